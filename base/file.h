@@ -1,0 +1,45 @@
+/* Whole files and folders. A function that returns int gives 0 or an errno value, which
+ * `file_error` puts in words. Any thread may call these. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+#include "base/str.h"
+
+#include <sys/stat.h>
+
+const char *file_error(int error);
+
+/* The text is followed by a NUL, and is the caller's to change. */
+int file_read(Arena *arena, Str path, Str *text);
+int file_read_fd(Arena *arena, int fd, Str *text);
+/* As `file_read`, with "-" for standard input. */
+int file_read_input(Arena *arena, Str path, Str *text);
+
+int file_write_all(int fd, Str data);
+
+/* Writes a sibling and renames it, so that a failure leaves the old file whole. Keeps an existing
+ * file's permissions, follows links, and writes devices and pipes in place. */
+int file_replace(Str path, Str data);
+/* As `file_replace`, with "-" for standard output. */
+int file_write_output(Str path, Str data);
+/* Whether `file_replace` would be allowed, leaving nothing behind. */
+int file_check_replaceable(Str path);
+
+/* These follow links. */
+int file_stat(Str path, struct stat *info);
+bool file_exists(Str path);
+bool file_is_folder(Str path);
+
+/* With its parents; one that exists is no error. */
+int file_make_folders(Str path);
+/* Removes a file, a link or a folder with all in it, read-only ones too. Never follows a link. */
+int file_remove_tree(Str path);
+
+typedef struct {
+    Str name;
+    unsigned char type; /* A DT_ value, which some file systems leave as DT_UNKNOWN. */
+} FolderEntry;
+typedef VEC(FolderEntry) FolderEntries;
+
+/* Sorted by name, without "." and "..". */
+int file_list(Arena *arena, Str folder, FolderEntries *entries);
+#endif

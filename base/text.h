@@ -1,0 +1,26 @@
+/* Users' text: validating it, showing it safely, splitting it into words, and near misses. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+#include "base/buf.h"
+
+/* The length of the well-formed UTF-8 character that starts the text, or 0. */
+size_t text_decode_utf8(Str text, uint32_t *code_point);
+/* The offset of the first byte that is not UTF-8, or STR_NOT_FOUND. */
+size_t text_find_invalid_utf8(Str text);
+
+/* Adds the text with `\xNN` for every byte that is not UTF-8 or that could drive a terminal.
+ * LF and tab stay. The result is also legal in XML, JSON and HTML once their markup is escaped. */
+void text_add_visible(Buf *out, Str text);
+Str text_visible(Arena *arena, Str text);
+
+/* Adds the word so that a POSIX shell reads it back unchanged. */
+void text_add_shell_word(Buf *out, Str word);
+/* Splits at white space, honouring both kinds of quote and backslashes. */
+StrList text_split_words(Arena *arena, Str line);
+
+/* Insertions, deletions, replacements and swaps of neighbours; `limit + 1` for any more than
+ * `limit`. */
+size_t text_edit_distance(Str a, Str b, size_t limit);
+/* The candidate that `word` is most likely a misspelling of, or an empty slice. */
+Str text_closest(Str word, StrList candidates);
+#endif

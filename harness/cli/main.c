@@ -1,0 +1,52 @@
+#include "base/command.h"
+#include "base/path.h"
+#include "harness/cli/commands.h"
+
+#pragma weak run_command
+#pragma weak check_command
+#pragma weak split_command
+#pragma weak not_command
+#pragma weak count_command
+#pragma weak init_command
+#pragma weak lint_command
+#pragma weak merge_command
+
+static const CommandSpec *commands[] = {
+    &run_command,  &check_command, &split_command, &not_command, &count_command,
+    &init_command, &lint_command,  &merge_command, NULL,
+};
+
+/* The command that relit stands for when it is called through a link. */
+static const CommandSpec *linked_command(Str name)
+{
+    static const struct {
+        const char *name;
+        const CommandSpec *command;
+    } links[] = {{"FileCheck", &check_command},
+                 {"split-file", &split_command},
+                 {"not", &not_command},
+                 {"count", &count_command}};
+    for (size_t i = 0; i < COUNT_OF(links); i++)
+        if (str_is(name, links[i].name))
+            return links[i].command;
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    size_t linked = 0;
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const CommandSpec *each = commands[i];
+        commands[i] = NULL;
+        if (each)
+            commands[linked++] = each;
+    }
+    Arena arena = {0};
+    StrList args = strlist_from_argv(&arena, argc - 1, argv + 1);
+    const CommandSpec *command = linked_command(path_name(str_from(argv[0])));
+    if (!command)
+        command = command_find(commands, &args);
+    int status = (command ? command : &run_command)->run(&arena, args);
+    arena_free(&arena);
+    return status;
+}

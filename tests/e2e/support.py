@@ -1,0 +1,86 @@
+"""What the end-to-end tests share: the built programs and a scratch folder for each test."""
+import json
+import os
+import subprocess
+import tempfile
+import textwrap
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = ROOT / os.environ.get("BUILD_FOLDER", "build") / "bin"
+RELIT, PROFMATCH = str(BIN / "relit"), str(BIN / "profmatch")
+SANITIZED = BIN.parent.name != "build"
+# Only there to end a hang; no test depends on how long something takes.
+PATIENCE = 120
+SETTINGS_OF_THE_CALLER = (
+    "LIT_", "FILECHECK_", "GITHUB_", "SLURM_", "CI_NODE_", "TEST_", "NO_COLOR")
+
+
+def environment(**extra):
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(SETTINGS_OF_THE_CALLER)}
+    return {**kept, **extra}
+
+
+def wait_until(condition):
+    """Poll until `condition` gives something true, and return that."""
+    give_up = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        if time.monotonic() > give_up:
+            raise AssertionError("the awaited condition never held")
+        time.sleep(0.01)
+    return value
+
+
+class ScratchTest(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="relit-e2e-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name).resolve()
+
+    def write(self, name, content, executable=False):
+        """Bytes are written as they are; text is dedented and loses a leading line break."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            content = textwrap.dedent(content).removeprefix("\n").encode()
+        path.write_bytes(content)
+        if executable:
+            path.chmod(0o755)
+        return path
+
+    def read(self, name):
+        return (self.folder / name).read_bytes().decode(errors="surrogateescape")
+
+    def call(self, *command, status=0, stdin=b"", env=None, cwd="."):
+        """Run a command in the scratch folder and, unless `status` is None, require that status."""
+        done = subprocess.run(
+            command, cwd=self.folder / cwd, env=environment(**(env or {})), capture_output=True,
+            input=stdin.encode() if isinstance(stdin, str) else stdin, timeout=PATIENCE)
+        done.stdout = done.stdout.decode(errors="surrogateescape")
+        done.stderr = done.stderr.decode(errors="surrogateescape")
+        self.assertNotRegex(done.stderr, r"Sanitizer:|: runtime error: ")
+        if status is not None:
+            self.assertEqual(done.returncode, status, f"{command}\n{done.stdout}{done.stderr}")
+        return done
+
+    def relit(self, *arguments, **settings):
+        return self.call(RELIT, *arguments, **settings)
+
+    def profmatch(self, *arguments, **settings):
+        return self.call(PROFMATCH, *arguments, **settings)
+
+    def results(self, *arguments, status=None, **settings):
+        """Run relit, and return the JSON report's entries by their path in the suite."""
+        with tempfile.TemporaryDirectory() as reports:
+            report = Path(reports, "report.json")
+            self.last = self.relit("-o", report, *(arguments or ["."]), status=status, **settings)
+            self.assertTrue(report.exists(), self.last.stderr)
+            tests = json.loads(report.read_text())["tests"]
+        return {test["name"].split(" :: ", 1)[1]: test for test in tests}
+
+    def codes(self, *arguments, **settings):
+        return {path: test["code"] for path, test in self.results(*arguments, **settings).items()}
