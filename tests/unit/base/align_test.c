@@ -1,0 +1,105 @@
+#include "base/align.h"
+#include "tests/unit/unit.h"
+
+typedef struct {
+    Str first, second;
+    Buf asked; /* Each pair of indices, when first compared. */
+    bool *was_asked;
+    size_t comparisons;
+} Letters;
+
+static Letters letters_of(Str first, Str second)
+{
+    return (Letters){first, second, buf_new(test_arena),
+                     NEW_ARRAY(test_arena, bool, first.len *second.len)};
+}
+
+static bool same_letter(void *context, size_t first, size_t second)
+{
+    Letters *letters = context;
+    assert_true(first < letters->first.len && second < letters->second.len);
+    bool *was_asked = &letters->was_asked[first * letters->second.len + second];
+    if (!*was_asked)
+        buf_add(&letters->asked, (Str){(const char *)(size_t[]){first, second}, 2 * sizeof first});
+    *was_asked = true;
+    letters->comparisons++;
+    return letters->first.ptr[first] == letters->second.ptr[second];
+}
+
+static Str aligned(Letters *letters)
+{
+    AlignPairs pairs =
+        align_lists(test_arena, letters->first.len, letters->second.len, same_letter, letters);
+    Buf out = buf_new(test_arena);
+    vec_each (pair, &pairs)
+        buf_printf(&out, "%zu=%zu ", pair->first, pair->second);
+    return buf_str(&out);
+}
+
+/* The algorithm as Myers published it, each diagonal carrying its whole path. */
+static Str aligned_by_the_book(Letters *letters)
+{
+    long n = letters->first.len, m = letters->second.len;
+    long *furthest = NEW_ARRAY(test_arena, long, 2 * (n + m) + 3) + n + m + 1;
+    Str *paths = NEW_ARRAY(test_arena, Str, 2 * (n + m) + 3) + n + m + 1;
+    for (long d = 0;; d++) {
+        for (long k = -d; k <= d; k += 2) {
+            bool down = k == -d || (k != d && furthest[k - 1] < furthest[k + 1]);
+            long x = down ? furthest[k + 1] : furthest[k - 1] + 1;
+            Str path = paths[down ? k + 1 : k - 1];
+            for (; x < n && x - k < m && same_letter(letters, x, x - k); x++)
+                path = str_format(test_arena, "%.*s%ld=%ld ", STR_ARG(path), x, x - k);
+            furthest[k] = x;
+            paths[k] = path;
+            if (x >= n && x - k >= m)
+                return path;
+        }
+    }
+}
+
+static Str random_word(uint64_t *seed, size_t longest, size_t alphabet)
+{
+    Buf word = buf_new(test_arena);
+    for (size_t left = unit_random(seed, longest + 1); left > 0; left--)
+        buf_add_byte(&word, 'a' + unit_random(seed, alphabet));
+    return buf_str(&word);
+}
+
+static void ties_pair_the_later_item_of_the_first_list(void **state)
+{
+    Letters letters = letters_of(STR("ab"), STR("ba"));
+    assert_str(aligned(&letters), "1=0 ");
+}
+
+static void pairs_and_comparisons_are_those_of_the_published_algorithm(void **state)
+{
+    uint64_t seed = 1;
+    for (int run = 0; run < 3000; run++) {
+        size_t longest = run % 100 == 0 ? 300 : 9, alphabet = 1 + unit_random(&seed, 12);
+        Str first = random_word(&seed, longest, alphabet);
+        Str second = random_word(&seed, longest, alphabet);
+        Letters ours = letters_of(first, second), book = letters_of(first, second);
+        assert_str(aligned(&ours), str_c(test_arena, aligned_by_the_book(&book)));
+        assert_true(str_eq(buf_str(&ours.asked), buf_str(&book.asked)));
+    }
+}
+
+static void a_short_list_against_a_long_one_takes_few_comparisons(void **state)
+{
+    Buf many = buf_new(test_arena);
+    buf_add_repeated(&many, 'x', 50000);
+    buf_add_byte(&many, 'b');
+    Letters letters = letters_of(STR("ab"), buf_str(&many));
+    assert_str(aligned(&letters), "1=50000 ");
+    assert_true(letters.comparisons < 20 * many.len);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(ties_pair_the_later_item_of_the_first_list),
+        UNIT(pairs_and_comparisons_are_those_of_the_published_algorithm),
+        UNIT(a_short_list_against_a_long_one_takes_few_comparisons),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
