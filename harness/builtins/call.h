@@ -1,0 +1,65 @@
+/* One call of a builtin: all that it may touch. A builtin returns its exit status, never exits,
+ * and keeps no state. */
+#ifndef HARNESS_BUILTINS_CALL_H
+#define HARNESS_BUILTINS_CALL_H
+#include "harness/builtins/fs.h"
+#include "harness/builtins/stream.h"
+#include "harness/process/env.h"
+
+typedef struct {
+    Str path; /* Absolute; empty for standard input. */
+    Str text; /* As read. */
+    bool missing;
+} DiffSide;
+
+/* Left by a `diff` of two files, even when one of them is missing. */
+typedef struct {
+    DiffSide sides[2];
+} DiffNote;
+
+typedef struct {
+    Str name, body; /* Both point into the input. */
+    size_t line;    /* Of the separator, from 1. */
+} SplitPart;
+typedef VEC(SplitPart) SplitParts;
+
+typedef struct {
+    Str path, folder; /* Absolute; `path` is empty for standard input. */
+    Str text;
+    SplitParts parts;
+    bool leading_lines;
+} SplitNote;
+
+/* What a builtin found, for explaining a failure and for updating a test. In the call's arena. */
+typedef struct {
+    const struct CheckReport *check;
+    const DiffNote *diff;
+    const SplitNote *split;
+} CallNotes;
+
+typedef struct {
+    Arena *arena;
+    StrList args; /* The first is the command as it was written. */
+    const Env *env;
+    const Fs *fs;
+    Input *in;
+    Stream *out, *err;
+    const Cancel *cancel; /* May be NULL. Once it is raised, the status is ignored. */
+    CallNotes notes;
+} Call;
+
+typedef int BuiltinFunction(Call *call);
+
+/* Reads a file, or standard input for "-" and /dev/stdin. The text is in the call's arena, is
+ * followed by a NUL, and is the caller's to change. Returns 0 or an errno value. */
+int call_read(Call *call, Str path, Str *text);
+
+/* An OptionFileReader whose context is the Call. */
+int call_read_option_file(void *call, Arena *arena, Str path, Str *text);
+
+/* Writes "COMMAND: message" and a line end to the error stream, and returns `status`. */
+int call_fail(Call *call, int status, const char *format, ...) PRINTF_LIKE(3);
+
+/* Runs a builtin on the process's own streams, folder and environment. `args` follow `name`. */
+int builtin_run_standalone(Arena *arena, BuiltinFunction *builtin, Str name, StrList args);
+#endif
