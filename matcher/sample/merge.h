@@ -1,0 +1,21 @@
+/* Adds records and profiles together, with weights. Nothing of the source is shared with the
+ * result but the bytes of its names. */
+#ifndef MATCHER_SAMPLE_MERGE_H
+#define MATCHER_SAMPLE_MERGE_H
+#include "matcher/sample/profile.h"
+
+typedef enum {
+    SAMPLE_MERGED,
+    SAMPLE_MERGE_OVERFLOW,      /* Some count stopped at the largest value. */
+    SAMPLE_MERGE_HASH_MISMATCH, /* The record or an inlinee has another checksum, and was left out.
+                                 */
+} SampleMergeResult;
+
+/* Adds `weight` times every count of `from`, at every depth, and returns the first fault. An empty
+ * `into` takes the attributes of `from`, and one without a checksum takes its checksum. */
+SampleMergeResult sample_record_merge(Arena *arena, SampleRecord *into, const SampleRecord *from,
+                                      uint64_t weight);
+
+/* LLVM's words for a fault. */
+const char *sample_merge_message(SampleMergeResult result);
+#endif

@@ -1,0 +1,19 @@
+/* Finds a profile's name for a C++ symbol whose mangling has changed, by the rules of an Itanium
+ * remapping file: lines of "name|type|encoding FRAGMENT FRAGMENT". */
+#ifndef MATCHER_SAMPLE_REMAPPER_H
+#define MATCHER_SAMPLE_REMAPPER_H
+#include "base/diag.h"
+#include "matcher/sample/profile.h"
+
+/* It grows in its arena with every use, so one thread uses it at a time. */
+typedef struct SampleRemapper SampleRemapper;
+
+/* On a bad line, adds "error: FILE:LINE: ..." and returns NULL. */
+SampleRemapper *sample_remapper_parse(Arena *arena, const Source *rules, Diag *diag);
+
+/* Learns the names of every function, inlinee and call target. MD5 names cannot be remapped. */
+void sample_remapper_learn(SampleRemapper *remapper, const SampleProfile *profile);
+
+/* The first name learnt that is equivalent to `symbol`, or an empty slice. */
+Str sample_remapper_find(SampleRemapper *remapper, Str symbol);
+#endif

@@ -1,0 +1,19 @@
+/* Writes a sample profile into memory, in output order. */
+#ifndef MATCHER_SAMPLE_WRITE_H
+#define MATCHER_SAMPLE_WRITE_H
+#include "matcher/sample/format.h"
+#include "matcher/sample/summary.h"
+
+/* Zeroed options give a plain extensible binary file. */
+typedef struct {
+    SampleFormat format;
+    bool split_layout; /* Sets records without inlinees apart. */
+    SampleSummaryScope summary_scope;
+    /* For the extensible binary format alone. */
+    bool compress, use_md5, partial, vtables;
+} SampleWriteOptions;
+
+/* Settles the profile and returns the file's bytes. SAMPLE_BINARY has no place for contexts and
+ * checksums, so do not ask it of a profile that has them. */
+Str sample_write(Arena *arena, SampleProfile *profile, const SampleWriteOptions *options);
+#endif
