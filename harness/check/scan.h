@@ -1,0 +1,45 @@
+/* Finds the directives of a check file, well formed or not, without reading their patterns. */
+#ifndef HARNESS_CHECK_SCAN_H
+#define HARNESS_CHECK_SCAN_H
+#include "harness/check/file.h"
+
+typedef enum {
+    HEAD_DIRECTIVE,
+    HEAD_COMMENT,
+    HEAD_MISSPELLED, /* "_" for "-" */
+    HEAD_BAD_NOT,    /* NOT joined with another suffix */
+    HEAD_BAD_COUNT,
+} CheckHeadType;
+
+typedef struct {
+    CheckHeadType type;
+    size_t prefix_index; /* In the scanner's check prefixes, unless this is a comment. */
+    Str prefix;          /* In the text. */
+    Str rest;            /* After the colon, or from a bad count's fault, to the line's end. */
+    size_t line;
+    CheckKind kind;
+    uint32_t count;
+    bool is_literal;
+} CheckHead;
+
+typedef struct {
+    Str name;
+    bool is_comment;
+} ScanPrefix;
+
+typedef struct {
+    Str text;
+    const char *next;
+    size_t line;
+    VEC(ScanPrefix) prefixes; /* The check prefixes first. */
+    bool begins_prefix[256];
+} CheckScanner;
+
+/* The options' prefixes, or the defaults. */
+StrList check_prefixes(const CheckOptions *options);
+StrList check_comment_prefixes(const CheckOptions *options);
+
+CheckScanner *check_scan(Arena *arena, Str text, const CheckOptions *options);
+/* False at the end of the text. */
+bool check_scan_next(CheckScanner *scanner, CheckHead *head);
+#endif
