@@ -1,0 +1,43 @@
+/* What a run shows while it goes on. Any thread may call these; a lock keeps their lines whole. */
+#ifndef HARNESS_REPORT_DISPLAY_H
+#define HARNESS_REPORT_DISPLAY_H
+#include "harness/report/progress.h"
+#include "harness/run/result.h"
+
+#include <pthread.h>
+
+typedef enum { SHOW_NONE, SHOW_FAILED, SHOW_ALL } ShowLevel;
+
+typedef struct {
+    ShowLevel results, logs;
+    bool explain; /* A failure whose log is not shown gets its explanation. */
+    bool colour, progress_bar;
+    bool terse_summary, relative_paths, time_tests;
+    bool listed[CODE_COUNT]; /* Codes whose tests the summary names, beside the failures. */
+} DisplayOptions;
+
+typedef struct {
+    const DisplayOptions *options;
+    pthread_mutex_t lock;
+    Arena arena;
+    Progress progress;
+    bool bar_is_drawn;
+} Display;
+
+void display_open(Display *display, const DisplayOptions *options);
+void display_close(Display *display);
+
+/* Starts counting results towards `progress.total`. */
+void display_begin(Display *display, Str header, Progress progress);
+/* `expected_seconds` is what the progress estimate had allowed for the test, or 0. */
+void display_result(Display *display, const Result *result, double expected_seconds);
+/* Writes whole lines to standard error. */
+void display_message(Display *display, Str text);
+
+/* For the thread that must never wait: these do nothing, and the first returns false, while
+ * another thread is writing. */
+bool display_try_message(Display *display, Str text);
+void display_try_refresh(Display *display, bool show_bar);
+
+void display_end(Display *display);
+#endif

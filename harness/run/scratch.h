@@ -1,0 +1,41 @@
+/* The space that tests write in: the Output folders, and one temporary folder for the run. */
+#ifndef HARNESS_RUN_SCRATCH_H
+#define HARNESS_RUN_SCRATCH_H
+#include "base/diag.h"
+#include "harness/suite/suite.h"
+
+#include <pthread.h>
+
+typedef struct {
+    Str temporary; /* Private to this run, and removed at its end. */
+    Str links;     /* In it: FileCheck, split-file, not and count, as links to relit. */
+    Str tmpdir;    /* In it: the tests' TMPDIR. */
+    Arena arena;
+    StrMap claims;  /* By execution root. */
+    StrMap folders; /* Those in use, each with what earlier runs left in it. */
+    pthread_mutex_t lock;
+} Scratch;
+
+bool scratch_open(Scratch *scratch, Diag *diag);
+void scratch_close(Scratch *scratch);
+
+/* Reserves the suite's Output folders. While another run holds them, this one gets folders of its
+ * own below them. Call before the workers start. Returns 0 or an errno value. */
+int scratch_claim(Scratch *scratch, const Suite *suite);
+
+/* The folder of the test's %t. Makes nothing. */
+Str scratch_output_folder(const Scratch *scratch, Arena *arena, const Test *test);
+
+typedef enum {
+    CLEAN_OWN = 0,
+    CLEAN_SHARED = 1, /* The test uses %T, so what lies there under no test's name goes too. */
+} CleanScope;
+
+/* Makes the folder, and removes what any earlier run of the test left in it. Any thread may call
+ * this. Returns 0 or an errno value. */
+int scratch_clean(Scratch *scratch, Arena *arena, Str output_folder, Str test_file_name,
+                  CleanScope scope);
+
+/* Makes the next cleaning list each folder anew. Call while no worker runs. */
+void scratch_forget(Scratch *scratch);
+#endif

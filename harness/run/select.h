@@ -1,0 +1,23 @@
+/* Chooses which of the discovered tests run, and in what order. */
+#ifndef HARNESS_RUN_SELECT_H
+#define HARNESS_RUN_SELECT_H
+#include "base/diag.h"
+#include "harness/run/result.h"
+#include "harness/suite/suite.h"
+
+typedef enum { ORDER_SMART, ORDER_LEXICAL, ORDER_RANDOM } TestOrder;
+
+typedef struct {
+    Str filter, filter_out; /* Python regexes, searched for in the name without regard to case. */
+    bool filter_failed;
+    uint32_t max_tests;
+    TestOrder order;
+    uint32_t shard_number, shard_count;
+    Str shard_timings; /* A file that all shards share. */
+} SelectOptions;
+
+/* Each of these narrows or reorders `tests` in place. */
+bool select_by_name(Arena *arena, const SelectOptions *options, Tests *tests, Diag *diag);
+void select_failed(Tests *tests);
+void select_order(Tests *tests, TestOrder order);
+#endif

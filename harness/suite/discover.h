@@ -1,0 +1,28 @@
+/* Finds the tests under the paths that the user named, with their settings. */
+#ifndef HARNESS_SUITE_DISCOVER_H
+#define HARNESS_SUITE_DISCOVER_H
+#include "base/diag.h"
+#include "harness/suite/suite.h"
+
+enum { DISCOVER_MAX_DEPTH = 100 };
+
+typedef enum { DIAGNOSE_ERRORS, DIAGNOSE_WARNINGS, DIAGNOSE_NOTES } DiagnosticLevel;
+
+typedef struct {
+    StrList paths;
+    StrList tool_folders; /* --path */
+    StrList params;       /* NAME=VALUE, for lit configurations. */
+    Str config_prefix;    /* "lit" if empty. */
+    Str lit;              /* A lit or llvm-lit script whose package and config map to use. */
+    uint32_t retries;     /* Where neither the configuration nor the test sets a number. */
+    DiagnosticLevel diagnostics;
+    bool debug;
+} DiscoverOptions;
+
+typedef struct Worker Worker;
+
+/* The worker runs the programs that discovery needs: the bridge to lit, and GoogleTest programs.
+ * Warnings gather in `diag` as well as errors. */
+bool discover(Arena *arena, Worker *worker, const DiscoverOptions *options, Catalog *catalog,
+              Diag *diag);
+#endif
