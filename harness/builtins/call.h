@@ -50,6 +50,12 @@ typedef struct {
 
 typedef int BuiltinFunction(Call *call);
 
+/* Runs the builtin, which also fails if its output could not be written. */
+int call_run(Call *call, BuiltinFunction *builtin);
+
+/* Whether opening this path would give relit's standard input where the call's is meant. */
+bool call_names_input(Str path);
+
 /* Reads a file, or standard input for "-" and /dev/stdin. The text is in the call's arena, is
  * followed by a NUL, and is the caller's to change. Returns 0 or an errno value. */
 int call_read(Call *call, Str path, Str *text);

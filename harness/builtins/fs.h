@@ -41,7 +41,8 @@ Str fs_real(const Fs *fs, Arena *arena, Str path);
 int fs_read(const Fs *fs, Arena *arena, Str path, Str *text);
 /* Writes in place, as a redirect does. */
 int fs_write(const Fs *fs, Str path, Str data);
-/* `access` is FS_READ, FS_WRITE or FS_APPEND. The caller closes the descriptor. */
+/* `access` is FS_READ, FS_WRITE or FS_APPEND. The descriptor does not block, and the caller closes
+ * it. */
 int fs_open(const Fs *fs, Str path, FsAccess access, int *fd);
 
 int fs_stat(const Fs *fs, Str path, struct stat *info);

@@ -4,6 +4,9 @@
 #include "base/buf.h"
 #include "harness/process/cancel.h"
 
+/* What a pipe holds, and so the most that one read asks for. */
+enum { STREAM_CHUNK_BYTES = 64 << 10 };
+
 typedef struct Input Input;
 struct Input {
     /* Gives the next bytes, valid until the next call, or none at the end. Returns 0 or errno. */
