@@ -16,6 +16,11 @@ typedef struct {
     SimilarityFormula similarity;
 } SampleThresholds;
 
+/* When a probe-based profile is refused as too stale. */
+typedef struct {
+    uint32_t hot_cutoff, min_functions, percent;
+} StalenessLimits;
+
 SampleThresholds sample_thresholds_default(void);
 extern const Option sample_threshold_options[];
 #endif

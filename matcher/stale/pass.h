@@ -8,11 +8,6 @@
 /* The name that a -pass-remarks pattern has to match for the inline contexts to be printed. */
 #define SAMPLE_INLINE_PASS_NAME "sample-profile-inline"
 
-/* When a probe-based profile is refused as too stale. */
-typedef struct {
-    uint32_t hot_cutoff, min_functions, percent;
-} StalenessLimits;
-
 typedef struct {
     SampleThresholds thresholds; /* Filled by `sample_threshold_options`. */
 

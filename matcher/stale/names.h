@@ -1,0 +1,16 @@
+/* The names by which a profile may know a function of the IR. */
+#ifndef MATCHER_STALE_NAMES_H
+#define MATCHER_STALE_NAMES_H
+#include "matcher/ir/module.h"
+
+/* Without the suffixes that the compiler adds: ".llvm.N", ".part.N" and, unless it is to be kept,
+ * ".__uniq.N". Calls go by this name. */
+Str name_selected(Str name, bool keep_unique);
+
+/* Cut as the function's own suffix elision policy says. Its profile goes by this name. */
+Str name_own(const IrFunction *function, bool keep_unique);
+
+/* An Itanium-mangled function's name without scope, template arguments, ABI tags or parameters.
+ * Empty for any other symbol, and for one with a suffix. */
+Str name_base(Arena *arena, Str symbol);
+#endif

@@ -1,0 +1,298 @@
+#include "matcher/stale/renames.h"
+
+#include "matcher/stale/names.h"
+
+typedef struct Party Party;
+
+/* Calls, and for each the party that its callee is, or NULL. */
+typedef struct {
+    Anchors anchors;
+    Party **parties;
+    bool has_parties;
+} Calls;
+
+/* One side of a possible rename: a new function, or an unused name of the profile. */
+struct Party {
+    uint32_t id;
+    SampleName name;
+    Member *member;             /* Of a new function. */
+    const SampleRecord *record; /* Of an unused name; may be NULL. */
+    bool is_read_on_demand;
+    Str base_name;
+    bool has_calls; /* The rest is worked out when first needed. */
+    Calls calls;
+    uint64_t callee_bits; /* One bit of 64 for each callee. */
+};
+
+struct Renames {
+    Arena *arena;
+    Roster *roster;
+    RenameRules rules;
+    IdMap new_functions, unused_names; /* Parties, by the key of their name. */
+    IdMap verdicts;                    /* Whether a pair matches, by `pair_key`. */
+    uint32_t party_count;
+};
+
+typedef struct {
+    Renames *renames;
+    Calls code, profile;
+} Comparison;
+
+static const LoadedProfile *profile_of(const Renames *renames)
+{
+    return renames->roster->profile;
+}
+
+static Party *party_new(Renames *renames, SampleName name)
+{
+    Party *party = NEW(renames->arena, Party);
+    *party =
+        (Party){renames->party_count++, name, .base_name = name_base(renames->arena, name.text)};
+    return party;
+}
+
+static void note_if_new(Renames *renames, Member *member)
+{
+    const LoadedProfile *profile = profile_of(renames);
+    if (!member->ir->is_definition || roster_own_record(renames->roster, member))
+        return;
+    uint64_t key = loaded_text_key(profile, member->selected_name);
+    if (idmap_find(&profile->mentioned, key))
+        return;
+    trace_add(renames->rules.trace, (Step){STEP_NEW_FUNCTION, member->selected_name});
+    Party *party = party_new(renames, sample_name(member->ir->name));
+    party->member = member;
+    idmap_insert(renames->arena, &renames->new_functions, key, NULL)->value = party;
+}
+
+Renames *renames_new(Arena *arena, Roster *roster, RenameRules rules)
+{
+    Renames *renames = NEW(arena, Renames);
+    *renames = (Renames){arena, roster, rules};
+    if (!roster->profile->hides_callees)
+        vec_each (member, &roster->members)
+            note_if_new(renames, member);
+    return renames;
+}
+
+static Party *unused_name_new(Renames *renames, SampleName name)
+{
+    Party *party = party_new(renames, name);
+    party->record = sample_find_function(&profile_of(renames)->flat, name);
+    if (!party->record && renames->rules.load_on_demand) {
+        party->record = sample_find_function(&profile_of(renames)->file->profile, name);
+        party->is_read_on_demand = party->record != NULL;
+    }
+    return party;
+}
+
+static Party *find_new_function(Renames *renames, const Anchor *call)
+{
+    return idmap_get(&renames->new_functions, call->key);
+}
+
+static Party *find_unused_name(Renames *renames, const Anchor *call)
+{
+    if (idmap_find(renames->rules.taken, call->key))
+        return NULL;
+    IdEntry *entry = idmap_insert(renames->arena, &renames->unused_names, call->key, NULL);
+    if (!entry->value)
+        entry->value = unused_name_new(renames, call->callee);
+    return entry->value;
+}
+
+static Calls find_parties(Renames *renames, Arena *arena, Anchors anchors,
+                          Party *(*find)(Renames *, const Anchor *))
+{
+    Calls calls = {anchors, NEW_ARRAY(arena, Party *, anchors.len)};
+    for (size_t i = 0; i < anchors.len; i++) {
+        calls.parties[i] = find(renames, &anchors.items[i]);
+        calls.has_parties |= calls.parties[i] != NULL;
+    }
+    return calls;
+}
+
+static uint64_t callee_bit(const Anchor *call)
+{
+    return UINT64_C(1) << call->key % 64;
+}
+
+static void study_calls(Renames *renames, Party *party)
+{
+    if (party->has_calls)
+        return;
+    party->has_calls = true;
+    Arena *arena = renames->arena, scratch = {0};
+    if (party->member) {
+        Anchors all = anchors_of_instructions(&scratch, profile_of(renames), party->member->ir);
+        Anchors calls = anchors_calls(arena, anchors_first_at_sites(&scratch, all));
+        party->calls = find_parties(renames, arena, calls, find_new_function);
+    } else {
+        Anchors calls = anchors_of_record(arena, profile_of(renames), party->record);
+        party->calls = find_parties(renames, arena, calls, find_unused_name);
+    }
+    arena_free(&scratch);
+    vec_each (call, &party->calls.anchors)
+        party->callee_bits |= callee_bit(call);
+}
+
+static uint64_t pair_key(const Party *function, const Party *unused)
+{
+    return (uint64_t)function->id << 32 | unused->id;
+}
+
+static bool are_equal(void *context, size_t in_code, size_t in_profile)
+{
+    const Comparison *both = context;
+    return both->code.anchors.items[in_code].key == both->profile.anchors.items[in_profile].key;
+}
+
+static bool are_equal_or_known(void *context, size_t in_code, size_t in_profile)
+{
+    const Comparison *both = context;
+    const Party *function = both->code.parties[in_code];
+    const Party *unused = both->profile.parties[in_profile];
+    const IdEntry *verdict = function && unused
+                                 ? idmap_find(&both->renames->verdicts, pair_key(function, unused))
+                                 : NULL;
+    return are_equal(context, in_code, in_profile) || (verdict && verdict->number);
+}
+
+static AlignPairs align_calls(Arena *arena, Comparison both, AlignEqual *agree)
+{
+    return align_lists(arena, both.code.anchors.len, both.profile.anchors.len, agree, &both);
+}
+
+/* In single precision, since the threshold must fall where LLVM's does. */
+static float similarity_of(const Renames *renames, size_t pairs, const Party *function,
+                           const Party *unused)
+{
+    size_t in_code = function->calls.anchors.len, in_profile = unused->calls.anchors.len;
+    if (pairs == 0)
+        return 0;
+    if (renames->rules.thresholds.similarity == SIMILARITY_SYMMETRIC)
+        return (float)pairs * 2 / (float)(in_code + in_profile);
+    return (float)pairs / (float)in_profile;
+}
+
+static bool is_similar_enough(const Renames *renames, float similarity)
+{
+    return similarity * 100 > (float)renames->rules.thresholds.similarity_percent;
+}
+
+/* Whether the calls could ever be similar enough, whatever renames are found later. */
+static bool has_prospects(const Renames *renames, const Party *function, const Party *unused)
+{
+    size_t pairs = 0;
+    for (size_t i = 0; i < unused->calls.anchors.len; i++)
+        pairs += (function->callee_bits & callee_bit(&unused->calls.anchors.items[i])) ||
+                 (function->calls.has_parties && unused->calls.parties[i]);
+    pairs = MIN_OF(pairs, function->calls.anchors.len);
+    return is_similar_enough(renames, similarity_of(renames, pairs, function, unused));
+}
+
+static Step step_about(StepKind kind, const Party *function, const Party *unused)
+{
+    return (Step){kind, function->name.text, unused->name};
+}
+
+static void remember(Renames *renames, const Party *function, const Party *unused, bool matches)
+{
+    idmap_insert(renames->arena, &renames->verdicts, pair_key(function, unused), NULL)->number =
+        matches;
+}
+
+static Rename compare_calls(Renames *renames, Party *function, Party *unused)
+{
+    study_calls(renames, function);
+    study_calls(renames, unused);
+    if (MIN_OF(function->calls.anchors.len, unused->calls.anchors.len) <
+            renames->rules.thresholds.min_calls ||
+        (!renames->rules.trace && !has_prospects(renames, function, unused)))
+        return (Rename){0};
+
+    Arena scratch = {0};
+    Comparison both = {renames, function->calls, unused->calls};
+    size_t pairs = align_calls(&scratch, both, are_equal_or_known).len;
+    arena_free(&scratch);
+    /* A later rename among the callees must not turn this verdict. */
+    remember(renames, function, unused, false);
+
+    Step step = step_about(STEP_SIMILARITY, function, unused);
+    step.similarity = similarity_of(renames, pairs, function, unused);
+    trace_add(renames->rules.trace, step);
+    if (!is_similar_enough(renames, step.similarity))
+        return (Rename){0};
+    return (Rename){RENAME_BY_CALLS, unused->name, step.similarity};
+}
+
+static Rename compare_bodies(Renames *renames, Party *function, Party *unused)
+{
+    const Member *member = function->member;
+    if (unused->is_read_on_demand)
+        trace_add(renames->rules.trace, step_about(STEP_READ_RECORD, function, unused));
+    if (!unused->record || MIN_OF(member->ir->block_count, unused->record->lines.len) <
+                               renames->rules.thresholds.min_blocks)
+        return (Rename){0};
+    if (!member->descriptor || member->descriptor->checksum != unused->record->checksum)
+        return compare_calls(renames, function, unused);
+    trace_add(renames->rules.trace, step_about(STEP_SAME_CHECKSUM, function, unused));
+    return (Rename){RENAME_BY_CHECKSUM, unused->name};
+}
+
+static Rename compare(Renames *renames, Party *function, Party *unused)
+{
+    if (function->base_name.len == 0 || !str_eq(function->base_name, unused->base_name))
+        return compare_bodies(renames, function, unused);
+    Step step = step_about(STEP_SAME_BASE_NAME, function, unused);
+    step.base_name = function->base_name;
+    trace_add(renames->rules.trace, step);
+    return (Rename){RENAME_BY_BASE_NAME, unused->name};
+}
+
+/* A caller with many new callees asks about most pairs of them. So a refusal that would come out
+ * the same next time is not stored, unless that is needed to trace it only once. */
+static bool is_rename(Renames *renames, Party *function, Party *unused)
+{
+    const IdEntry *verdict = idmap_find(&renames->verdicts, pair_key(function, unused));
+    if (verdict)
+        return verdict->number;
+    Rename rename = compare(renames, function, unused);
+    bool matches = rename.evidence != RENAME_NONE;
+    if (matches || renames->rules.trace)
+        remember(renames, function, unused, matches);
+    if (matches) {
+        function->member->rename = rename;
+        trace_add(renames->rules.trace, step_about(STEP_RENAME, function, unused));
+    }
+    return matches;
+}
+
+static bool are_equal_or_renamed(void *context, size_t in_code, size_t in_profile)
+{
+    const Comparison *both = context;
+    Party *function = both->code.parties[in_code], *unused = both->profile.parties[in_profile];
+    return are_equal(context, in_code, in_profile) ||
+           (function && unused && is_rename(both->renames, function, unused));
+}
+
+AlignPairs renames_align(Renames *renames, Arena *arena, Anchors code_calls, Anchors profile_calls)
+{
+    Comparison both = {renames, {code_calls}, {profile_calls}};
+    if (renames)
+        both.code = find_parties(renames, arena, code_calls, find_new_function);
+    if (!both.code.has_parties)
+        return align_calls(arena, both, are_equal);
+    both.profile = find_parties(renames, arena, profile_calls, find_unused_name);
+    return align_calls(arena, both, are_equal_or_renamed);
+}
+
+const SampleRecord *renames_record(const Renames *renames, const Roster *roster,
+                                   const Member *member)
+{
+    if (!member_is_renamed(member))
+        return roster_own_record(roster, member);
+    uint64_t key = loaded_key(roster->profile, member->rename.from);
+    const Party *former = idmap_get(&renames->unused_names, key);
+    return former->record;
+}
