@@ -1,0 +1,125 @@
+#include "matcher/stale/audit_parts.h"
+
+#include "matcher/stale/names.h"
+#include "matcher/stale/order.h"
+#include "matcher/stale/renames.h"
+
+SampleAudit *sample_audit_new(Arena *arena, const SampleFile *file, SampleThresholds thresholds)
+{
+    SampleAudit *audit = NEW(arena, SampleAudit);
+    *audit = (SampleAudit){arena, loaded_whole(arena, file), thresholds};
+    return audit;
+}
+
+static void declare_name(SampleAudit *audit, Str name)
+{
+    idmap_insert(audit->arena, &audit->names, loaded_text_key(&audit->profile, name), NULL);
+}
+
+static void declare_inlined(SampleAudit *audit, const IrFunction *function, IdMap *seen,
+                            Arena *scratch)
+{
+    vec_each (call, &function->calls) {
+        bool is_new = true;
+        for (const IrLocation *frame = call->location; is_new && frame && frame->inlined_at;
+             frame = frame->inlined_at) {
+            idmap_insert(scratch, seen, (uintptr_t)frame, &is_new);
+            declare_name(audit, frame->scope->subprogram->name);
+        }
+    }
+}
+
+void sample_audit_declare(SampleAudit *audit, const IrModule *module)
+{
+    Arena scratch = {0};
+    vec_each (function, &module->functions) {
+        IdMap seen_frames = {0};
+        declare_name(audit, (*function)->name);
+        declare_name(audit, name_own(*function, audit->profile.keep_unique));
+        declare_inlined(audit, *function, &seen_frames, &scratch);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    vec_each (descriptor, &module->probe_descriptors)
+        idmap_insert(audit->arena, &audit->descriptors, descriptor->guid, NULL)->value = descriptor;
+}
+
+typedef struct {
+    Arena *arena, scratch; /* The second lasts for one function. */
+    const SampleAudit *audit;
+    Roster roster;
+    Renames *renames;
+    bool *is_searched; /* By function. */
+} ModuleAudit;
+
+/* Returns whether this was the function's turn. */
+static bool search_callees(ModuleAudit *module, const Member *member)
+{
+    const SampleRecord *record = renames_record(module->renames, &module->roster, member);
+    if (!record || !member->ir->is_definition || module->is_searched[member->ir->index])
+        return false;
+    module->is_searched[member->ir->index] = true;
+    Arena *scratch = &module->scratch;
+    Anchors all = anchors_of_instructions(scratch, &module->audit->profile, member->ir);
+    Anchors calls = anchors_calls(scratch, anchors_first_at_sites(scratch, all));
+    Anchors sampled = anchors_of_record(scratch, &module->audit->profile, record);
+    if (MAX_OF(calls.len, sampled.len) <= module->audit->thresholds.max_calls)
+        renames_align(module->renames, scratch, calls, sampled);
+    arena_reset(scratch);
+    return true;
+}
+
+/* First in LLVM's order; then those that it leaves out, or recognises only after their turn. */
+static void find_renames(ModuleAudit *module)
+{
+    Members order = order_by_module(module->arena, &module->roster);
+    vec_each (member, &order)
+        search_callees(module, *member);
+    Members waiting = {0};
+    vec_each (member, &module->roster.members)
+        vec_push(module->arena, &waiting, member);
+    for (size_t i = 0; i < waiting.len; i++) {
+        const Member *caller = waiting.items[i];
+        if (!search_callees(module, caller))
+            continue;
+        vec_each (call, &caller->ir->calls)
+            if (call->callee)
+                vec_push(module->arena, &waiting,
+                         &module->roster.members.items[call->callee->index]);
+    }
+}
+
+static FitRules rules_of(const ModuleAudit *module)
+{
+    const LoadedProfile *profile = &module->audit->profile;
+    FitRules rules = {profile, .max_calls = module->audit->thresholds.max_calls};
+    vec_each (member, &module->roster.members) {
+        if (!member_is_renamed(member))
+            continue;
+        uint64_t key = loaded_text_key(profile, member->selected_name);
+        idmap_insert(module->arena, &rules.former_keys, key, NULL)->number =
+            loaded_key(profile, member->rename.from);
+    }
+    return rules;
+}
+
+const SampleModuleFit *sample_audit_fit(Arena *arena, const SampleAudit *audit, const IrModule *ir)
+{
+    ModuleAudit module = {arena, .audit = audit, roster_new(arena, ir, &audit->profile, NULL),
+                          .is_searched = NEW_ARRAY(arena, bool, ir->functions.len)};
+    module.renames =
+        renames_new(arena, &module.roster, (RenameRules){audit->thresholds, &audit->names});
+    find_renames(&module);
+
+    FitRules rules = rules_of(&module);
+    SampleModuleFit *fit = NEW(arena, SampleModuleFit);
+    vec_each (member, &module.roster.members) {
+        const SampleRecord *record = renames_record(module.renames, &module.roster, member);
+        if (record && member->ir->is_definition)
+            vec_push(arena, &fit->functions,
+                     fit_function(arena, &module.scratch, &rules, member, record));
+        arena_reset(&module.scratch);
+    }
+    arena_free(&module.scratch);
+    return fit;
+}

@@ -1,0 +1,165 @@
+#include "matcher/stale/account.h"
+#include "matcher/stale/audit_parts.h"
+
+typedef struct {
+    Arena *arena;
+    const SampleAudit *audit;
+    IdMap accounts;  /* By the key of the profile's name. */
+    IdMap unmatched; /* Likewise. */
+} Ledger;
+
+/* Where the samples of one instance go: to an account, or else to an unmatched entry. */
+typedef struct {
+    Account *account;
+    SampleUnmatched *unmatched;
+    const FunctionFit *fit; /* NULL if there is no definition to check the instance against. */
+    Fate at_best;
+    InlinePath path;
+} Instance;
+
+static uint64_t key_of(const Ledger *ledger, const SampleRecord *record)
+{
+    return loaded_key(&ledger->audit->profile, record->name);
+}
+
+static bool fits_better(const FunctionFit *a, const FunctionFit *b)
+{
+    if (a->samples[FATE_LOST] != b->samples[FATE_LOST])
+        return a->samples[FATE_LOST] < b->samples[FATE_LOST];
+    if (a->samples[FATE_RECOVERED] != b->samples[FATE_RECOVERED])
+        return a->samples[FATE_RECOVERED] < b->samples[FATE_RECOVERED];
+    return member_is_imported(b->member) && !member_is_imported(a->member);
+}
+
+static void offer_fit(Ledger *ledger, const FunctionFit *fit, size_t module)
+{
+    IdEntry *entry =
+        idmap_insert(ledger->arena, &ledger->accounts, key_of(ledger, fit->record), NULL);
+    if (!entry->value)
+        entry->value = NEW(ledger->arena, Account);
+    Account *account = entry->value;
+    if (!account->fit || fits_better(fit, account->fit))
+        *account = (Account){fit, module};
+}
+
+static SampleUnmatched *find_unmatched(Ledger *ledger, const SampleRecord *record, bool is_declared)
+{
+    IdEntry *entry = idmap_insert(ledger->arena, &ledger->unmatched, key_of(ledger, record), NULL);
+    if (!entry->value) {
+        SampleUnmatched *unmatched = entry->value = NEW(ledger->arena, SampleUnmatched);
+        unmatched->name = sample_name_spelling(ledger->arena, record->name);
+        unmatched->is_declared = is_declared;
+    }
+    return entry->value;
+}
+
+static Instance defined_instance(Account *account, const SampleRecord *record, InlinePath path)
+{
+    account->checksum_differs |= fit_checksum_differs(account->fit, record);
+    Fate at_best = member_is_renamed(account->fit->member) ? FATE_RECOVERED : FATE_FRESH;
+    return (Instance){account, NULL, account->fit, at_best, path};
+}
+
+/* An inlinee that still exists but has no definition left counts for the function it lies in. */
+static Instance hosted_instance(const Ledger *ledger, Account *host, const SampleRecord *record,
+                                InlinePath path)
+{
+    const IrProbeDescriptor *descriptor =
+        ledger->audit->profile.traits.probe_based
+            ? idmap_get(&ledger->audit->descriptors, sample_name_guid(record->name))
+            : NULL;
+    bool is_stale = descriptor && descriptor->checksum != record->checksum;
+    host->has_stale_inlinee |= is_stale;
+    return (Instance){host, .at_best = is_stale ? FATE_LOST : path.fate, path};
+}
+
+static Instance instance_of(Ledger *ledger, const SampleRecord *record, Account *host,
+                            InlinePath path)
+{
+    uint64_t key = key_of(ledger, record);
+    Account *account = idmap_get(&ledger->accounts, key);
+    if (account)
+        return defined_instance(account, record, path);
+    bool is_declared = idmap_find(&ledger->audit->names, key) != NULL;
+    if (is_declared && host)
+        return hosted_instance(ledger, host, record, path);
+    return (Instance){.unmatched = find_unmatched(ledger, record, is_declared),
+                      .at_best = is_declared ? FATE_FRESH : FATE_LOST,
+                      path};
+}
+
+static void charge(const Instance *instance, Fate fate, uint64_t samples)
+{
+    Account *account = instance->account;
+    if (!account) {
+        sample_count_add(&instance->unmatched->samples, samples, 1);
+        return;
+    }
+    fate = MAX_OF(fate, instance->at_best);
+    if (samples > 0 && instance->path.fate > MAX_OF(fate, account->worst_path.fate))
+        account->worst_path = instance->path;
+    sample_count_add(&account->samples[MAX_OF(fate, instance->path.fate)], samples, 1);
+}
+
+static void charge_record(Ledger *ledger, const SampleRecord *record, Account *host,
+                          InlinePath path)
+{
+    Instance instance = instance_of(ledger, record, host, path);
+    const FunctionFit *fit = instance.fit;
+    vec_each (line, &record->lines)
+        charge(&instance, fit ? fit_line(fit, record, line) : FATE_FRESH, line->count);
+    vec_each (inlinee, &record->inlinees) {
+        if (inlinee->record->attributes & SAMPLE_COPIED_INTO_BASE)
+            continue;
+        Fate fate = fit ? fit_inlinee(fit, record, inlinee) : instance.at_best;
+        charge_record(ledger, inlinee->record, instance.account,
+                      fate > path.fate ? (InlinePath){fate, record->name} : path);
+    }
+}
+
+static void list_functions(Ledger *ledger, const SampleModuleFit *module, SampleFindings *findings)
+{
+    vec_each (fit, &module->functions) {
+        const Account *account = idmap_get(&ledger->accounts, key_of(ledger, fit->record));
+        if (account->fit != fit)
+            continue;
+        vec_push(ledger->arena, &findings->functions, account_finding(ledger->arena, account));
+        for (Fate fate = 0; fate < FATE_COUNT; fate++)
+            counts_add(&findings->samples, fate, account->samples[fate]);
+    }
+}
+
+static int most_samples_first(const void *first, const void *second)
+{
+    const SampleUnmatched *a = first, *b = second;
+    return a->samples != b->samples ? ORDER_OF(b->samples, a->samples)
+                                    : str_compare(a->name, b->name);
+}
+
+static void list_unmatched(Ledger *ledger, SampleFindings *findings)
+{
+    vec_each (entry, &ledger->unmatched) {
+        const SampleUnmatched *unmatched = entry->value;
+        vec_push(ledger->arena, &findings->unmatched, *unmatched);
+        if (!unmatched->is_declared)
+            counts_add(&findings->samples, FATE_LOST, unmatched->samples);
+    }
+    vec_sort(&findings->unmatched, most_samples_first);
+}
+
+SampleFindings sample_audit_conclude(Arena *arena, const SampleAudit *audit,
+                                     const SampleModuleFit *const *fits, size_t count)
+{
+    Ledger ledger = {arena, audit};
+    for (size_t module = 0; module < count; module++)
+        vec_each (fit, &fits[module]->functions)
+            offer_fit(&ledger, fit, module);
+    vec_each (record, &audit->profile.selection.records)
+        charge_record(&ledger, *record, NULL, (InlinePath){FATE_FRESH});
+
+    SampleFindings findings = {0};
+    for (size_t module = 0; module < count; module++)
+        list_functions(&ledger, fits[module], &findings);
+    list_unmatched(&ledger, &findings);
+    return findings;
+}

@@ -1,0 +1,181 @@
+#include "matcher/stale/fit.h"
+
+#include "matcher/stale/placement.h"
+#include "matcher/stale/renames.h"
+
+/* The functions that a site of the profile was seen to call. */
+typedef struct {
+    const SampleTarget *items;
+    size_t len;
+} Callees;
+
+static size_t count_before(Landings landings, uint64_t site_key)
+{
+    size_t low = 0, high = landings.len;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (sample_site_key(landings.items[middle].site) < site_key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool can_reach(const FunctionFit *fit, const Landing *landing, Callees callees)
+{
+    if (callees.len == 0 || landing->is_indirect)
+        return true;
+    vec_each (callee, &callees)
+        if (loaded_key(fit->profile, callee->name) == landing->callee)
+            return true;
+    return false;
+}
+
+static Fate fate_among(const FunctionFit *fit, Landings landings, SampleSite site, Callees callees)
+{
+    uint64_t key = sample_site_key(site);
+    Fate best = FATE_LOST;
+    for (size_t i = count_before(landings, key); i < landings.len && best != FATE_FRESH; i++) {
+        const Landing *landing = &landings.items[i];
+        if (sample_site_key(landing->site) != key)
+            break;
+        if (can_reach(fit, landing, callees))
+            best = landing->has_moved ? FATE_RECOVERED : FATE_FRESH;
+    }
+    return best;
+}
+
+bool fit_checksum_differs(const FunctionFit *fit, const SampleRecord *instance)
+{
+    return fit->profile->traits.probe_based && member_checksum_differs(fit->member, instance);
+}
+
+/* With another checksum, a probe's number means nothing until some call has been paired. */
+static Fate fate_of_probe(const FunctionFit *fit, const SampleRecord *instance, SampleSite site,
+                          Callees callees)
+{
+    if (!fit_checksum_differs(fit, instance))
+        return callees.len == 0 ? FATE_FRESH : fate_among(fit, fit->unmoved, site, callees);
+    if (fit->paired.len == 0)
+        return FATE_LOST;
+    Fate fate = fate_among(fit, fit->placed, site, callees);
+    return MAX_OF(fate, FATE_RECOVERED);
+}
+
+/* Matching moves only calls. Another line is known to be wrong if the call above it has moved. */
+static Fate fate_of_source_line(const FunctionFit *fit, SampleSite site, Callees callees)
+{
+    Fate fate = fate_among(fit, fit->placed, site, callees);
+    if (fate != FATE_LOST || callees.len > 0)
+        return fate;
+    size_t above = count_before(fit->paired, sample_site_key((SampleSite){site.line, UINT32_MAX}));
+    return above > 0 && fit->paired.items[above - 1].has_moved ? FATE_LOST : FATE_FRESH;
+}
+
+static Fate fate_of_site(const FunctionFit *fit, const SampleRecord *instance, SampleSite site,
+                         Callees callees)
+{
+    if (fit->lacks_sites)
+        return FATE_LOST;
+    return fit->profile->traits.probe_based ? fate_of_probe(fit, instance, site, callees)
+                                            : fate_of_source_line(fit, site, callees);
+}
+
+Fate fit_line(const FunctionFit *fit, const SampleRecord *instance, const SampleLine *line)
+{
+    return fate_of_site(fit, instance, line->site,
+                        (Callees){line->targets.items, line->targets.len});
+}
+
+Fate fit_inlinee(const FunctionFit *fit, const SampleRecord *instance, const SampleInlinee *inlinee)
+{
+    SampleTarget callee = {inlinee->record->name};
+    return fate_of_site(fit, instance, inlinee->site, (Callees){&callee, 1});
+}
+
+static Landing landing_at(const Anchor *anchor, SampleSite place)
+{
+    return (Landing){place, anchor->key, str_eq(anchor->callee.text, ANCHOR_ANY_CALLEE),
+                     sample_site_compare(anchor->site, place) != 0};
+}
+
+static int landing_order(const void *a, const void *b)
+{
+    return sample_site_compare(((const Landing *)a)->site, ((const Landing *)b)->site);
+}
+
+/* The anchors at one site all go where the first of them does. */
+static Landings land_all(Arena *arena, Anchors all, Anchors firsts, const SampleSite *places)
+{
+    Landings landings = {0};
+    vec_reserve(arena, &landings, all.len);
+    vec_each (anchor, &all)
+        vec_push(arena, &landings,
+                 landing_at(anchor, places[anchors_at(firsts, anchor->site) - firsts.items]));
+    vec_sort(&landings, landing_order);
+    return landings;
+}
+
+static void place_sites(Arena *arena, Arena *scratch, FunctionFit *fit, Anchors all,
+                        uint32_t max_calls)
+{
+    Anchors firsts = anchors_first_at_sites(scratch, all);
+    Anchors calls = anchors_calls(scratch, firsts);
+    Anchors sampled = anchors_of_record(scratch, fit->profile, fit->record);
+    if (MAX_OF(calls.len, sampled.len) > max_calls)
+        return;
+    AlignPairs pairs = renames_align(NULL, scratch, calls, sampled);
+    vec_each (pair, &pairs) {
+        const Anchor *call = &calls.items[pair->first];
+        SampleSite place = sampled.items[pair->second].site;
+        vec_push(arena, &fit->paired,
+                 (Landing){place, call->key, .has_moved = place.line != call->site.line});
+    }
+    fit->placed =
+        land_all(arena, all, firsts, placement_find(scratch, firsts, sampled, pairs, NULL));
+}
+
+static void count_fates(FunctionFit *fit)
+{
+    memset(fit->calls, 0, sizeof fit->calls);
+    memset(fit->samples, 0, sizeof fit->samples);
+    vec_each (line, &fit->record->lines) {
+        Fate fate = fit_line(fit, fit->record, line);
+        fit->calls[fate] += line->targets.len > 0;
+        sample_count_add(&fit->samples[fate], line->count, 1);
+    }
+    vec_each (inlinee, &fit->record->inlinees)
+        fit->calls[fit_inlinee(fit, fit->record, inlinee)]++;
+}
+
+static Anchors anchors_by_former_names(Arena *arena, const FitRules *rules, const Member *member)
+{
+    Anchors anchors = anchors_of_instructions(arena, rules->profile, member->ir);
+    vec_each (anchor, &anchors) {
+        const IdEntry *former = idmap_find(&rules->former_keys, anchor->key);
+        if (former)
+            anchor->key = former->number;
+    }
+    return anchors;
+}
+
+FunctionFit fit_function(Arena *arena, Arena *scratch, const FitRules *rules, const Member *member,
+                         const SampleRecord *flat_record)
+{
+    bool probe_based = rules->profile->traits.probe_based;
+    FunctionFit fit = {rules->profile, member, flat_record};
+    Anchors all = anchors_by_former_names(scratch, rules, member);
+    fit.lacks_sites = probe_based ? !member->descriptor && all.len == 0 : !member->ir->subprogram;
+    vec_reserve(arena, &fit.unmoved, all.len);
+    vec_each (anchor, &all)
+        vec_push(arena, &fit.unmoved, landing_at(anchor, anchor->site));
+    fit.placed = fit.unmoved;
+    count_fates(&fit);
+    /* The flat record has the checksum of only one instance, so probes are always matched. */
+    if (probe_based || fit.calls[FATE_LOST] > 0) {
+        place_sites(arena, scratch, &fit, all, rules->max_calls);
+        count_fates(&fit);
+    }
+    return fit;
+}
