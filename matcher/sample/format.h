@@ -3,7 +3,8 @@
 #define MATCHER_SAMPLE_FORMAT_H
 #include <stdint.h>
 
-typedef enum { SAMPLE_EXTBINARY, SAMPLE_BINARY, SAMPLE_TEXT } SampleFormat;
+/* GCC's format is only read. */
+typedef enum { SAMPLE_EXTBINARY, SAMPLE_BINARY, SAMPLE_TEXT, SAMPLE_GCC } SampleFormat;
 
 #define SAMPLE_EXTBINARY_MAGIC UINT64_C(0x5350524f46343204)
 #define SAMPLE_BINARY_MAGIC UINT64_C(0x5350524f463432ff)

@@ -11,7 +11,7 @@ typedef struct {
     /* Where a site of today's code lies in this record. */
     SampleSite (*profile_site)(void *context, const SampleRecord *record, SampleSite site);
     void *context;
-    SampleRemapper *remapper;
+    const SampleRemapper *remapper;
 } SampleLookup;
 
 /* A top-level record. Tries the name, what it was renamed from, and what that remaps to. */

@@ -11,10 +11,18 @@ typedef enum {
                                  */
 } SampleMergeResult;
 
-/* Adds `weight` times every count of `from`, at every depth, and returns the first fault. An empty
- * `into` takes the attributes of `from`, and one without a checksum takes its checksum. */
+/* Adds `weight` times every count of `from`, at every depth, and returns the first fault. A record
+ * without a checksum takes the one it is given. Attributes stay, but a new inlinee brings its own.
+ */
 SampleMergeResult sample_record_merge(Arena *arena, SampleRecord *into, const SampleRecord *from,
                                       uint64_t weight);
+
+/* The same into the top-level record like `from`. If that is new, it takes the attributes too. */
+SampleMergeResult sample_profile_merge(Arena *arena, SampleProfile *into, const SampleRecord *from,
+                                       uint64_t weight);
+
+/* Adds the lines and vtable counts alone. Returns false if a count saturated. */
+bool sample_body_merge(Arena *arena, SampleRecord *into, const SampleRecord *from, uint64_t weight);
 
 /* LLVM's words for a fault. */
 const char *sample_merge_message(SampleMergeResult result);

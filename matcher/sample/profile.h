@@ -109,8 +109,16 @@ typedef struct {
     size_t len;
 } SampleInlineeRun;
 
-/* The inlinees at one site of a settled record, by name. */
+typedef struct {
+    const SampleVtable *items;
+    size_t len;
+} SampleVtableRun;
+
+/* What a settled record has at one site, by name. */
 SampleInlineeRun sample_inlinees_at(const SampleRecord *caller, SampleSite site);
+SampleVtableRun sample_vtables_at(const SampleRecord *record, SampleSite site);
+/* Whether this item of the caller's table is the last at its site. */
+bool sample_ends_site(const SampleRecord *caller, const SampleInlinee *inlinee);
 
 /* Puts every table in order, at every depth. */
 void sample_record_settle(SampleRecord *record);
@@ -119,8 +127,13 @@ void sample_profile_settle(SampleProfile *profile);
 /* Makes these the top-level records. No two may have the same name or context. */
 void sample_profile_set_records(Arena *arena, SampleProfile *profile, SampleRecords records);
 
-/* The top-level records in output order: by falling total, then by name or context. */
+/* A copy of the list of top-level records. */
+SampleRecords sample_profile_records(Arena *arena, const SampleProfile *profile);
+/* The same in output order: by falling total, then by name or context. */
 SampleRecords sample_profile_sorted(Arena *arena, const SampleProfile *profile);
+
+/* The symbol list, sorted and without repeats. */
+StrList sample_profile_symbols(Arena *arena, const SampleProfile *profile);
 
 /* How often a settled record was probably entered, judging by its first site. */
 uint64_t sample_entry_estimate(const SampleRecord *record, bool has_contexts);

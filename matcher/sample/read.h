@@ -1,5 +1,5 @@
-/* Reads sample profiles in the text, binary and extensible binary formats. The profile borrows its
- * names from the file's bytes. Keeps no state, so any thread may call it. */
+/* Reads sample profiles in the text, binary, extensible binary and GCC formats. The profile borrows
+ * its names from the file's bytes. Keeps no state, so any thread may call it. */
 #ifndef MATCHER_SAMPLE_READ_H
 #define MATCHER_SAMPLE_READ_H
 #include "base/diag.h"
@@ -27,7 +27,7 @@ typedef VEC(SampleName) SampleNames;
 typedef struct {
     SampleProfile profile;
     SampleFormat format;
-    /* The rest is empty for text. */
+    /* The rest is for LLVM's binary formats. */
     const SampleSummary *summary; /* As stored. */
     SampleNames name_table;
     bool has_unique_suffixes; /* The name table is flagged as having ".__uniq." names. */

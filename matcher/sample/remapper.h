@@ -5,7 +5,6 @@
 #include "base/diag.h"
 #include "matcher/sample/profile.h"
 
-/* It grows in its arena with every use, so one thread uses it at a time. */
 typedef struct SampleRemapper SampleRemapper;
 
 /* On a bad line, adds "error: FILE:LINE: ..." and returns NULL. */
@@ -14,6 +13,7 @@ SampleRemapper *sample_remapper_parse(Arena *arena, const Source *rules, Diag *d
 /* Learns the names of every function, inlinee and call target. MD5 names cannot be remapped. */
 void sample_remapper_learn(SampleRemapper *remapper, const SampleProfile *profile);
 
-/* The first name learnt that is equivalent to `symbol`, or an empty slice. */
-Str sample_remapper_find(SampleRemapper *remapper, Str symbol);
+/* The first name learnt that is equivalent to `symbol`, or an empty slice. Changes nothing, so any
+ * number of threads may call it. */
+Str sample_remapper_find(const SampleRemapper *remapper, Str symbol);
 #endif

@@ -13,6 +13,10 @@ typedef struct {
     bool compress, use_md5, partial, vtables;
 } SampleWriteOptions;
 
+/* A line's call targets in output order: by falling count, then by name. Reuses `order`. */
+typedef VEC(const SampleTarget *) SampleTargetOrder;
+void sample_order_targets(Arena *arena, const SampleLine *line, SampleTargetOrder *order);
+
 /* Settles the profile and returns the file's bytes. SAMPLE_BINARY has no place for contexts and
  * checksums, so do not ask it of a profile that has them. */
 Str sample_write(Arena *arena, SampleProfile *profile, const SampleWriteOptions *options);
