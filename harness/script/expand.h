@@ -5,7 +5,7 @@
 #include "harness/shell/shell.h"
 #include "harness/suite/suite.h"
 
-enum { EXPAND_MAX_LINE_BYTES = 16 << 20, EXPAND_MAX_IF_DEPTH = 200 };
+enum { EXPAND_MAX_LINE_BYTES = 16 << 20 };
 
 typedef struct {
     ShellLines lines;

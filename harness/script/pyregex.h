@@ -11,11 +11,7 @@ typedef struct {
     Str problem; /* Why `code` is NULL. */
 } PyRegex;
 
-typedef enum {
-    PYREGEX_PLAIN = 0,
-    PYREGEX_IGNORE_CASE = PCRE2_CASELESS,
-    PYREGEX_WHOLE = 1
-} PyRegexMode;
+typedef enum { PYREGEX_PLAIN, PYREGEX_IGNORE_CASE, PYREGEX_WHOLE } PyRegexMode;
 
 /* A search that PCRE2 gave up on is neither a match nor a miss. */
 typedef enum { PYREGEX_MISS, PYREGEX_MATCH, PYREGEX_GAVE_UP } PyRegexOutcome;
@@ -25,7 +21,8 @@ void pyregex_free(PyRegex *regex);
 
 PyRegexOutcome pyregex_search(const PyRegex *regex, Str text);
 
-/* Adds `text` with every match replaced. In a template, `\1` and `\g<name>` stand for captures. */
+/* Adds `text` with every match replaced. In a template, `\1` and `\g<name>` stand for captures;
+ * one that names no group gives up. */
 PyRegexOutcome pyregex_replace(const PyRegex *regex, Str text, Str replacement, bool is_template,
                                Buf *out);
 

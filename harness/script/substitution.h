@@ -18,6 +18,7 @@ typedef struct {
     StrMap by_pattern;
 } RegexPool;
 
-Substitution substitution_new(Arena *arena, RegexPool *pool, Str pattern, Str value);
+Substitution substitution_new(Arena *arena, RegexPool *pool, Str pattern, Str value,
+                              bool has_captures);
 void regex_pool_free(RegexPool *pool);
 #endif

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct Worker Worker;
 
 /* The worker runs the programs that discovery needs: the bridge to lit, and GoogleTest programs.
- * Warnings gather in `diag` as well as errors. */
-bool discover(Arena *arena, Worker *worker, const DiscoverOptions *options, Catalog *catalog,
-              Diag *diag);
+ * `temporary` is a folder for their files. Warnings gather in `diag` as well as errors. */
+bool discover(Arena *arena, Worker *worker, Str temporary, const DiscoverOptions *options,
+              Catalog *catalog, Diag *diag);
 #endif

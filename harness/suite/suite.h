@@ -19,6 +19,13 @@ typedef enum {
     FORMAT_PYTHON,     /* Whatever a lit configuration defines, so lit runs it. */
 } TestFormat;
 
+/* At most `limit` of a group's tests run at once. */
+typedef struct {
+    Str name;
+    uint32_t limit;
+    size_t index; /* In the catalog. */
+} ParallelGroup;
+
 struct Config {
     const Suite *suite;
     TestFormat format;
@@ -30,24 +37,20 @@ struct Config {
     int64_t recursion_limit; /* Negative for a single pass. */
     StrList preamble;        /* Commands that precede each test's own. */
     Env env;
-    Str bash; /* The external shell; empty for the internal one. */
-    bool pipefail, builtins, unsupported;
+    StrList tool_folders; /* From --path, if `env` does not have them yet. */
+    bool uses_bash, pipefail, builtins, unsupported;
     double timeout; /* Seconds; 0 for none. */
     uint32_t retries;
+    const ParallelGroup *group; /* Given to the tests found under these settings. */
     bool cache;
     Str warm; /* As the value of --warm; `ptr` is NULL when off. */
 };
 
-/* At most `limit` of a group's tests run at once. */
-typedef struct {
-    Str name;
-    uint32_t limit;
-    size_t index; /* In the catalog. */
-} ParallelGroup;
-
 /* A GoogleTest program. */
 typedef struct {
+    Str file, path; /* Absolute, and in the suite. */
     StrList command;
+    const ParallelGroup *group;
     Str listing_problem; /* If its cases could not be listed, one failing test stands for them. */
 } GtestProgram;
 
@@ -59,6 +62,7 @@ typedef struct {
     const ParallelGroup *group;
     const GtestProgram *program;
     Str gtest_case; /* "Suite.Case" */
+    size_t index;   /* In the catalog. */
     double previous_seconds;
     bool previously_failed;
 } Test;
@@ -71,6 +75,7 @@ typedef struct {
     VEC(ParallelGroup *) groups;
     Tests tests;
     StrMap test_keys;     /* So that a test named twice is listed once. */
+    StrList lit_inputs;   /* The paths that were handed to lit. */
     StrList config_files; /* Each one that was read. */
     StrList folders;      /* Each one that was searched for tests. */
     RegexPool regexes;
@@ -87,6 +92,7 @@ void catalog_free(Catalog *catalog);
 
 /* The folder in which the test starts. */
 Str test_exec_folder(Arena *arena, const Test *test);
-/* The value of %{expected}. */
+/* The value of %{expected}: the test's path under `expected_root`, or without that root its
+ * file with ".expected" added. */
 Str test_expected_file(Arena *arena, const Test *test);
 #endif

@@ -1,0 +1,14 @@
+/* Keeps the paths that relit substitutes whole. A path's awkward bytes are marked as it goes into
+ * a line, and quoted at the end to suit the quotes that they turn out to stand in. */
+#ifndef HARNESS_SCRIPT_QUOTING_H
+#define HARNESS_SCRIPT_QUOTING_H
+#include "base/str.h"
+
+/* Stands for a `%` that must not start a substitution. The spelling is lit's, and tests can see it.
+ */
+#define PERCENT_MARK "#_MARKER_#"
+
+Str quoting_mark(Arena *arena, Str path);
+/* Resolves every mark, PERCENT_MARK too. */
+Str quoting_resolve(Arena *arena, Str line, bool for_bash);
+#endif

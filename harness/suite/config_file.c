@@ -1,0 +1,303 @@
+#include "harness/suite/config_file.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/yaml.h"
+
+typedef struct {
+    Arena *arena;
+    Catalog *catalog;
+    Source source;
+    Str folder;
+    Suite *suite;
+    Config *config;
+    Diag *diag;
+} Reader;
+
+/* `field` is the member of the Suite or Config that the key's row names. */
+typedef bool KeyReader(const Reader *r, const YamlNode *value, void *field);
+
+static bool wants(const Reader *r, const YamlNode *value, const char *what)
+{
+    if (!value->key)
+        return diag_error(r->diag, &r->source, value->at, "expected %s", what);
+    return diag_error(r->diag, &r->source, value->at.len ? value->at : value->key->at,
+                      "'%.*s' takes %s", STR_ARG(value->key->text), what);
+}
+
+static bool is_text(const YamlNode *value)
+{
+    return value->kind == NODE_SCALAR && !value->is_null &&
+           str_find_byte(value->text, '\0') == STR_NOT_FOUND;
+}
+
+static bool read_text(const Reader *r, const YamlNode *value, void *field)
+{
+    *(Str *)field = value->text;
+    return (is_text(value) && value->text.len > 0) || wants(r, value, "text");
+}
+
+static bool read_folder(const Reader *r, const YamlNode *value, void *field)
+{
+    *(Str *)field = path_resolve(r->arena, r->folder, value->text);
+    return is_text(value) || wants(r, value, "a folder");
+}
+
+static bool read_source_root(const Reader *r, const YamlNode *value, void *field)
+{
+    return read_folder(r, value, field) &&
+           (file_is_folder(*(Str *)field) ||
+            diag_error(r->diag, &r->source, value->at, "there is no folder '%.*s'",
+                       STR_ARG(*(Str *)field)));
+}
+
+static bool read_switch(const Reader *r, const YamlNode *value, void *field)
+{
+    *(bool *)field = str_is(value->text, "true");
+    return *(bool *)field || str_is(value->text, "false") || wants(r, value, "true or false");
+}
+
+static bool read_count(const Reader *r, const YamlNode *value, void *field)
+{
+    return str_to_u32(value->text, field) || wants(r, value, "a whole number");
+}
+
+static bool read_seconds(const Reader *r, const YamlNode *value, void *field)
+{
+    return (str_to_double(value->text, field) && *(double *)field >= 0) ||
+           wants(r, value, "a number of seconds");
+}
+
+/* A lone item needs no brackets. */
+static bool read_list(const Reader *r, const YamlNode *value, void *field)
+{
+    StrList *list = field;
+    *list = (StrList){0};
+    if (value->kind == NODE_MAPPING)
+        return wants(r, value, "a list");
+    for (const YamlNode *item = value->kind == NODE_LIST ? value->child : value;
+         item && !value->is_null; item = item == value ? NULL : item->next) {
+        Str text;
+        if (!read_text(r, item, &text))
+            return false;
+        vec_push(r->arena, list, text);
+    }
+    return true;
+}
+
+static bool read_suffixes(const Reader *r, const YamlNode *value, void *field)
+{
+    r->config->guesses_tests = false;
+    return read_list(r, value, field);
+}
+
+static bool read_features(const Reader *r, const YamlNode *value, void *field)
+{
+    StrList names;
+    if (!read_list(r, value, &names))
+        return false;
+    vec_each (name, &names)
+        strmap_insert(r->arena, field, *name, NULL);
+    return true;
+}
+
+static bool read_path(const Reader *r, const YamlNode *value, void *field)
+{
+    StrList folders;
+    if (!read_list(r, value, &folders))
+        return false;
+    vec_each (folder, &folders)
+        *folder = path_resolve(r->arena, r->folder, *folder);
+    env_prepend_path(r->arena, field, folders);
+    return true;
+}
+
+/* Requires a mapping, or nothing, with no key written twice. */
+static bool check_mapping(const Reader *r, const YamlNode *mapping, const char *what)
+{
+    if (mapping->kind != NODE_MAPPING && !mapping->is_null)
+        return wants(r, mapping, what);
+    StrMap seen = {0};
+    for (const YamlNode *value = mapping->child; value; value = value->next) {
+        bool is_new;
+        strmap_insert(r->arena, &seen, value->key->text, &is_new);
+        if (!is_new)
+            return diag_error(r->diag, &r->source, value->key->at, "'%.*s' is given twice",
+                              STR_ARG(value->key->text));
+    }
+    return true;
+}
+
+static bool read_environment(const Reader *r, const YamlNode *mapping, void *field)
+{
+    if (!check_mapping(r, mapping, "a mapping from names to values"))
+        return false;
+    for (const YamlNode *value = mapping->child; value; value = value->next) {
+        Str name = value->key->text;
+        if (!is_text(value->key) || name.len == 0 || str_contains(name, STR("=")))
+            return diag_error(r->diag, &r->source, value->key->at, "this is not a variable's name");
+        if (value->is_null)
+            env_unset(field, name);
+        else if (is_text(value))
+            env_set(r->arena, field, name, value->text);
+        else
+            return wants(r, value, "text, or ~ to unset it");
+    }
+    return true;
+}
+
+/* A pattern that an outer file has keeps its place. New ones go first, so that their values can
+ * use the outer ones. */
+static bool read_substitutions(const Reader *r, const YamlNode *mapping, void *field)
+{
+    Substitutions *outer = field, all = {0};
+    if (!check_mapping(r, mapping, "a mapping from patterns to values"))
+        return false;
+    for (const YamlNode *value = mapping->child; value; value = value->next) {
+        if (!is_text(value) || value->key->text.len == 0)
+            return wants(r, value, "text; write \"\" for none, and quote what starts with { or [");
+        Substitution added =
+            substitution_new(r->arena, &r->catalog->regexes, value->key->text, value->text, false);
+        if (added.regex && !added.regex->code)
+            return diag_error(r->diag, &r->source, value->key->at, "%.*s",
+                              STR_ARG(added.regex->problem));
+        size_t place = 0;
+        while (place < outer->len && !str_eq(outer->items[place].pattern, added.pattern))
+            place++;
+        if (place < outer->len)
+            outer->items[place] = added;
+        else
+            vec_push(r->arena, &all, added);
+    }
+    vec_each (substitution, outer)
+        vec_push(r->arena, &all, *substitution);
+    *outer = all;
+    return true;
+}
+
+static bool read_shell(const Reader *r, const YamlNode *value, void *field)
+{
+    *(bool *)field = str_is(value->text, "bash");
+    return *(bool *)field || str_is(value->text, "internal") || wants(r, value, "internal or bash");
+}
+
+static bool read_format(const Reader *r, const YamlNode *value, void *field)
+{
+    bool is_gtest = str_is(value->text, "googletest");
+    *(TestFormat *)field = is_gtest ? FORMAT_GOOGLETEST : FORMAT_SHELL;
+    return is_gtest || str_is(value->text, "shell") || wants(r, value, "shell or googletest");
+}
+
+static bool read_recursion_limit(const Reader *r, const YamlNode *value, void *field)
+{
+    uint32_t limit = 0;
+    bool ok = read_count(r, value, &limit);
+    *(int64_t *)field = limit;
+    return ok;
+}
+
+static bool read_parallelism(const Reader *r, const YamlNode *value, void *field)
+{
+    uint32_t limit = 0;
+    if (!read_count(r, value, &limit))
+        return false;
+    *(const ParallelGroup **)field =
+        limit ? catalog_group(r->arena, r->catalog, r->source.name, limit) : NULL;
+    return true;
+}
+
+static bool read_warm(const Reader *r, const YamlNode *value, void *field)
+{
+    StrList tools = {0};
+    if (!str_is(value->text, "true") && !str_is(value->text, "false") &&
+        !read_list(r, value, &tools))
+        return false;
+    bool is_on = tools.len > 0 || str_is(value->text, "true");
+    *(Str *)field = is_on ? str_join(r->arena, tools, STR(",")) : (Str){0};
+    return true;
+}
+
+#define OF_SUITE(member) true, offsetof(Suite, member)
+#define OF_CONFIG(member) false, offsetof(Config, member)
+
+static const struct {
+    const char *name;
+    KeyReader *read;
+    bool is_of_suite;
+    size_t offset;
+} keys[] = {
+    {"name", read_text, OF_SUITE(name)},
+    {"source_root", read_source_root, OF_SUITE(source_root)},
+    {"exec_root", read_folder, OF_SUITE(exec_root)},
+    {"expected_root", read_folder, OF_SUITE(expected_root)},
+    {"suffixes", read_suffixes, OF_CONFIG(suffixes)},
+    {"excludes", read_list, OF_CONFIG(excludes)},
+    {"path", read_path, OF_CONFIG(env)},
+    {"features", read_features, OF_CONFIG(features)},
+    {"substitutions", read_substitutions, OF_CONFIG(substitutions)},
+    {"recursion_limit", read_recursion_limit, OF_CONFIG(recursion_limit)},
+    {"environment", read_environment, OF_CONFIG(env)},
+    {"preamble", read_list, OF_CONFIG(preamble)},
+    {"format", read_format, OF_CONFIG(format)},
+    {"shell", read_shell, OF_CONFIG(uses_bash)},
+    {"pipefail", read_switch, OF_CONFIG(pipefail)},
+    {"builtins", read_switch, OF_CONFIG(builtins)},
+    {"unsupported", read_switch, OF_CONFIG(unsupported)},
+    {"timeout", read_seconds, OF_CONFIG(timeout)},
+    {"retries", read_count, OF_CONFIG(retries)},
+    {"parallelism", read_parallelism, OF_CONFIG(group)},
+    {"cache", read_switch, OF_CONFIG(cache)},
+    {"warm", read_warm, OF_CONFIG(warm)},
+};
+
+static bool fail_unknown_key(const Reader *r, const YamlNode *key)
+{
+    StrList names = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        vec_push(r->arena, &names, str_from(keys[i].name));
+    Str closest = text_closest(key->text, names);
+    if (closest.len > 0)
+        return diag_error(r->diag, &r->source, key->at, "unknown key '%.*s'; did you mean '%.*s'?",
+                          STR_ARG(key->text), STR_ARG(closest));
+    return diag_error(r->diag, &r->source, key->at, "unknown key '%.*s'; the keys are %s",
+                      STR_ARG(key->text), str_join(r->arena, names, STR(", ")).ptr);
+}
+
+static bool read_key(const Reader *r, const YamlNode *value)
+{
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (!str_is(value->key->text, keys[i].name))
+            continue;
+        char *owner = keys[i].is_of_suite ? (char *)r->suite : (char *)r->config;
+        if (!owner)
+            return diag_error(r->diag, &r->source, value->key->at,
+                              "'%s' belongs to the whole suite, in " SUITE_FILE_NAME, keys[i].name);
+        return keys[i].read(r, value, owner + keys[i].offset);
+    }
+    return fail_unknown_key(r, value->key);
+}
+
+bool config_file_apply(Arena *arena, Catalog *catalog, Str path, Suite *suite, Config *config,
+                       Diag *diag)
+{
+    Reader r = {arena, catalog, {.name = path}, path_folder(path), suite, config, diag};
+    vec_push(arena, &catalog->config_files, path);
+    int error = file_read(arena, path, &r.source.text);
+    if (error)
+        return diag_error(diag, &r.source, (Str){0}, "cannot read it: %s", file_error(error));
+    YamlNode *root;
+    if (!yaml_read(arena, &r.source, &root, diag))
+        return false;
+    if (!root)
+        return true;
+    if (root->next && !root->next->is_null)
+        return diag_error(diag, &r.source, root->next->at,
+                          "a configuration is one YAML document, and this is a second");
+    if (!check_mapping(&r, root, "keys and values, such as 'suffixes: [.test]'"))
+        return false;
+    for (const YamlNode *value = root->child; value; value = value->next)
+        if (!read_key(&r, value))
+            return false;
+    return true;
+}

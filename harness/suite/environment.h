@@ -1,0 +1,8 @@
+/* The environment that a test starts from. As in lit, it is built from nothing, so that a result
+ * does not depend on who runs the test. */
+#ifndef HARNESS_SUITE_ENVIRONMENT_H
+#define HARNESS_SUITE_ENVIRONMENT_H
+#include "harness/process/env.h"
+
+Env environment_for_tests(Arena *arena, const Env *caller);
+#endif

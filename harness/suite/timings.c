@@ -1,0 +1,103 @@
+#include "harness/suite/timings.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define VERSION_LINE "# relit times, version 1"
+#define LIT_FILE_NAME ".lit_test_times.txt"
+
+bool timings_parse(Arena *arena, const Source *source, Timings *timings, Diag *diag)
+{
+    for (Str rest = str_skip_bom(source->text); rest.len > 0;) {
+        Str line = str_take_line(&rest), path = line;
+        if (line.len == 0 || str_is(line, VERSION_LINE))
+            continue;
+        double seconds;
+        if (!str_to_double(str_take_until(&path, ' '), &seconds) || path.len == 0) {
+            diag_warning(diag, source, line, "this timing file is damaged or of another version");
+            return false;
+        }
+        vec_push(arena, timings, (Timing){path, fabs(seconds), signbit(seconds) != 0});
+    }
+    return true;
+}
+
+static Str own_file(Arena *arena, const Suite *suite)
+{
+    return path_join(arena, suite->exec_root, STR(TIMINGS_FILE_NAME));
+}
+
+static void add_by_path(Arena *arena, StrMap *by_path, Timings timings)
+{
+    vec_each (timing, &timings)
+        strmap_insert(arena, by_path, timing->path, NULL)->value = timing;
+}
+
+static bool read_suite(Arena *arena, const Suite *suite, StrMap *by_path, Diag *diag)
+{
+    const Str paths[] = {own_file(arena, suite),
+                         path_join(arena, suite->exec_root, STR(LIT_FILE_NAME)),
+                         path_join(arena, suite->source_root, STR(LIT_FILE_NAME))};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Source source = {.name = paths[i]};
+        if (file_read(arena, source.name, &source.text) != 0)
+            continue;
+        Timings timings = {0};
+        bool is_whole = timings_parse(arena, &source, &timings, diag);
+        add_by_path(arena, by_path, timings);
+        return is_whole;
+    }
+    return true;
+}
+
+bool timings_load(Arena *arena, Catalog *catalog, Diag *diag)
+{
+    StrMap *by_suite = NEW_ARRAY(arena, StrMap, catalog->suites.len);
+    bool is_whole = true;
+    vec_each (suite, &catalog->suites)
+        is_whole &= read_suite(arena, *suite, &by_suite[(*suite)->index], diag);
+    vec_each (each, &catalog->tests) {
+        Test *test = *each;
+        const Timing *timing = strmap_get(&by_suite[test->config->suite->index], test->path);
+        test->previous_seconds = timing ? timing->seconds : 0;
+        test->previously_failed = timing && timing->failed;
+    }
+    return is_whole;
+}
+
+static int merge_and_write(Arena *arena, const Suite *suite, Timings fresh)
+{
+    StrMap by_path = {0};
+    Diag already_reported = diag_new(arena);
+    read_suite(arena, suite, &by_path, &already_reported);
+    add_by_path(arena, &by_path, fresh);
+    Buf text = buf_new(arena);
+    buf_add(&text, STR(VERSION_LINE "\n"));
+    vec_each (entry, &by_path) {
+        const Timing *timing = entry->value;
+        if (!str_contains(timing->path, STR("\n")))
+            buf_printf(&text, "%s%.6f %.*s\n", timing->failed ? "-" : "", timing->seconds,
+                       STR_ARG(timing->path));
+    }
+    return file_replace(own_file(arena, suite), buf_str(&text));
+}
+
+void timings_save(Arena *arena, const Suite *suite, Timings fresh, Diag *diag)
+{
+    int folder = open(str_c(arena, suite->exec_root), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int error = folder < 0 ? errno : 0;
+    if (!error) {
+        flock(folder, LOCK_EX);
+        error = merge_and_write(arena, suite, fresh);
+        close(folder);
+    }
+    if (error)
+        diag_warning(diag, &(Source){own_file(arena, suite)}, (Str){0},
+                     "cannot save the timings: %s", file_error(error));
+}
