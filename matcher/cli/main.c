@@ -8,7 +8,6 @@
 #pragma weak opt_command
 #pragma weak profdata_merge_command
 #pragma weak profdata_show_command
-#pragma weak profgen_command
 #pragma weak report_command
 
 static const CommandSpec program = {

@@ -1,0 +1,224 @@
+#include "matcher/cli/profgen_flags.h"
+
+#include "matcher/cli/commands.h"
+#include "matcher/profgen/tail_calls.h"
+
+enum { DEFAULT_DENSITY = 50 };
+
+/* The settings, and the flags that take more than one step to become settings. */
+typedef struct {
+    ProfgenSettings settings;
+    Str longest_cycle, depth, unwound_depth;
+    bool infer_missing_frames, preinliner;
+    uint32_t longest_tail_chain;
+} Flags;
+
+#define FLAG(field) offsetof(Flags, field)
+#define SETTING(field) offsetof(Flags, settings.field)
+
+static const Option input_flags[] = {
+    {"binary", OPTION_TEXT, SETTING(binary), "FILE",
+     "The profiled x86-64 program or shared library, built with -g -fpseudo-probe-for-profiling."},
+    {"debug-binary", OPTION_TEXT, SETTING(debug_binary), "FILE",
+     "Take DWARF from this file, and also the symbols and probes if the binary is stripped."},
+    {"perfscript ps", OPTION_TEXT, SETTING(script), "FILE",
+     "The output of 'perf script --show-mmap-events -F ip,brstack'; - is standard input."},
+    {"unsymbolized-profile up", OPTION_TEXT, SETTING(counts), "FILE",
+     "Instead of a script, read the counts that --skip-symbolization wrote."},
+    {"pid", OPTION_U32, SETTING(reading.pid), "N", "Heed only this process's mmap events."},
+    {"ignore-stack-samples", OPTION_SWITCH, SETTING(reading.ignore_stacks), NULL,
+     "Make a profile without contexts even though the samples have call stacks."},
+    {0},
+};
+
+static const Option output_flags[] = {
+    {"output o", OPTION_TEXT, SETTING(output), "FILE",
+     "Where the profile goes; - is standard output."},
+    {"format", OPTION_CHOICE, SETTING(writing.format), "extbinary|binary|text",
+     "The profile's encoding; extbinary by default. The older binary one cannot hold probes."},
+    {"use-md5", OPTION_SWITCH, SETTING(writing.use_md5), NULL,
+     "Write MD5 hashes instead of names, in extbinary."},
+    {"populate-profile-symbol-list", OPTION_SWITCH, SETTING(list_symbols), NULL,
+     "List all of the binary's functions, in extbinary."},
+    {"fill-zero-for-all-funcs", OPTION_SWITCH, SETTING(every_function), NULL,
+     "In a profile without contexts, give unsampled functions a record too."},
+    {"update-total-samples", OPTION_SWITCH, SETTING(finishing.recompute_totals), NULL,
+     "Make each total the sum of the record's lines and inlinees."},
+    {"skip-symbolization", OPTION_SWITCH, SETTING(skip_symbolization), NULL,
+     "Write the counts of address ranges and branches instead of a profile."},
+    {"use-offset", OPTION_SWITCH, SETTING(use_offset), NULL,
+     "In those counts, addresses are relative to the first executable segment. On by default."},
+    {"use-first-loadable-segment-as-base", OPTION_SWITCH, SETTING(use_first_loaded_page), NULL,
+     "Make them relative to the first loadable segment instead."},
+    {0},
+};
+
+static const Option context_flags[] = {
+    {"compress-recursion", OPTION_TEXT, FLAG(longest_cycle), "N",
+     "Fold recursions of up to N frames. The default, -1, folds all."},
+    {"csprof-max-context-depth", OPTION_TEXT, FLAG(depth), "N",
+     "Keep the innermost N callers. The default, -1, keeps all."},
+    {"csprof-max-unsymbolized-context-depth", OPTION_TEXT, FLAG(unwound_depth), "N",
+     "Keep the innermost N call instructions, before inlined calls are added."},
+    {"infer-missing-frames", OPTION_SWITCH, FLAG(infer_missing_frames), NULL,
+     "Put back the frames of tail calls where only one chain of them fits. On by default."},
+    {"max-search-depth", OPTION_U32, FLAG(longest_tail_chain), "N",
+     "The longest such chain; by default, and at most, 1024."},
+    {"gen-cs-nested-profile", OPTION_SWITCH, SETTING(finishing.nest), NULL,
+     "Write contexts as inlinees of their callers. On by default."},
+    {"generate-merged-base-profiles", OPTION_SWITCH, SETTING(finishing.merged_bases), NULL,
+     "Also add each nested context to its function's own record."},
+    {"csspgo-preinliner", OPTION_SWITCH, FLAG(preinliner), NULL,
+     "Accepted only as --csspgo-preinliner=0: there is no pre-inliner."},
+    {0},
+};
+
+static const Option cold_flags[] = {
+    {"csprof-merge-cold-context", OPTION_SWITCH, SETTING(finishing.merge_cold), NULL,
+     "Merge the contexts that are not hot by their innermost frames. On by default."},
+    {"csprof-max-cold-context-depth", OPTION_U32, SETTING(finishing.cold_frames), "N",
+     "How many frames those keep; 1 by default.", 1},
+    {"trim-cold-profile", OPTION_SWITCH, SETTING(finishing.trim_cold), NULL,
+     "Drop the contexts that are not hot or, without contexts, the cold functions."},
+    {"profile-summary-cutoff-hot", OPTION_U32, SETTING(finishing.hot.cutoff), "N",
+     "Hot counts make up N millionths of all; 990000 by default."},
+    {"profile-summary-cutoff-cold", OPTION_U32, SETTING(finishing.cold.cutoff), "N",
+     "Counts that are not cold make up N millionths of all; 999999 by default."},
+    {"profile-summary-hot-count", OPTION_U64, SETTING(finishing.hot.count), "N",
+     "A total of N or more is hot."},
+    {"profile-summary-cold-count", OPTION_U64, SETTING(finishing.cold.count), "N",
+     "A total below N is cold."},
+    {0},
+};
+
+static const Option diagnostic_flags[] = {
+    {"explain-truncation", OPTION_SWITCH, SETTING(explain_truncation), NULL,
+     "List each call that cuts contexts because it has no probe, with the samples affected."},
+    {"show-detailed-warning", OPTION_SWITCH, SETTING(detailed_warnings), NULL,
+     "Name the addresses behind each summary warning."},
+    {"show-mmap-events", OPTION_SWITCH, SETTING(show_mmap_events), NULL,
+     "Print where each file was loaded."},
+    {"show-density", OPTION_SWITCH, SETTING(show_density), NULL,
+     "Print the profile's density: the samples for each line of its hot records."},
+    {"profile-density-threshold", OPTION_REAL, SETTING(wanted_density), "NUMBER",
+     "Warn if the density is lower; 50 by default."},
+    {"profile-density-cutoff-hot", OPTION_U32, SETTING(density_cutoff), "N",
+     "For the density, hot records hold N millionths of the samples; 990000 by default."},
+    {0},
+};
+
+static const Option refused_flags[] = {
+    {"perfdata pd", OPTION_REFUSED, 0, "FILE",
+     "Run 'perf script --show-mmap-events -F ip,brstack' and give its output to --perfscript."},
+    {"llvm-sample-profile csspgo-replay-preinline use-context-cost-for-preinliner", OPTION_REFUSED,
+     0, NULL, "It serves the pre-inliner, which profmatch leaves out."},
+    {"use-dwarf-correlation data-access-perftrace", OPTION_REFUSED, 0, NULL,
+     "Only profiles of pseudo-probes are generated."},
+    {"show-disassembly-only show-pseudo-probe show-source-locations disassemble-functions",
+     OPTION_REFUSED, 0, NULL, "profmatch prints no disassembly."},
+    {"dwp", OPTION_REFUSED, 0, "FILE",
+     "DWARF packages are not read; .dwo files are, and symbols stand in for missing ones."},
+    {"kernel", OPTION_REFUSED, 0, NULL, "Only programs and shared libraries are supported."},
+    {0},
+};
+
+const OptionGroup profgen_flag_groups[] = {
+    {"Input", input_flags},
+    {"Output", output_flags},
+    {"Contexts", context_flags},
+    {"Cold code", cold_flags},
+    {"Diagnostics", diagnostic_flags},
+    {"Not supported", refused_flags},
+    {0},
+};
+
+static const Flags defaults = {
+    .settings = {.finishing = {.hot.cutoff = SAMPLE_CUTOFF_HOT,
+                               .cold.cutoff = SAMPLE_CUTOFF_COLD,
+                               .merge_cold = true,
+                               .cold_frames = 1,
+                               .nest = true},
+                 .use_offset = true,
+                 .wanted_density = DEFAULT_DENSITY,
+                 .density_cutoff = SAMPLE_CUTOFF_HOT},
+    .infer_missing_frames = true,
+    .longest_tail_chain = TAIL_CALLS_MAX_CHAIN,
+};
+
+static bool check_files(const ProfgenSettings *settings, StrList operands, Diag *diag)
+{
+    if (operands.len > 0)
+        return diag_fail(diag, "unexpected argument '%.*s'; every file is given with a flag",
+                         STR_ARG(operands.items[0]));
+    if (settings->binary.len == 0)
+        return diag_fail(diag, "no binary was given; use --binary=FILE");
+    if (settings->output.len == 0)
+        return diag_fail(diag, "no output was given; use --output=FILE");
+    if ((settings->script.len == 0) == (settings->counts.len == 0))
+        return diag_fail(diag, "give exactly one of --perfscript and --unsymbolized-profile");
+    return true;
+}
+
+static bool check_requests(const Flags *flags, Diag *diag)
+{
+    const ProfgenSettings *settings = &flags->settings;
+    if (flags->preinliner)
+        return diag_fail(diag, "--csspgo-preinliner is not supported: the pre-inliner guesses at "
+                               "the optimiser's decisions, and profmatch leaves it out");
+    if (settings->writing.format == SAMPLE_BINARY && !settings->skip_symbolization)
+        return diag_fail(diag, "--format=binary cannot hold probes; use extbinary or text");
+    if (settings->explain_truncation && settings->skip_symbolization)
+        return diag_fail(diag, "--explain-truncation needs the probes, which --skip-symbolization "
+                               "does not consult");
+    if (MAX_OF(settings->finishing.hot.cutoff, settings->finishing.cold.cutoff) >
+        SAMPLE_CUTOFF_COLD)
+        return diag_fail(diag, "a --profile-summary-cutoff must be at most %d", SAMPLE_CUTOFF_COLD);
+    return true;
+}
+
+static bool parse_limit(const char *flag, Str text, size_t *limit, Diag *diag)
+{
+    uint32_t number;
+    *limit = CONTEXT_UNLIMITED;
+    if (!text.ptr || str_is(text, "-1"))
+        return true;
+    if (!str_to_u32(text, &number))
+        return diag_fail(diag, "--%s takes a number of frames, or -1 for no limit, not '%.*s'",
+                         flag, STR_ARG(text));
+    *limit = number;
+    return true;
+}
+
+static bool settle_limits(Flags *flags, Diag *diag)
+{
+    ContextLimits *limits = &flags->settings.contexts.limits;
+    size_t unwound_depth;
+    if (!parse_limit("compress-recursion", flags->longest_cycle, &limits->longest_cycle, diag) ||
+        !parse_limit("csprof-max-context-depth", flags->depth, &limits->depth, diag) ||
+        !parse_limit("csprof-max-unsymbolized-context-depth", flags->unwound_depth, &unwound_depth,
+                     diag))
+        return false;
+    flags->settings.unwinding = (ContextLimits){
+        limits->longest_cycle, unwound_depth == CONTEXT_UNLIMITED ? limits->depth : unwound_depth};
+    flags->settings.contexts.longest_tail_chain =
+        flags->infer_missing_frames ? flags->longest_tail_chain : 0;
+    return true;
+}
+
+bool profgen_flags_parse(Arena *arena, StrList args, ProfgenSettings *settings, int *status)
+{
+    Flags flags = defaults;
+    ParsedOptions parsed = {0};
+    if (!options_parse_main(arena, &profgen_command, args, &flags, &parsed, status))
+        return false;
+    Diag diag = diag_new(arena);
+    bool valid = check_files(&flags.settings, parsed.operands, &diag) &&
+                 check_requests(&flags, &diag) && settle_limits(&flags, &diag);
+    diag_flush(&diag);
+    *settings = flags.settings;
+    settings->reading.one_process = options_count(&parsed, "pid") > 0;
+    settings->finishing.hot.count_given = options_count(&parsed, "profile-summary-hot-count") > 0;
+    settings->finishing.cold.count_given = options_count(&parsed, "profile-summary-cold-count") > 0;
+    *status = 1;
+    return valid;
+}

@@ -1,0 +1,40 @@
+/* Which function each address belongs to, by DWARF and, where that is silent, by the symbols. */
+#ifndef MATCHER_PROFGEN_FUNCTIONS_H
+#define MATCHER_PROFGEN_FUNCTIONS_H
+#include "base/map.h"
+#include "matcher/profgen/debug_info.h"
+#include "matcher/profgen/image.h"
+
+/* There is one for each name. */
+typedef struct {
+    Str name;
+    uint32_t number; /* Counts from 0, in the order of the table's `by_name`. */
+    uint32_t range_count;
+    bool has_entry;
+    bool from_symbol;    /* DWARF lacks some part of it. */
+    bool has_other_name; /* A symbol calls it something else. */
+} BinaryFunction;
+
+/* A function that the compiler has split has several. */
+typedef struct {
+    uint64_t start, end; /* The end is excluded. */
+    BinaryFunction *function;
+    bool is_entry;
+} FunctionRange;
+
+typedef struct {
+    StrMap by_name;
+    VEC(FunctionRange) ranges; /* By start; no two start together. */
+} Functions;
+
+Functions functions_build(Arena *arena, const Image *image, Subprograms subprograms,
+                          Warnings warnings);
+void functions_warn_of_missing_entries(const Functions *functions, Warnings warnings);
+
+/* Each gives NULL if there is none. */
+FunctionRange *functions_range_at(const Functions *functions, uint64_t address);
+FunctionRange *functions_range_from(const Functions *functions, uint64_t start);
+
+/* The name as profiles have it: without the suffixes of ThinLTO and of partial inlining. */
+Str functions_profile_name(Str name);
+#endif

@@ -1,0 +1,121 @@
+/* An event has one of these forms, after anything at all:
+ *
+ *   PERF_RECORD_MMAP PID/TID: [0xADDRESS(0xLENGTH) @ OFFSET]: x PATH
+ *   PERF_RECORD_MMAP2 PID/TID: [0xADDRESS(0xLENGTH) @ OFFSET DEVICE INODE GENERATION]: r-xp PATH
+ *   PERF_RECORD_MMAP2 PID/TID: [0xADDRESS(0xLENGTH) @ OFFSET <BUILD-ID>]: r-xp PATH
+ */
+#include "matcher/profgen/mapping.h"
+
+#include "base/path.h"
+
+#define EVENT_NAME STR("PERF_RECORD_MMAP")
+enum { SHORTEST_EVENT = 50 };
+
+bool mmap_is_event(Str line)
+{
+    return line.len >= SHORTEST_EVENT && !char_is_digit(line.ptr[0]) &&
+           str_contains(line, EVENT_NAME);
+}
+
+static bool is_hex_digit(char c)
+{
+    return char_digit_value(c) < 16;
+}
+
+static bool is_permission(char c)
+{
+    return c == '-' || (c >= 'a' && c <= 'z');
+}
+
+/* perf writes zero without the 0x. */
+static bool take_hex(Str *text, uint64_t *number)
+{
+    *number = 0;
+    if (!str_consume(text, STR("0x")))
+        return str_consume(text, STR("0"));
+    return str_to_u64_radix(str_take_while(text, is_hex_digit), 16, number);
+}
+
+static bool take_process(Str *text, int64_t *pid)
+{
+    bool negative = str_consume(text, STR("-"));
+    uint32_t magnitude, thread;
+    if (!str_to_u32(str_take_until(text, '/'), &magnitude))
+        return false;
+    *pid = negative ? -(int64_t)magnitude : magnitude;
+    return str_to_u32(str_take_until(text, ':'), &thread);
+}
+
+static bool take_extent(Str *text, MmapEvent *event)
+{
+    uint64_t length;
+    return str_consume(text, STR(" [")) && take_hex(text, &event->address) &&
+           str_consume(text, STR("(")) && take_hex(text, &length) &&
+           str_consume(text, STR(") @ ")) && take_hex(text, &event->file_offset);
+}
+
+static bool take_identity(Str *text, MmapEvent *event)
+{
+    if (!str_consume(text, STR(" ")))
+        return false;
+    if (str_consume(text, STR("<")))
+        event->build_id = str_take_while(text, is_hex_digit);
+    *text = str_skip(*text, str_find(*text, STR("]: ")));
+    return true;
+}
+
+bool mmap_parse(Str line, MmapEvent *event)
+{
+    *event = (MmapEvent){0};
+    Str rest = str_skip(str_skip(line, str_find(line, EVENT_NAME)), EVENT_NAME.len);
+    bool has_identity = str_consume(&rest, STR("2"));
+    bool valid = str_consume(&rest, STR(" ")) && take_process(&rest, &event->pid) &&
+                 take_extent(&rest, event) && (!has_identity || take_identity(&rest, event)) &&
+                 str_consume(&rest, STR("]: ")) && str_take_while(&rest, is_permission).len > 0 &&
+                 str_consume(&rest, STR(" "));
+    event->path = rest;
+    return valid;
+}
+
+/* Older kernels pad a short ID with zeros, so only what both sides have is compared. */
+static bool is_other_build(Str bytes, Str hex)
+{
+    for (size_t i = 0; i < MIN_OF(bytes.len, hex.len / 2); i++) {
+        unsigned byte =
+            char_digit_value(hex.ptr[2 * i]) * 16 + char_digit_value(hex.ptr[2 * i + 1]);
+        if (byte != (unsigned char)bytes.ptr[i])
+            return true;
+    }
+    return false;
+}
+
+/* One base serves the whole binary, so a later part must keep its distance from the first. */
+static MappingFault check_later_part(const Mapping *mapping, const MmapEvent *event)
+{
+    const Segment *before = NULL;
+    vec_each (segment, &mapping->image->segments) {
+        if (segment->file_offset <= event->file_offset)
+            before = segment;
+    }
+    if (!before)
+        return MAPPING_BEFORE_CODE;
+    uint64_t into_segment = event->file_offset - before->file_offset;
+    if (mapping_translate(mapping, event->address) == before->address + into_segment)
+        return MAPPING_OK;
+    return into_segment == 0 ? MAPPING_SEGMENTS_MOVED : MAPPING_PARTS_MOVED;
+}
+
+MappingFault mapping_apply(Mapping *mapping, const MmapEvent *event)
+{
+    const Image *image = mapping->image;
+    if (!str_eq(path_name(event->path), path_name(image->path)))
+        return MAPPING_OK;
+    if (is_other_build(image->build_id, event->build_id))
+        return MAPPING_OTHER_BUILD;
+    if (event->address != mapping->base &&
+        event->file_offset != image->segments.items[0].file_offset)
+        return check_later_part(mapping, event);
+    mapping->base = event->address;
+    mapping->seen = true;
+    return MAPPING_OK;
+}
