@@ -96,9 +96,9 @@ typedef struct {
     Source source;               /* Named by the path as typed, or "<stdin>". */
     Str source_filename;         /* Empty if the module names none. */
     unsigned size_bits;          /* The width of size_t on the target. */
-    bool is_mapped;              /* For `ir_module_release`. */
+    Str mapping;                 /* For `ir_module_release`. */
     VEC(IrFunction *) functions; /* Definitions and declarations, in text order. */
-    StrMap globals;              /* For `ir_module_function`. */
+    StrMap globals;              /* The IrConstant of each global that has a name. */
 
     IrConstants initializers;  /* Of the variables, in text order. */
     IrConstants alias_targets; /* Of the aliases that are not local, in text order. */

@@ -1,0 +1,225 @@
+#include "matcher/ir/debuginfo.h"
+
+#include "matcher/ir/metadata.h"
+
+static const IrFile no_file;
+
+/* The fields that matter, of whichever kind of node. */
+typedef struct {
+    Str kind;
+    NodeRef scope, inlined_at, file;
+    uint32_t line, column, discriminator;
+    Str name, linkage_name, directory;
+} Fields;
+
+typedef VEC(Node *) Nodes;
+
+/* Chains are followed in loops, since real scopes nest thousands deep. These hold the nodes that
+ * wait for the end of their chain, innermost first. */
+typedef struct {
+    Parser *parser;
+    Nodes open_scopes, open_locations;
+} Resolver;
+
+static bool read_optional_ref(Parser *parser, NodeRef *ref)
+{
+    return parser_accept_word(parser, "null") || metadata_read_ref(parser, ref);
+}
+
+static bool read_field(Parser *parser, Fields *fields)
+{
+    Str label = parser->token.text;
+    if (!parser_accept(parser, TOKEN_LABEL))
+        return parser_expected(parser, "a field");
+    if (str_is(label, "line:"))
+        return parser_number(parser, UINT32_MAX, &fields->line);
+    if (str_is(label, "column:"))
+        return parser_number(parser, UINT16_MAX, &fields->column);
+    if (str_is(label, "scope:"))
+        return read_optional_ref(parser, &fields->scope);
+    if (str_is(label, "inlinedAt:"))
+        return read_optional_ref(parser, &fields->inlined_at);
+    if (str_is(label, "file:"))
+        return read_optional_ref(parser, &fields->file);
+    if (str_is(label, "discriminator:"))
+        return parser_number(parser, UINT32_MAX, &fields->discriminator);
+    if (str_is(label, "name:") || str_is(label, "filename:"))
+        return parser_string(parser, &fields->name);
+    if (str_is(label, "linkageName:"))
+        return parser_string(parser, &fields->linkage_name);
+    if (str_is(label, "directory:"))
+        return parser_string(parser, &fields->directory);
+    return parser_skip_item(parser, ')', NULL);
+}
+
+/* Leaves the kind empty for a node that has no fields. */
+static bool read_fields(Parser *parser, const Node *node, Fields *fields)
+{
+    *fields = (Fields){0};
+    metadata_open(parser, node);
+    Str kind = parser->token.text;
+    if (!parser_accept(parser, TOKEN_NODE_NAME))
+        return true;
+    fields->kind = kind;
+    if (!parser_expect(parser, '('))
+        return false;
+    for (bool more = !parser_at(parser, ')'); more; more = parser_accept(parser, ',')) {
+        if (!read_field(parser, fields))
+            return false;
+    }
+    return parser_at(parser, ')') || parser_expected(parser, "',' or ')'");
+}
+
+static bool wrong_node(Parser *parser, NodeRef ref, const Node *node, const char *wanted)
+{
+    Str text = metadata_ref_text(parser, ref);
+    if (node->state == NODE_BEING_READ)
+        return parser_error(parser, text, "'%.*s' leads back to itself", STR_ARG(text));
+    return parser_error(parser, text, "'%.*s' is not %s", STR_ARG(text), wanted);
+}
+
+static bool lacks_scope(Parser *parser, const Fields *fields)
+{
+    return parser_error(parser, fields->kind, "missing required field 'scope'");
+}
+
+static bool resolve_file(Parser *parser, NodeRef ref, const IrFile **file)
+{
+    *file = &no_file;
+    if (!ref.at)
+        return true;
+    Fields fields;
+    Node *node = metadata_node(parser, ref);
+    if (!node || (node->state == NODE_UNREAD && !read_fields(parser, node, &fields)))
+        return false;
+    if (node->state == NODE_UNREAD && str_is(fields.kind, "!DIFile")) {
+        IrFile *read = node->value = NEW(parser->arena, IrFile);
+        *read = (IrFile){fields.name, fields.directory};
+        node->state = NODE_FILE;
+    }
+    *file = node->value;
+    return node->state == NODE_FILE || wrong_node(parser, ref, node, "a DIFile");
+}
+
+/* Reads one scope. Unless it is a subprogram, leaves it open and points `ref` at its parent. */
+static bool open_scope(Resolver *resolver, Node *node, NodeRef *ref)
+{
+    Parser *parser = resolver->parser;
+    Fields fields;
+    IrScope *scope = NEW(parser->arena, IrScope);
+    if (!read_fields(parser, node, &fields) || !resolve_file(parser, fields.file, &scope->file))
+        return false;
+    if (str_is(fields.kind, "!DISubprogram")) {
+        IrSubprogram *subprogram = NEW(parser->arena, IrSubprogram);
+        Str name = fields.linkage_name.len ? fields.linkage_name : fields.name;
+        *subprogram = (IrSubprogram){name, scope->file, fields.line};
+        scope->subprogram = subprogram;
+    } else if (str_is(fields.kind, "!DILexicalBlock") ||
+               str_is(fields.kind, "!DILexicalBlockFile")) {
+        if (!fields.scope.at)
+            return lacks_scope(parser, &fields);
+        scope->discriminator = fields.discriminator;
+        vec_push(parser->scratch, &resolver->open_scopes, node);
+        *ref = fields.scope;
+    } else {
+        return wrong_node(parser, *ref, node, "a subprogram or a lexical block");
+    }
+    node->value = scope;
+    node->state = scope->subprogram ? NODE_SCOPE : NODE_BEING_READ;
+    return true;
+}
+
+static bool resolve_scope(Resolver *resolver, NodeRef ref, const IrScope **scope)
+{
+    Nodes *open = &resolver->open_scopes;
+    Node *node = metadata_node(resolver->parser, ref);
+    while (node && node->state == NODE_UNREAD) {
+        if (!open_scope(resolver, node, &ref))
+            return false;
+        if (node->state == NODE_BEING_READ)
+            node = metadata_node(resolver->parser, ref);
+    }
+    if (!node)
+        return false;
+    if (node->state != NODE_SCOPE)
+        return wrong_node(resolver->parser, ref, node, "a subprogram or a lexical block");
+    for (*scope = node->value; open->len > 0; open->len--) {
+        Node *inner = *vec_last(open);
+        ((IrScope *)inner->value)->subprogram = (*scope)->subprogram;
+        inner->state = NODE_SCOPE;
+        *scope = inner->value;
+    }
+    return true;
+}
+
+/* Reads one location, leaves it open, and points `ref` at where it is inlined, if anywhere. */
+static bool open_location(Resolver *resolver, Node *node, NodeRef *ref)
+{
+    Parser *parser = resolver->parser;
+    Fields fields;
+    if (!read_fields(parser, node, &fields))
+        return false;
+    if (!str_is(fields.kind, "!DILocation"))
+        return wrong_node(parser, *ref, node, "a DILocation");
+    if (!fields.scope.at)
+        return lacks_scope(parser, &fields);
+    IrLocation *location = node->value = NEW(parser->arena, IrLocation);
+    *location = (IrLocation){.line = fields.line, .column = fields.column};
+    node->state = NODE_BEING_READ;
+    vec_push(parser->scratch, &resolver->open_locations, node);
+    *ref = fields.inlined_at;
+    return resolve_scope(resolver, fields.scope, &location->scope);
+}
+
+/* Links the open locations, the outermost of them to `outer`, and gives the innermost. */
+static bool close_locations(Resolver *resolver, NodeRef start, const Node *outer,
+                            const IrLocation **location)
+{
+    Nodes *open = &resolver->open_locations;
+    if (outer->frames + open->len > IR_MAX_INLINE_FRAMES)
+        return parser_error(resolver->parser, metadata_ref_text(resolver->parser, start),
+                            "this location has more than %d inline frames", IR_MAX_INLINE_FRAMES);
+    for (; open->len > 0; open->len--) {
+        Node *inner = *vec_last(open);
+        ((IrLocation *)inner->value)->inlined_at = outer->value;
+        inner->frames = (uint16_t)(outer->frames + 1);
+        inner->state = NODE_LOCATION;
+        outer = inner;
+    }
+    *location = outer->value;
+    return true;
+}
+
+static bool resolve_location(Resolver *resolver, NodeRef start, const IrLocation **location)
+{
+    for (NodeRef ref = start; ref.at;) {
+        Node *node = metadata_node(resolver->parser, ref);
+        if (!node)
+            return false;
+        if (node->state == NODE_LOCATION)
+            return close_locations(resolver, start, node, location);
+        if (node->state != NODE_UNREAD)
+            return wrong_node(resolver->parser, ref, node, "a DILocation");
+        if (!open_location(resolver, node, &ref))
+            return false;
+    }
+    return close_locations(resolver, start, &(Node){0}, location);
+}
+
+bool debuginfo_resolve(Parser *parser)
+{
+    Resolver resolver = {parser};
+    for (size_t i = 0; i < parser->pending_functions.len; i++) {
+        NodeRef ref = parser->pending_functions.items[i].subprogram;
+        const IrScope *scope = NULL;
+        if (ref.at && !resolve_scope(&resolver, ref, &scope))
+            return false;
+        parser->module->functions.items[i]->subprogram = scope ? scope->subprogram : NULL;
+    }
+    for (size_t i = 0; i < parser->calls.len; i++) {
+        if (!resolve_location(&resolver, parser->pending_calls.items[i].location,
+                              &parser->calls.items[i].location))
+            return false;
+    }
+    return true;
+}

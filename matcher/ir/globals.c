@@ -1,0 +1,207 @@
+#include "matcher/ir/globals.h"
+
+#include "matcher/ir/body.h"
+#include "matcher/ir/metadata.h"
+#include "matcher/ir/types.h"
+
+static IrLinkage linkage_at(const Parser *parser)
+{
+    Str word = parser->token.text;
+    if (str_is(word, "private") || str_is(word, "internal"))
+        return IR_LINKAGE_LOCAL;
+    if (str_is(word, "available_externally"))
+        return IR_LINKAGE_AVAILABLE_EXTERNALLY;
+    bool is_shared = str_starts_with(word, STR("linkonce")) || str_starts_with(word, STR("weak"));
+    return is_shared ? IR_LINKAGE_SHARED : IR_LINKAGE_EXTERNAL;
+}
+
+/* Passes the global's name. */
+static Global *define_global(Parser *parser)
+{
+    if (!parser_at(parser, TOKEN_GLOBAL)) {
+        parser_expected(parser, "a name that starts with '@'");
+        return NULL;
+    }
+    Global *global = parser_global(parser);
+    if (global->is_defined) {
+        parser_error(parser, parser->token.text, "redefinition of global '%.*s'",
+                     STR_ARG(parser->token.text));
+        return NULL;
+    }
+    global->is_defined = true;
+    parser_advance(parser);
+    return global;
+}
+
+static bool at_variable_kind(const Parser *parser)
+{
+    return parser_at_word(parser, "global") || parser_at_word(parser, "constant") ||
+           parser_at_word(parser, "alias") || parser_at_word(parser, "ifunc");
+}
+
+bool globals_read_variable(Parser *parser)
+{
+    Global *global = define_global(parser);
+    if (!global || !parser_expect(parser, '='))
+        return false;
+    IrLinkage linkage = linkage_at(parser);
+    while (!at_variable_kind(parser)) {
+        if (types_at_start(parser) || !(parser_at(parser, TOKEN_WORD) || parser_at(parser, '(')))
+            return parser_expected(parser, "'global', 'constant', 'alias' or 'ifunc'");
+        if (!parser_skip_value(parser, NULL))
+            return false;
+    }
+    IrConstants *roots = &parser->module->initializers;
+    if (parser_at_word(parser, "alias"))
+        roots = linkage == IR_LINKAGE_LOCAL ? NULL : &parser->module->alias_targets;
+    else if (parser_at_word(parser, "ifunc"))
+        roots = NULL;
+    parser_advance(parser);
+    if (!types_at_start(parser))
+        return parser_expected(parser, "a type");
+    if (!parser_skip_statement(parser, &global->constant.operands))
+        return false;
+    for (size_t i = 0; roots && i < global->constant.operands.len; i++)
+        vec_push(parser->arena, roots, global->constant.operands.items[i]);
+    return true;
+}
+
+/* Reads one attribute, or passes a token that is none. */
+static bool read_attribute(Parser *parser, IrAttributes *attributes)
+{
+    IrAttribute attribute = {.key = parser->token.text};
+    if (parser_at(parser, TOKEN_STRING)) {
+        if (!parser_string(parser, &attribute.key) ||
+            (parser_accept(parser, '=') && !parser_string(parser, &attribute.value)))
+            return false;
+    } else if (!parser_accept(parser, TOKEN_WORD)) {
+        return parser_skip_value(parser, NULL);
+    }
+    vec_push(parser->arena, attributes, attribute);
+    return true;
+}
+
+/* Passes a "#N". As in LLVM, a group that is never defined is empty. */
+static IrAttributes *read_group_id(Parser *parser)
+{
+    uint32_t id;
+    if (!parser_number(parser, UINT32_MAX, &id))
+        return NULL;
+    IdEntry *entry = idmap_insert(parser->scratch, &parser->attribute_groups, id, NULL);
+    if (!entry->value)
+        entry->value = NEW(parser->arena, IrAttributes);
+    return entry->value;
+}
+
+bool globals_read_attribute_group(Parser *parser)
+{
+    parser_advance(parser);
+    if (!parser_at(parser, TOKEN_GROUP_ID))
+        return parser_expected(parser, "an attribute group's number");
+    IrAttributes *group = read_group_id(parser);
+    if (!group || !parser_expect(parser, '=') || !parser_expect(parser, '{'))
+        return false;
+    while (parser_at(parser, TOKEN_WORD) || parser_at(parser, TOKEN_STRING) ||
+           parser_at(parser, '(') || parser_at(parser, '=')) {
+        if (!read_attribute(parser, group))
+            return false;
+    }
+    return parser_expect(parser, '}');
+}
+
+/* The typed constant that follows "personality", "prefix" or "prologue" may start with a brace. */
+static bool skip_typed_constant(Parser *parser)
+{
+    return types_read(parser, NULL) && parser_skip_value(parser, NULL);
+}
+
+/* Reads one of the things between a function's parameters and its body. */
+static bool read_header_item(Parser *parser, IrFunction *function, IrAttributes *own_attributes)
+{
+    if (parser_at(parser, TOKEN_NODE_NAME))
+        return metadata_read_attachment(parser, &vec_last(&parser->pending_functions)->subprogram);
+    if (parser_at(parser, TOKEN_GROUP_ID)) {
+        const IrAttributes *group = read_group_id(parser);
+        vec_push(parser->arena, &function->attribute_groups, group);
+        return group != NULL;
+    }
+    if (parser_accept_word(parser, "personality") || parser_accept_word(parser, "prefix") ||
+        parser_accept_word(parser, "prologue"))
+        return skip_typed_constant(parser);
+    if (parser_accept_word(parser, "section") || parser_accept_word(parser, "gc") ||
+        parser_accept_word(parser, "partition"))
+        return parser_string(parser, &(Str){0});
+    return read_attribute(parser, own_attributes);
+}
+
+static bool at_header_item(const Parser *parser, const IrFunction *function)
+{
+    if (parser_at_word(parser, "define") || parser_at_word(parser, "declare"))
+        return false;
+    if (!function->is_definition && !parser_continues_statement(parser))
+        return false;
+    return parser_at(parser, TOKEN_WORD) || parser_at(parser, TOKEN_STRING) ||
+           parser_at(parser, TOKEN_GROUP_ID) || parser_at(parser, TOKEN_NODE_NAME) ||
+           parser_at(parser, '(');
+}
+
+static bool read_signature(Parser *parser, IrFunction *function)
+{
+    while (parser_at(parser, TOKEN_NODE_NAME)) {
+        if (!metadata_read_attachment(parser, &(NodeRef){0}))
+            return false;
+    }
+    function->linkage = linkage_at(parser);
+    parser->type.len = 0;
+    if (!types_skip_prefix(parser) || !types_read(parser, NULL))
+        return false;
+    Token name = parser->token;
+    Global *global = define_global(parser);
+    if (!global || !types_read_parameters(parser, NULL))
+        return false;
+    global->constant.function = function;
+    function->name = char_is_digit(name.text.ptr[1]) ? STR("") : token_value(parser->arena, &name);
+    function->type = types_intern(parser);
+    return true;
+}
+
+bool globals_read_function(Parser *parser)
+{
+    IrFunction *function = NEW(parser->arena, IrFunction);
+    function->index = parser->module->functions.len;
+    function->is_definition = parser_at_word(parser, "define");
+    vec_push(parser->arena, &parser->module->functions, function);
+    vec_push(parser->scratch, &parser->pending_functions,
+             (PendingFunction){.first_call = parser->calls.len});
+    parser_advance(parser);
+    if (!read_signature(parser, function))
+        return false;
+    IrAttributes *own_attributes = NEW(parser->arena, IrAttributes);
+    vec_push(parser->arena, &function->attribute_groups, own_attributes);
+    while (at_header_item(parser, function)) {
+        if (!read_header_item(parser, function, own_attributes))
+            return false;
+    }
+    return !function->is_definition || body_read(parser, function);
+}
+
+static bool check_defined(Parser *parser, const Global *global)
+{
+    /* LLVM declares intrinsics by itself. */
+    return global->is_defined || str_starts_with(global->first_mention, STR("@llvm.")) ||
+           parser_error(parser, global->first_mention, "use of undefined value '%.*s'",
+                        STR_ARG(global->first_mention));
+}
+
+bool globals_check_defined(Parser *parser)
+{
+    vec_each (entry, &parser->module->globals) {
+        if (!check_defined(parser, entry->value))
+            return false;
+    }
+    vec_each (entry, &parser->numbered_globals) {
+        if (!check_defined(parser, entry->value))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,123 @@
+#include "matcher/ir/lexer.h"
+
+#include "base/buf.h"
+
+/* clang-format off */
+static const bool word_bytes[256] = {
+    ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true,
+    ['$'] = true, ['.'] = true, ['_'] = true, ['-'] = true, ['+'] = true, ['\\'] = true,
+};
+/* clang-format on */
+
+static bool is_word_byte(char byte)
+{
+    return word_bytes[(unsigned char)byte];
+}
+
+static const char *skip_word(const char *at, const char *end)
+{
+    while (at < end && is_word_byte(*at))
+        at++;
+    return at;
+}
+
+const char *lexer_skip_comment(const char *at, const char *end)
+{
+    if (*at == ';') {
+        while (at < end && *at != '\n' && *at != '\r')
+            at++;
+    } else if (*at == '/' && end - at > 1 && at[1] == '*') {
+        const char *close = memmem(at + 2, (size_t)(end - at - 2), "*/", 2);
+        at = close ? close + 2 : end;
+    }
+    return at;
+}
+
+static const char *skip_space(const char *at, const char *end, bool *passed_line_end)
+{
+    *passed_line_end = false;
+    while (at < end) {
+        if (*at == ' ' || *at == '\t') {
+            at++;
+        } else if (*at == '\n' || *at == '\r') {
+            *passed_line_end = true;
+            at++;
+        } else if ((*at == ';' || *at == '/') && lexer_skip_comment(at, end) != at) {
+            at = lexer_skip_comment(at, end);
+        } else {
+            break;
+        }
+    }
+    return at;
+}
+
+/* Returns the end of the word or string at `at`. */
+static const char *skip_name(const char *at, const char *end, int *kind)
+{
+    if (at == end || *at != '"')
+        return skip_word(at, end);
+    const char *close = memchr(at + 1, '"', (size_t)(end - at - 1));
+    if (!close)
+        *kind = TOKEN_UNCLOSED;
+    return close ? close + 1 : end;
+}
+
+/* Returns the end of the token that starts at `at`. */
+static const char *classify(const char *at, const char *end, int *kind)
+{
+    if (is_word_byte(*at) || *at == '"') {
+        *kind = *at == '"' ? TOKEN_STRING : TOKEN_WORD;
+        at = skip_name(at, end, kind);
+        if (at == end || *at != ':')
+            return at;
+        *kind = TOKEN_LABEL;
+        return at + 1;
+    }
+    *kind = (unsigned char)*at++;
+    if (at == end || (!is_word_byte(*at) && *at != '"'))
+        return at;
+    if (*kind == '@' || *kind == '%') {
+        *kind = *kind == '@' ? TOKEN_GLOBAL : TOKEN_LOCAL;
+        return skip_name(at, end, kind);
+    }
+    if (*kind == '!' && *at != '"')
+        *kind = char_is_digit(*at) ? TOKEN_NODE_ID : TOKEN_NODE_NAME;
+    else if (*kind == '#' && *at != '"')
+        *kind = char_is_digit(*at) ? TOKEN_GROUP_ID : TOKEN_RECORD;
+    else
+        return at;
+    return skip_word(at, end);
+}
+
+void lexer_read(const char *at, const char *end, Token *token)
+{
+    at = skip_space(at, end, &token->starts_line);
+    token->kind = TOKEN_END;
+    token->text = str_between(at, at < end ? classify(at, end, &token->kind) : at);
+}
+
+static Str decode_escapes(Arena *arena, Str text)
+{
+    Buf out = buf_new(arena);
+    for (size_t i = 0; i < text.len; i++) {
+        char byte = text.ptr[i];
+        uint64_t code;
+        if (byte == '\\' && i + 1 < text.len && text.ptr[i + 1] == '\\') {
+            i++;
+        } else if (byte == '\\' && i + 2 < text.len &&
+                   str_to_u64_radix(str_slice(text, i + 1, i + 3), 16, &code)) {
+            byte = (char)code;
+            i += 2;
+        }
+        buf_add_byte(&out, byte);
+    }
+    return buf_str(&out);
+}
+
+Str token_value(Arena *arena, const Token *token)
+{
+    Str text = str_skip(token->text, token->kind == TOKEN_STRING ? 0 : 1);
+    if (str_consume(&text, STR("\"")))
+        text = str_head(text, text.len - 1);
+    return str_find_byte(text, '\\') == STR_NOT_FOUND ? text : decode_escapes(arena, text);
+}

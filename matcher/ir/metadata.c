@@ -1,0 +1,239 @@
+#include "matcher/ir/metadata.h"
+
+#include "matcher/ir/scan.h"
+
+#include <inttypes.h>
+
+/* No node takes fewer bytes than this, which bounds the numbers of a module without gaps. */
+enum { LEAST_NODE_BYTES = 8 };
+
+static uint32_t offset_of(const Parser *parser, const char *at)
+{
+    return (uint32_t)(at - parser->module->source.text.ptr);
+}
+
+static bool is_far(const Parser *parser, uint32_t id)
+{
+    return id > parser->module->source.text.len / LEAST_NODE_BYTES;
+}
+
+static Node *find_node(const Parser *parser, uint32_t id)
+{
+    const Metadata *metadata = &parser->metadata;
+    if (is_far(parser, id))
+        return idmap_get(&metadata->far_nodes, id);
+    return id < metadata->by_id.len && metadata->by_id.items[id].offset ? &metadata->by_id.items[id]
+                                                                        : NULL;
+}
+
+static void add_node(Parser *parser, uint32_t id, Node node)
+{
+    Metadata *metadata = &parser->metadata;
+    metadata->count++;
+    parser->module->next_metadata = MAX_OF(parser->module->next_metadata, (uint64_t)id + 1);
+    if (is_far(parser, id)) {
+        Node *far = NEW(parser->scratch, Node);
+        *far = node;
+        idmap_insert(parser->scratch, &metadata->far_nodes, id, NULL)->value = far;
+        return;
+    }
+    while (metadata->by_id.len <= id)
+        vec_push(parser->scratch, &metadata->by_id, (Node){0});
+    metadata->by_id.items[id] = node;
+}
+
+static bool at_node(const Parser *parser)
+{
+    const char *after = str_end(parser->token.text);
+    return (parser_at(parser, TOKEN_NODE_NAME) || parser_at(parser, '!')) && after < parser->end &&
+           (*after == '(' || *after == '{' || *after == ' ');
+}
+
+bool metadata_read_numbered(Parser *parser)
+{
+    Str name = parser->token.text;
+    uint32_t id;
+    if (!parser_number(parser, UINT32_MAX, &id) || !parser_expect(parser, '='))
+        return false;
+    if (find_node(parser, id))
+        return parser_error(parser, name, "redefinition of metadata '%.*s'", STR_ARG(name));
+    add_node(parser, id, (Node){.offset = offset_of(parser, parser->token.text.ptr)});
+    parser_accept_word(parser, "distinct");
+    return at_node(parser) ? parser_skip_statement(parser, NULL)
+                           : parser_expected(parser, "a metadata node");
+}
+
+bool metadata_read_ref(Parser *parser, NodeRef *ref)
+{
+    *ref = (NodeRef){.at = parser->token.text.ptr};
+    if (parser_at(parser, TOKEN_NODE_ID))
+        return parser_number(parser, UINT32_MAX, &ref->id);
+    ref->is_in_place = true;
+    parser_accept_word(parser, "distinct");
+    if (!at_node(parser))
+        return parser_expected(parser, "a metadata node");
+    parser_advance(parser);
+    return parser_skip_value(parser, NULL);
+}
+
+bool metadata_read_attachment(Parser *parser, NodeRef *debug)
+{
+    bool is_debug = str_is(parser->token.text, "!dbg");
+    parser->has_debug_info |= is_debug;
+    parser_advance(parser);
+    return metadata_read_ref(parser, is_debug ? debug : &(NodeRef){0});
+}
+
+bool metadata_read_named(Parser *parser)
+{
+    Str name = token_value(parser->arena, &parser->token);
+    NodeRefs unused = {0}, *operands = &unused;
+    if (str_is(name, "llvm.module.flags")) {
+        operands = &parser->metadata.flags;
+    } else if (str_is(name, "llvm.pseudo_probe_desc")) {
+        operands = &parser->metadata.probe_descriptors;
+        parser->module->has_probe_descriptors = true;
+    }
+    parser->has_debug_info |= str_starts_with(name, STR("llvm.dbg."));
+    strmap_insert(parser->arena, &parser->module->named_metadata, name, NULL);
+    parser_advance(parser);
+    if (!parser_expect(parser, '=') || !parser_expect(parser, '!') || !parser_expect(parser, '{'))
+        return false;
+    for (bool more = !parser_at(parser, '}'); more; more = parser_accept(parser, ',')) {
+        vec_push(parser->scratch, operands, (NodeRef){0});
+        if (!metadata_read_ref(parser, vec_last(operands)))
+            return false;
+    }
+    return parser_expect(parser, '}');
+}
+
+Str metadata_ref_text(const Parser *parser, NodeRef ref)
+{
+    Token token;
+    lexer_read(ref.at, parser->end, &token);
+    return token.text;
+}
+
+Node *metadata_node(Parser *parser, NodeRef ref)
+{
+    Node *node = ref.is_in_place ? NEW(parser->scratch, Node) : find_node(parser, ref.id);
+    if (ref.is_in_place)
+        node->offset = offset_of(parser, ref.at);
+    if (!node)
+        parser_error(parser, metadata_ref_text(parser, ref), "use of undefined metadata '!%u'",
+                     ref.id);
+    return node;
+}
+
+void metadata_open(Parser *parser, const Node *node)
+{
+    parser_seek(parser, parser->module->source.text.ptr + node->offset);
+    parser_accept_word(parser, "distinct");
+}
+
+/* LLVM numbers the nodes that it prints without gaps, each after its first mention. Such a text
+ * can have lost nodes only at its end, and then it mentions the first number that is free. */
+static bool may_lack_nodes(Parser *parser)
+{
+    const IrModule *module = parser->module;
+    if (parser->metadata.count != module->next_metadata)
+        return true;
+    Str first_free = str_format(parser->scratch, "!%" PRIu64, module->next_metadata);
+    return scan_contains(module->source.text, first_free);
+}
+
+static bool check_mentions(Parser *parser)
+{
+    parser_seek(parser, parser->module->source.text.ptr);
+    while (!parser_at(parser, TOKEN_END)) {
+        NodeRef ref;
+        if (!parser_at(parser, TOKEN_NODE_ID))
+            parser_advance(parser);
+        else if (!metadata_read_ref(parser, &ref) || !metadata_node(parser, ref))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    Str string;
+    uint64_t integer;
+    bool is_string, is_integer;
+} Operand;
+
+/* Module flags and probe descriptors both have three operands. */
+enum { TRIPLE = 3 };
+
+static bool read_integer(Str word, uint64_t *integer)
+{
+    bool is_negative = str_consume(&word, STR("-"));
+    *integer = str_is(word, "true");
+    if (!str_is(word, "true") && !str_is(word, "false") && !str_to_u64(word, integer))
+        return false;
+    *integer = is_negative ? -*integer : *integer;
+    return true;
+}
+
+static bool read_operand(Parser *parser, Operand *operand)
+{
+    *operand = (Operand){0};
+    if (parser_accept(parser, '!') && parser_at(parser, TOKEN_STRING))
+        operand->is_string = parser_string(parser, &operand->string);
+    else if (parser_accept(parser, TOKEN_WORD) && parser_at(parser, TOKEN_WORD))
+        operand->is_integer = read_integer(parser->token.text, &operand->integer);
+    return parser_skip_item(parser, '}', NULL);
+}
+
+/* Operands that the tuple lacks are neither strings nor integers. */
+static bool read_triple(Parser *parser, NodeRef ref, Operand operands[TRIPLE])
+{
+    const Node *node = metadata_node(parser, ref);
+    if (!node)
+        return false;
+    metadata_open(parser, node);
+    bool ok = parser_expect(parser, '!') && parser_expect(parser, '{');
+    for (size_t i = 0; ok && i < TRIPLE; i++) {
+        ok = read_operand(parser, &operands[i]);
+        parser_accept(parser, ',');
+    }
+    return ok;
+}
+
+static bool read_flag(Parser *parser, NodeRef ref)
+{
+    Operand operands[TRIPLE];
+    if (!read_triple(parser, ref, operands))
+        return false;
+    if (operands[1].is_string && operands[2].is_integer)
+        strmap_insert(parser->arena, &parser->module->flags, operands[1].string, NULL)->number =
+            operands[2].integer;
+    return true;
+}
+
+static bool read_probe_descriptor(Parser *parser, NodeRef ref)
+{
+    Operand operands[TRIPLE];
+    if (!read_triple(parser, ref, operands))
+        return false;
+    if (!operands[0].is_integer || !operands[1].is_integer)
+        return parser_error(parser, metadata_ref_text(parser, ref),
+                            "a probe descriptor must start with a GUID and a checksum");
+    vec_push(parser->arena, &parser->module->probe_descriptors,
+             (IrProbeDescriptor){operands[0].integer, operands[1].integer, operands[2].string});
+    return true;
+}
+
+bool metadata_finish(Parser *parser)
+{
+    if (may_lack_nodes(parser) && !check_mentions(parser))
+        return false;
+    vec_each (ref, &parser->metadata.flags) {
+        if (!read_flag(parser, *ref))
+            return false;
+    }
+    vec_each (ref, &parser->metadata.probe_descriptors) {
+        if (!read_probe_descriptor(parser, *ref))
+            return false;
+    }
+    return true;
+}

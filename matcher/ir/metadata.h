@@ -1,0 +1,27 @@
+/* The index of a module's numbered metadata, and the named metadata that matching reads. */
+#ifndef MATCHER_IR_METADATA_H
+#define MATCHER_IR_METADATA_H
+#include "matcher/ir/parser.h"
+
+/* The statements "!0 = ..." and "!name = ...". */
+bool metadata_read_numbered(Parser *parser);
+bool metadata_read_named(Parser *parser);
+
+/* Passes "!0", or a node written in place. */
+bool metadata_read_ref(Parser *parser, NodeRef *ref);
+/* Passes "!kind !0", and sets `debug` if the kind is dbg. */
+bool metadata_read_attachment(Parser *parser, NodeRef *debug);
+
+/* Once the whole text is read: reports a mention of a node that is missing, and reads the module
+ * flags and the probe descriptors. */
+bool metadata_finish(Parser *parser);
+
+/* The node's entry in the index, or a new one for a node written in place. Reports a node that is
+ * missing, and returns NULL. */
+Node *metadata_node(Parser *parser, NodeRef ref);
+/* Moves the parser to the node's text, past any "distinct". */
+void metadata_open(Parser *parser, const Node *node);
+
+/* The mention's first token, for an error. */
+Str metadata_ref_text(const Parser *parser, NodeRef ref);
+#endif

@@ -1,0 +1,136 @@
+/* The state and the steps that the parts of the IR reader share. A function that returns false
+ * has reported an error. The reader goes through the text once, noting only where each metadata
+ * node is, and then reads the few nodes that calls and functions lead to. */
+#ifndef MATCHER_IR_PARSER_H
+#define MATCHER_IR_PARSER_H
+#include "matcher/ir/lexer.h"
+#include "matcher/ir/module.h"
+
+/* Made when first mentioned, which may be before its definition. */
+typedef struct {
+    IrConstant constant;
+    Str first_mention;
+    bool is_defined;
+} Global;
+
+/* A mention of a metadata node, or a node written in place. `at` is NULL for none. */
+typedef struct {
+    const char *at;
+    uint32_t id;
+    bool is_in_place;
+} NodeRef;
+
+typedef enum { NODE_UNREAD, NODE_BEING_READ, NODE_LOCATION, NODE_SCOPE, NODE_FILE } NodeState;
+
+typedef struct {
+    uint32_t offset; /* Of what follows the "=" in the text; 0 if the node is not defined. */
+    uint16_t frames; /* Of a location's chain. */
+    uint8_t state;
+    void *value; /* As `state` says. */
+} Node;
+
+typedef VEC(NodeRef) NodeRefs;
+
+typedef struct {
+    VEC(Node) by_id;
+    IdMap far_nodes; /* Those numbered too high for an array of a size in keeping with the text. */
+    size_t count;
+    NodeRefs flags, probe_descriptors;
+} Metadata;
+
+/* What is left to settle about a call once all globals and nodes are known. */
+typedef struct {
+    NodeRef location;
+    const Global *callee;
+    const char *type;      /* From `types_intern`. */
+    size_t callee_operand; /* Where the callee is among the function's operands. */
+} PendingCall;
+
+typedef struct {
+    NodeRef subprogram;
+    size_t first_call;
+} PendingFunction;
+
+typedef struct {
+    Arena *arena, *scratch; /* The module's, and one that ends with the reading. */
+    IrModule *module;
+    Diag *diag;
+    const char *end;
+    Token token;    /* The next one. */
+    unsigned depth; /* Of the brackets being read. */
+
+    Buf type; /* The type being spelt. */
+    StrMap types, compounds;
+    IdMap numbered_globals, attribute_groups;
+    VEC(IrCall) calls; /* Of all functions. */
+    VEC(PendingCall) pending_calls;
+    VEC(PendingFunction) pending_functions;
+    Metadata metadata;
+    bool has_debug_info, has_data_layout;
+} Parser;
+
+static inline void parser_seek(Parser *parser, const char *at)
+{
+    lexer_read(at, parser->end, &parser->token);
+}
+
+static inline void parser_advance(Parser *parser)
+{
+    parser_seek(parser, parser->token.text.ptr + parser->token.text.len);
+}
+
+static inline bool parser_at(const Parser *parser, int kind)
+{
+    return parser->token.kind == kind;
+}
+
+static inline bool parser_at_word(const Parser *parser, const char *word)
+{
+    return parser_at(parser, TOKEN_WORD) && str_is(parser->token.text, word);
+}
+
+static inline bool parser_accept(Parser *parser, int kind)
+{
+    if (!parser_at(parser, kind))
+        return false;
+    parser_advance(parser);
+    return true;
+}
+
+static inline bool parser_accept_word(Parser *parser, const char *word)
+{
+    return parser_at_word(parser, word) && parser_accept(parser, TOKEN_WORD);
+}
+
+#define parser_error(parser, at, ...) \
+    diag_error((parser)->diag, &(parser)->module->source, (at), __VA_ARGS__)
+
+/* Reports that `what` was expected in place of the next token. */
+bool parser_expected(Parser *parser, const char *what);
+bool parser_expect(Parser *parser, char punctuation);
+/* Reads the digits of the next token, after its sigil if it has one. */
+bool parser_number(Parser *parser, uint32_t most, uint32_t *number);
+bool parser_string(Parser *parser, Str *value);
+
+/* Passes an opening bracket, within the nesting limit, and later its partner. */
+bool parser_enter(Parser *parser);
+bool parser_leave(Parser *parser, char closer);
+/* The bracket that closes the next token, or 0 if that opens none. */
+char parser_closer(const Parser *parser);
+
+/* The global that the next token names. */
+Global *parser_global(Parser *parser);
+
+/* Passes one token or one bracketed group, adding the constant that it is, if any, to
+ * `constants`, which may be NULL. */
+bool parser_skip_value(Parser *parser, IrConstants *constants);
+/* The same, but adds the constants inside a group one by one. */
+bool parser_skip_operands(Parser *parser, IrConstants *constants);
+/* Passes values up to a comma or `closer`. */
+bool parser_skip_item(Parser *parser, char closer, IrConstants *constants);
+
+/* Whether the next token belongs to the statement before it. */
+bool parser_continues_statement(const Parser *parser);
+/* Passes the rest of a statement outside any function. */
+bool parser_skip_statement(Parser *parser, IrConstants *constants);
+#endif
