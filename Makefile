@@ -112,7 +112,22 @@ format:
 language-flags:
 	@echo $(LANGUAGE)
 
+# Links named FileCheck and so on stay out of bin/, where they would hide LLVM's programs.
+BINDIR = $(DESTDIR)$(PREFIX)/bin
+LINKDIR = $(DESTDIR)$(PREFIX)/libexec/relit
+LINKS := FileCheck split-file not count
+
+install: all
+	install -d "$(BINDIR)" "$(LINKDIR)"
+	install -m 755 $(PROGRAMS) "$(BINDIR)"
+	for name in $(LINKS); do ln -sf ../../bin/relit "$(LINKDIR)/$$name"; done
+
+uninstall:
+	rm -f "$(BINDIR)/relit" "$(BINDIR)/profmatch"
+	rm -rf "$(LINKDIR)"
+
 clean:
 	rm -rf build
 
+-include $(wildcard harness/*/rules.mk matcher/*/rules.mk)
 -include $(patsubst %.o,%.d,$(call objects,$(BASE) $(HARNESS) $(MATCHER) $(UNIT) $(UNIT_SUPPORT) $(FUZZ)))

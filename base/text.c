@@ -58,6 +58,15 @@ void text_add_visible(Buf *out, Str text)
     buf_add(out, str_skip(text, kept_from));
 }
 
+void text_add_one_line(Buf *out, Str text)
+{
+    for (size_t breaks = str_count_byte(text, '\n'); breaks > 0; breaks--) {
+        text_add_visible(out, str_take_until(&text, '\n'));
+        buf_add(out, STR("\\x0a"));
+    }
+    text_add_visible(out, text);
+}
+
 Str text_visible(Arena *arena, Str text)
 {
     Buf out = buf_new(arena);

@@ -12,6 +12,8 @@ size_t text_find_invalid_utf8(Str text);
  * LF and tab stay. The result is also legal in XML, JSON and HTML once their markup is escaped. */
 void text_add_visible(Buf *out, Str text);
 Str text_visible(Arena *arena, Str text);
+/* The same, with LF escaped too: for a name, which must not start a line of its own. */
+void text_add_one_line(Buf *out, Str text);
 
 /* Adds the word so that a POSIX shell reads it back unchanged. */
 void text_add_shell_word(Buf *out, Str word);

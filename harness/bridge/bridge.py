@@ -53,7 +53,8 @@ def load_lit(request: Request) -> Any:
     return call_with_known(
         lit.LitConfig.LitConfig, progname="relit", path=request["path"], diagnostic_level=level,
         quiet=level == "error", useValgrind=False, valgrindLeakCheck=False, valgrindArgs=[],
-        noExecute=False, debug=bool(request["debug"]), isWindows=False, order="lexical",
+        noExecute=bool(request["no-execute"]), debug=bool(request["debug"]), isWindows=False,
+        order="lexical",
         params=params, config_prefix=request["prefix"][0], gtest_sharding=False,
         maxRetriesPerTest=int(request["retries"][0]) if request["retries"] else None)
 

@@ -50,6 +50,7 @@ static void read_config(Reader *r)
     vec_push(r->bridge->arena, &r->configs, config);
     if (!r->suite->config)
         r->suite->config = config;
+    config->is_lits = true;
     config->format = (TestFormat)take_number(r);
     config->uses_bash = take_number(r);
     config->pipefail = take_number(r);

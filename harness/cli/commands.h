@@ -5,4 +5,7 @@
 
 extern const CommandSpec run_command, check_command, split_command, not_command, count_command,
     init_command, lint_command, merge_command;
+
+/* All that --help lists, ending with NULL. */
+extern const CommandSpec *relit_commands[];
 #endif

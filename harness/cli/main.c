@@ -9,9 +9,8 @@
 #pragma weak count_command
 #pragma weak init_command
 #pragma weak lint_command
-#pragma weak merge_command
 
-static const CommandSpec *commands[] = {
+const CommandSpec *relit_commands[] = {
     &run_command,  &check_command, &split_command, &not_command, &count_command,
     &init_command, &lint_command,  &merge_command, NULL,
 };
@@ -35,17 +34,17 @@ static const CommandSpec *linked_command(Str name)
 int main(int argc, char **argv)
 {
     size_t linked = 0;
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        const CommandSpec *each = commands[i];
-        commands[i] = NULL;
+    for (size_t i = 0; i < COUNT_OF(relit_commands); i++) {
+        const CommandSpec *each = relit_commands[i];
+        relit_commands[i] = NULL;
         if (each)
-            commands[linked++] = each;
+            relit_commands[linked++] = each;
     }
     Arena arena = {0};
     StrList args = strlist_from_argv(&arena, argc - 1, argv + 1);
     const CommandSpec *command = linked_command(path_name(str_from(argv[0])));
     if (!command)
-        command = command_find(commands, &args);
+        command = command_find(relit_commands, &args);
     int status = (command ? command : &run_command)->run(&arena, args);
     arena_free(&arena);
     return status;

@@ -1,6 +1,7 @@
 /* What a run shows while it goes on. Any thread may call these; a lock keeps their lines whole. */
 #ifndef HARNESS_REPORT_DISPLAY_H
 #define HARNESS_REPORT_DISPLAY_H
+#include "base/diag.h"
 #include "harness/report/progress.h"
 #include "harness/run/result.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     ShowLevel results, logs;
     bool explain; /* A failure whose log is not shown gets its explanation. */
     bool colour, progress_bar;
+    int fd; /* Standard output, unless a report takes that. */
     bool terse_summary, relative_paths, time_tests;
     bool listed[CODE_COUNT]; /* Codes whose tests the summary names, beside the failures. */
 } DisplayOptions;
@@ -21,7 +23,8 @@ typedef struct {
     pthread_mutex_t lock;
     Arena arena;
     Progress progress;
-    bool bar_is_drawn;
+    bool shows_bar, bar_is_drawn;
+    int output_error; /* The first errno value from standard output. */
 } Display;
 
 void display_open(Display *display, const DisplayOptions *options);
@@ -31,6 +34,10 @@ void display_close(Display *display);
 void display_begin(Display *display, Str header, Progress progress);
 /* `expected_seconds` is what the progress estimate had allowed for the test, or 0. */
 void display_result(Display *display, const Result *result, double expected_seconds);
+/* Shows what --update did to a test. */
+void display_update(Display *display, const Result *result);
+/* Writes whole lines to standard output. */
+void display_print(Display *display, Str text);
 /* Writes whole lines to standard error. */
 void display_message(Display *display, Str text);
 
@@ -40,4 +47,6 @@ bool display_try_message(Display *display, Str text);
 void display_try_refresh(Display *display, bool show_bar);
 
 void display_end(Display *display);
+/* Reports output that was lost, except to a reader that left, and then returns false. */
+bool display_check_output(const Display *display, Diag *diag);
 #endif

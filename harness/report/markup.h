@@ -2,6 +2,7 @@
 #ifndef HARNESS_REPORT_MARKUP_H
 #define HARNESS_REPORT_MARKUP_H
 #include "base/buf.h"
+#include "harness/run/result.h"
 
 #include <jansson.h>
 
@@ -11,6 +12,15 @@ void markup_add_text(Buf *out, Str text);
 void markup_add_attribute(Buf *out, Str text);
 
 json_t *markup_json_string(Str text);
-/* Adds the value as compact JSON and releases it. */
+/* The object's text under `key`, borrowed from it; empty if there is none. */
+Str markup_json_text(const json_t *object, const char *key);
+/* Adds the value as one line of JSON and releases it. */
 void markup_add_json(Buf *out, json_t *value);
+
+/* NULL leaves the result out. */
+typedef json_t *JsonOfResult(const RunOutcome *outcome, const Result *result);
+/* Adds the object `head`, which it releases, with a list of the results as its last member. Only
+ * one entry is in memory at a time. */
+void markup_add_json_list(Buf *out, json_t *head, const char *key, const RunOutcome *outcome,
+                          JsonOfResult *entry_of);
 #endif

@@ -5,14 +5,15 @@
 
 typedef struct {
     size_t total, done, failed;
-    size_t untimed_left; /* Tests to come that no earlier run has timed. */
-    double timed_left;   /* The earlier times of the others. */
-    double spent;        /* By the finished tests together. */
-    double started;      /* By machine_now. */
+    size_t untimed_left;               /* Tests to come that no earlier run has timed. */
+    double timed_left;                 /* The earlier times of the others. */
+    double spent;                      /* By the finished tests together. */
+    double timed_done, spent_on_timed; /* The earlier and the present times of the finished ones. */
+    double started;                    /* By machine_now. */
 } Progress;
 
-/* Adds a test to come; `expected_seconds` is 0 if unknown. */
-void progress_expect(Progress *progress, double expected_seconds);
+/* Adds runs of a test to come; `expected_seconds` is 0 if unknown. */
+void progress_expect(Progress *progress, double expected_seconds, size_t runs);
 void progress_count(Progress *progress, double expected_seconds, double seconds, bool failed);
 
 /* One line of fewer than `columns` columns, without a line end. */

@@ -23,8 +23,18 @@ typedef struct {
 
 /* Finds out, before any test runs, whether the reports can be written. */
 bool report_check_paths(const ReportOptions *options, Diag *diag);
-/* Writes as many as it can, and returns false if any could not be written. */
-bool report_write_all(const ReportOptions *options, const RunOutcome *outcome, Diag *diag);
+/* These write as many as they can, and return false if any could not be written. */
+bool report_write_files(const ReportOptions *options, const RunOutcome *outcome, Diag *diag);
+bool report_write_standard_output(const ReportOptions *options, const RunOutcome *outcome,
+                                  Diag *diag);
+
+/* Whether a report goes to standard output, which then carries nothing else. */
+bool report_takes_standard_output(const ReportOptions *options);
+
+/* For the formats: one line on why a test failed or was not run, and the fuller account of a
+ * failure. */
+Str report_headline(const Result *result);
+Str report_account(const Result *result);
 
 void report_json(Buf *out, const RunOutcome *outcome);
 void report_junit(Buf *out, const RunOutcome *outcome);

@@ -44,6 +44,7 @@ struct Crew {
     uint32_t busy;
     _Atomic StopReason stop;
     int signal;       /* The one that stopped the run. */
+    double signalled; /* When, by machine_now. */
     int trouble;      /* The errno value that did. */
     double suspended; /* Seconds spent under Ctrl-Z, which no clock counts. */
     int signal_fd, idle_fd;
@@ -66,6 +67,9 @@ static inline bool crew_is_stopping(const Crew *crew)
 {
     return crew->stop != STOP_NONE;
 }
+
+/* Lets a crew that a limit stopped run again. A signal stands. Call between calls of `crew_run`. */
+void crew_restart(Crew *crew);
 
 /* Seconds, less those spent suspended. */
 double crew_now(Crew *crew);

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t workers, repeat, max_failures;
     double timeout; /* Or NOT_GIVEN. */
     double max_time, slow_after;
-    StrList xfail, xfail_not;
+    StrMap xfail, xfail_not; /* Sets of names and of paths in a suite. */
     bool exclude_xfail, no_execute, no_builtins, per_test_coverage, gtest_sharding;
     bool strict, ignore_fail, allow_empty_runs, record_times;
     UpdateMode update;
@@ -31,4 +31,12 @@ typedef struct {
     Str warm; /* `ptr` is NULL when not given. */
     bool no_warm;
 } RunOptions;
+
+/* What a command line with no flags gives when it is not on a terminal. */
+RunOptions run_options_default(void);
+
+/* The test's time limit in seconds, or 0 for none. */
+double run_timeout(const RunOptions *options, const Test *test);
+/* Whether the test is expected to fail, once --xfail and --xfail-not have had their say. */
+bool run_expects_failure(const RunOptions *options, const Test *test, bool by_its_own_word);
 #endif

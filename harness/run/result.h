@@ -22,6 +22,8 @@ typedef enum {
 const char *code_name(ResultCode code);
 const char *code_label(ResultCode code);
 bool code_from_name(Str name, ResultCode *code);
+/* Turns PASS into XPASS and FAIL into XFAIL. */
+ResultCode code_when_expected_to_fail(ResultCode code);
 
 static inline bool code_is_failure(ResultCode code)
 {
@@ -58,10 +60,14 @@ typedef struct {
     Str failed_log; /* Of the last failed attempt of a flaky pass. */
     Str remarks;    /* Lines to show whatever the code: leaked processes, updated files. */
     Str metrics;    /* A JSON object, from a Python format. */
+    Str tally;      /* Under --repeat, how often it failed. */
     const Explanation *explanation; /* May be NULL. */
 } Result;
 
 typedef VEC(Result *) Results;
+
+void results_sort(Results *results);
+size_t results_count_failures(Results results);
 
 /* One part of a run that was split between machines. */
 typedef struct {

@@ -10,7 +10,7 @@ typedef struct {
     Str temporary; /* Private to this run, and removed at its end. */
     Str links;     /* In it: FileCheck, split-file, not and count, as links to relit. */
     Str tmpdir;    /* In it: the tests' TMPDIR. */
-    Arena arena;
+    Arena arena, listings;
     StrMap claims;  /* By execution root. */
     StrMap folders; /* Those in use, each with what earlier runs left in it. */
     pthread_mutex_t lock;

@@ -18,6 +18,9 @@ typedef struct {
 
 /* Each of these narrows or reorders `tests` in place. */
 bool select_by_name(Arena *arena, const SelectOptions *options, Tests *tests, Diag *diag);
+/* Keeps this shard's share. That depends on the tests' names and the shared timings alone. */
+bool select_shard(Arena *arena, const SelectOptions *options, Tests *tests, Shard *shard,
+                  Diag *diag);
 void select_failed(Tests *tests);
 void select_order(Tests *tests, TestOrder order);
 #endif

@@ -29,6 +29,7 @@ typedef struct {
 struct Config {
     const Suite *suite;
     TestFormat format;
+    bool is_lits; /* A lit configuration made these settings. */
     StrList suffixes, excludes;
     bool guesses_tests; /* No suffixes were configured. */
     StrMap features;    /* A set. */

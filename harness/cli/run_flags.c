@@ -1,0 +1,142 @@
+#include "harness/cli/run_flags.h"
+
+#include "base/text.h"
+#include "harness/cli/discover_flags.h"
+#include "harness/cli/scheduler.h"
+
+#include <unistd.h>
+
+/* The flags that variables stand for go first, so that the command line overrides them. */
+static StrList flags_from_variables(Arena *arena)
+{
+    static const char *const pairs[][2] = {
+        {"LIT_MAX_WORKERS", "workers"},   {"LIT_FILTER", "filter"},
+        {"LIT_FILTER_OUT", "filter-out"}, {"LIT_XFAIL", "xfail"},
+        {"LIT_XFAIL_NOT", "xfail-not"},   {"LIT_NUM_SHARDS", "num-shards"},
+        {"LIT_RUN_SHARD", "run-shard"},
+    };
+    StrList words = {0};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        const char *value = getenv(pairs[i][0]);
+        if (value && *value)
+            vec_push(arena, &words, str_format(arena, "--%s=%s", pairs[i][1], value));
+    }
+    return words;
+}
+
+static bool parse_words(Arena *arena, const CommandSpec *spec, Str origin, StrList words,
+                        RunFlags *flags, ParsedOptions *parsed, Diag *diag)
+{
+    return options_expand_files(arena, &words, NULL, NULL, diag) &&
+           options_parse(arena, spec, origin, words, flags, parsed, diag);
+}
+
+static void show_logs(DisplayOptions *display, ShowLevel level)
+{
+    display->logs = level;
+    display->results = MAX_OF(display->results, level);
+    display->explain = false;
+}
+
+static void show_results(DisplayOptions *display, ShowLevel level)
+{
+    display->results = level;
+    display->logs = MIN_OF(display->logs, level);
+}
+
+static void apply_showing_flag(RunFlags *flags, Str name)
+{
+    DisplayOptions *display = &flags->run.display;
+    if (str_is(name, "q") || str_is(name, "s"))
+        show_results(display, SHOW_FAILED);
+    else if (str_is(name, "print-result-after"))
+        show_results(display, flags->print_result_after);
+    else if (str_is(name, "v") || str_is(name, "a"))
+        show_logs(display, str_is(name, "v") ? SHOW_FAILED : SHOW_ALL);
+    else if (str_is(name, "test-output"))
+        show_logs(display, flags->test_output);
+    if (str_is(name, "q"))
+        show_logs(display, SHOW_NONE);
+}
+
+static void settle_display(RunFlags *flags, const ParsedOptions *parsed)
+{
+    DisplayOptions *display = &flags->run.display;
+    if (report_takes_standard_output(&flags->run.report))
+        display->fd = STDERR_FILENO;
+    bool is_terminal = isatty(display->fd) && !str_is(str_from(getenv("TERM")), "dumb");
+    bool is_quiet = options_count(parsed, "q") > 0;
+    display->colour =
+        flags->colour == COLOUR_ALWAYS ||
+        (flags->colour == COLOUR_AUTO && is_terminal && str_from(getenv("NO_COLOR")).len == 0);
+    display->progress_bar &= is_terminal && (!is_quiet || options_count(parsed, "progress-bar"));
+    if (display->progress_bar)
+        display->results = SHOW_FAILED;
+    vec_each (option, &parsed->given) {
+        Str names = str_from((*option)->names);
+        apply_showing_flag(flags, str_take_until(&names, ' '));
+    }
+    display->terse_summary |= is_quiet && !options_count(parsed, "no-terse-summary");
+    if (is_quiet && !options_count(parsed, "diagnostic-level"))
+        flags->run.discover.diagnostics = DIAGNOSE_ERRORS;
+}
+
+static bool settle_shard(RunFlags *flags, Diag *diag)
+{
+    SelectOptions *select = &flags->run.select;
+    Str count = flags->shard;
+    if (str_is(flags->shard, "auto"))
+        return scheduler_read_shard(&flags->run, diag);
+    if (flags->shard.ptr && !(str_to_u32(str_take_until(&count, '/'), &select->shard_number) &&
+                              str_to_u32(count, &select->shard_count) && select->shard_number > 0))
+        return diag_fail(diag, "--shard takes N/M, counting from 1, or auto; not '%.*s'",
+                         STR_ARG(flags->shard));
+    if (!flags->shard.ptr && !select->shard_number != !select->shard_count)
+        return diag_fail(diag, "--num-shards and --run-shard must be used together");
+    return select->shard_number <= select->shard_count ||
+           diag_fail(diag, "the shard must be between 1 and the number of shards, %u",
+                     select->shard_count);
+}
+
+static StrMap set_of(Arena *arena, Str list)
+{
+    StrMap set = {0};
+    while (list.len > 0)
+        strmap_insert(arena, &set, str_take_until(&list, ';'), NULL);
+    return set;
+}
+
+static bool settle_running(Arena *arena, RunFlags *flags, const ParsedOptions *parsed, Diag *diag)
+{
+    RunOptions *run = &flags->run;
+    run->xfail = set_of(arena, flags->xfail);
+    run->xfail_not = set_of(arena, flags->xfail_not);
+    if ((options_count(parsed, "timeout") && run->timeout < 0) || run->max_time < 0 ||
+        run->slow_after < 0)
+        return diag_fail(diag, "--timeout, --max-time and --slow-after take no negative number");
+    if (flags->update.len > 0 && !str_is(flags->update, "review"))
+        return diag_fail(diag, "--update takes =review or nothing, not '%.*s'",
+                         STR_ARG(flags->update));
+    if (flags->update.ptr)
+        run->update = flags->update.len ? UPDATE_REVIEW : UPDATE_ALL;
+    return true;
+}
+
+bool run_flags_parse(Arena *arena, const CommandSpec *spec, StrList args, RunFlags *flags,
+                     ParsedOptions *parsed, Diag *diag)
+{
+    *flags = (RunFlags){run_options_default()};
+    flags->run.display.progress_bar = true;
+    /* As in lit, LIT_OPTS has the last word. */
+    if (!parse_words(arena, spec, STR("relit: a LIT_ variable"), flags_from_variables(arena), flags,
+                     parsed, diag) ||
+        !parse_words(arena, spec, STR("relit"), args, flags, parsed, diag) ||
+        !parse_words(arena, spec, STR("relit: LIT_OPTS"),
+                     text_split_words(arena, str_from(getenv("LIT_OPTS"))), flags, parsed, diag))
+        return false;
+    if (parsed->help || parsed->version)
+        return true;
+    settle_display(flags, parsed);
+    return settle_running(arena, flags, parsed, diag) && settle_shard(flags, diag) &&
+           discover_flags_finish(arena, parsed->operands, &flags->run.discover, diag);
+}

@@ -1,0 +1,223 @@
+#include "harness/report/display.h"
+
+#include "base/file.h"
+#include "base/machine.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define STARS "********************"
+#define ERASE_LINE "\r\033[K"
+
+void display_open(Display *display, const DisplayOptions *options)
+{
+    *display = (Display){.options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+void display_close(Display *display)
+{
+    arena_free(&display->arena);
+}
+
+static void put(Display *display, Str text)
+{
+    if (!display->output_error)
+        display->output_error = file_write_all(display->options->fd, text);
+}
+
+static void erase_bar(Display *display)
+{
+    if (display->bar_is_drawn)
+        put(display, STR(ERASE_LINE));
+    display->bar_is_drawn = false;
+}
+
+static void draw_bar(Display *display)
+{
+    if (!display->shows_bar)
+        return;
+    struct winsize size = {0};
+    ioctl(display->options->fd, TIOCGWINSZ, &size);
+    Buf bar = buf_new(&display->arena);
+    buf_add(&bar, STR(ERASE_LINE));
+    progress_add_bar(&bar, &display->progress, machine_now(), size.ws_col ? size.ws_col : 80,
+                     display->options->colour);
+    put(display, buf_str(&bar));
+    display->bar_is_drawn = true;
+}
+
+static void unlock(Display *display)
+{
+    arena_reset(&display->arena);
+    pthread_mutex_unlock(&display->lock);
+}
+
+static void put_lines(Display *display, Str text)
+{
+    if (text.len == 0)
+        return;
+    erase_bar(display);
+    put(display, text);
+    draw_bar(display);
+}
+
+void display_begin(Display *display, Str header, Progress progress)
+{
+    display->progress = progress;
+    display->shows_bar = display->options->progress_bar;
+    if (display->options->results != SHOW_NONE || display->shows_bar)
+        display_print(display, header);
+}
+
+void display_end(Display *display)
+{
+    erase_bar(display);
+    display->shows_bar = false;
+}
+
+static void add_heading(Buf *out, const char *word, ResultCode code, const Result *result,
+                        bool colour)
+{
+    const char *tint = code_is_failure(code) ? "1;31" : code == CODE_PASS ? "32" : "33";
+    if (colour)
+        buf_printf(out, "\033[%sm%s\033[0m: ", tint, word);
+    else
+        buf_printf(out, "%s: ", word);
+    text_add_one_line(out, result->name);
+}
+
+static void add_indented(Buf *out, Str lines)
+{
+    while (lines.len > 0) {
+        buf_add(out, STR("  "));
+        text_add_visible(out, str_take_line(&lines));
+        buf_add_byte(out, '\n');
+    }
+}
+
+static void add_log(Buf *out, const Result *result)
+{
+    if (code_is_failure(result->code)) {
+        buf_add(out, STR(STARS " TEST '"));
+        text_add_one_line(out, result->name);
+        buf_add(out, STR("' FAILED " STARS "\n"));
+    }
+    text_add_visible(out, result->log);
+    buf_add(out, STR("\n" STARS "\n"));
+}
+
+/* A test of a format without explanations shows the end of its log instead. */
+static void add_explanation(Buf *out, const Result *result, bool colour)
+{
+    enum { LOG_LINES = 30 };
+    if (result->explanation) {
+        buf_add(out, colour && result->explanation->coloured.len ? result->explanation->coloured
+                                                                 : result->explanation->plain);
+        return;
+    }
+    Str log = str_trim_right(str_tail(result->log, 8192));
+    for (size_t lines = str_count_byte(log, '\n') + 1; lines > LOG_LINES; lines--)
+        str_take_line(&log);
+    add_indented(out, log);
+}
+
+static bool is_shown(ShowLevel level, const Result *result)
+{
+    return level == SHOW_ALL || (level == SHOW_FAILED && code_is_failure(result->code));
+}
+
+static void add_result(Buf *out, const Display *display, const Result *result)
+{
+    const DisplayOptions *options = display->options;
+    add_heading(out, code_name(result->code), result->code, result, options->colour);
+    buf_printf(out, " (%zu of %zu", display->progress.done, display->progress.total);
+    if (result->attempts > 1)
+        buf_printf(out, ", %u of %u attempts", result->attempts, result->allowed_attempts);
+    buf_add_c(out, result->cached ? ", cached)\n" : ")\n");
+    if (is_shown(options->logs, result))
+        add_log(out, result);
+    else if (options->explain && code_is_failure(result->code))
+        add_explanation(out, result, options->colour);
+    add_indented(out, result->remarks);
+    add_indented(out, result->metrics);
+}
+
+void display_result(Display *display, const Result *result, double expected_seconds)
+{
+    pthread_mutex_lock(&display->lock);
+    progress_count(&display->progress, expected_seconds, result->seconds,
+                   code_is_failure(result->code));
+    Buf out = buf_new(&display->arena);
+    if (is_shown(display->options->results, result) || result->remarks.len > 0)
+        add_result(&out, display, result);
+    put_lines(display, buf_str(&out));
+    unlock(display);
+}
+
+void display_update(Display *display, const Result *result)
+{
+    pthread_mutex_lock(&display->lock);
+    Buf out = buf_new(&display->arena);
+    add_heading(&out, result->code == CODE_PASS ? "UPDATED" : "NOT UPDATED", result->code, result,
+                display->options->colour);
+    buf_add_byte(&out, '\n');
+    add_indented(&out, result->remarks);
+    put_lines(display, buf_str(&out));
+    unlock(display);
+}
+
+void display_print(Display *display, Str text)
+{
+    pthread_mutex_lock(&display->lock);
+    put_lines(display, text);
+    unlock(display);
+}
+
+static void put_message(Display *display, Str text)
+{
+    erase_bar(display);
+    file_write_all(STDERR_FILENO, text);
+    draw_bar(display);
+}
+
+void display_message(Display *display, Str text)
+{
+    pthread_mutex_lock(&display->lock);
+    put_message(display, text);
+    unlock(display);
+}
+
+static bool try_lock_for(Display *display, int fd)
+{
+    return poll(&(struct pollfd){fd, POLLOUT}, 1, 0) == 1 &&
+           pthread_mutex_trylock(&display->lock) == 0;
+}
+
+bool display_try_message(Display *display, Str text)
+{
+    if (!try_lock_for(display, STDERR_FILENO))
+        return false;
+    put_message(display, text);
+    unlock(display);
+    return true;
+}
+
+void display_try_refresh(Display *display, bool show_bar)
+{
+    if (!display->options->progress_bar || !try_lock_for(display, display->options->fd))
+        return;
+    if (show_bar)
+        draw_bar(display);
+    else
+        erase_bar(display);
+    unlock(display);
+}
+
+bool display_check_output(const Display *display, Diag *diag)
+{
+    return !display->output_error || display->output_error == EPIPE ||
+           diag_fail(diag, "cannot print the results: %s", file_error(display->output_error));
+}

@@ -1,0 +1,7 @@
+/* What is printed after a run, in lit's layout. */
+#ifndef HARNESS_REPORT_SUMMARY_H
+#define HARNESS_REPORT_SUMMARY_H
+#include "harness/report/display.h"
+
+void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outcome);
+#endif

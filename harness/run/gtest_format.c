@@ -1,0 +1,267 @@
+/* Runs cases together, and reads what became of each from the program's JSON. When the program
+ * dies or hangs instead, each case is run alone, so that the one at fault takes the blame. */
+#include "harness/run/formats.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "harness/report/markup.h"
+#include "harness/shell/shell.h"
+
+#include <unistd.h>
+
+/* One start of the program. */
+typedef struct {
+    Tests cases;
+    Result *results; /* By case; `finished` if the JSON has it. */
+    Str output, ending;
+    bool succeeded, timed_out, cancelled;
+    double seconds;
+} Launch;
+
+static Str report_path(Arena *arena, const Ledger *ledger, const Worker *worker)
+{
+    return str_format(arena, "%.*s/gtest-%u.json", STR_ARG(ledger->session->scratch.temporary),
+                      worker->index);
+}
+
+static StrList command_for(Arena *arena, Tests cases)
+{
+    StrList args = {0}, names = {0};
+    vec_each (test, &cases)
+        vec_push(arena, &names, (*test)->gtest_case);
+    strlist_append(arena, &args, cases.items[0]->program->command);
+    vec_push(arena, &args,
+             str_concat(arena, STR("--gtest_filter="), str_join(arena, names, STR(":"))));
+    return args;
+}
+
+static Buf start_log(Arena *arena, Tests cases)
+{
+    Buf log = buf_new(arena);
+    buf_add(&log, STR("Script:\n--\n"));
+    StrList words = command_for(arena, cases);
+    vec_each (word, &words) {
+        text_add_shell_word(&log, *word);
+        buf_add_byte(&log, word == vec_last(&words) ? '\n' : ' ');
+    }
+    buf_add(&log, STR("--\n"));
+    return log;
+}
+
+/* What the program printed between the lines that start and end a failed case. */
+static Str output_of_case(Arena *arena, Str output, Str name)
+{
+    Str start = str_format(arena, "[ RUN      ] %.*s\n", STR_ARG(name));
+    output = str_skip(output, str_find(output, start));
+    str_consume(&output, start);
+    return str_head(output, str_find(output, str_concat(arena, STR("[  FAILED  ] "), name)));
+}
+
+static void read_case(Arena *arena, const Launch *launch, size_t index, const json_t *entry)
+{
+    Result *result = &launch->results[index];
+    Str seconds = markup_json_text(entry, "time"), state = markup_json_text(entry, "result");
+    str_consume_suffix(&seconds, STR("s"));
+    str_to_double(seconds, &result->seconds);
+    const json_t *failures = json_object_get(entry, "failures");
+    result->finished = failures || str_is(state, "COMPLETED") || str_is(state, "SKIPPED");
+    result->code = str_is(state, "SKIPPED") ? CODE_SKIPPED : CODE_PASS;
+    if (!failures)
+        return;
+    Buf log = start_log(arena, (Tests){&launch->cases.items[index], 1});
+    Str printed = output_of_case(arena, launch->output, launch->cases.items[index]->gtest_case);
+    buf_add(&log, printed);
+    for (size_t i = 0; printed.len == 0 && i < json_array_size(failures); i++)
+        buf_printf(&log, "%.*s\n",
+                   STR_ARG(markup_json_text(json_array_get(failures, i), "failure")));
+    result->code = CODE_FAIL;
+    result->log = buf_str(&log);
+}
+
+static json_t *load_report(Arena *arena, Str path)
+{
+    Str text = {0};
+    file_read(arena, path, &text);
+    unlink(path.ptr);
+    /* GoogleTest copies a message's bytes whether or not they are UTF-8. */
+    for (Str rest = text; (rest = str_skip(rest, text_find_invalid_utf8(rest))).len > 0;)
+        *(char *)rest.ptr = '?';
+    return json_loadb(text.ptr, text.len, JSON_ALLOW_NUL, NULL);
+}
+
+static void read_report(Arena *arena, Str path, const Launch *launch)
+{
+    StrMap places = {0};
+    for (size_t i = 0; i < launch->cases.len; i++)
+        strmap_insert(arena, &places, launch->cases.items[i]->gtest_case, NULL)->number = i;
+    json_t *report = load_report(arena, path), *fixture, *entry;
+    size_t i, j;
+    json_array_foreach(json_object_get(report, "testsuites"), i, fixture)
+    {
+        json_array_foreach(json_object_get(fixture, "testsuite"), j, entry)
+        {
+            const StrEntry *place = strmap_find(
+                &places, str_format(arena, "%.*s.%.*s", STR_ARG(markup_json_text(fixture, "name")),
+                                    STR_ARG(markup_json_text(entry, "name"))));
+            if (place)
+                read_case(arena, launch, place->number, entry);
+        }
+    }
+    json_decref(report);
+}
+
+static Launch launch_cases(const Ledger *ledger, Worker *worker, Tests cases)
+{
+    Arena *arena = &worker->arena;
+    const Test *first = cases.items[0];
+    Launch launch = {cases, NEW_ARRAY(arena, Result, cases.len)};
+    for (size_t i = 0; i < cases.len; i++)
+        launch.results[i] = ledger_start(ledger, worker, cases.items[i]);
+    Str report = report_path(arena, ledger, worker);
+    Env env = env_copy(arena, &first->config->env);
+    env_set(arena, &env, STR("GTEST_OUTPUT"), str_concat(arena, STR("json:"), report));
+    env_set(arena, &env, STR("GTEST_SHUFFLE"),
+            ledger->session->options->select.order == ORDER_RANDOM ? STR("1") : STR("0"));
+    ShellJob job = {.cwd = path_current(arena),
+                    .env = &env,
+                    .cancel = &worker->cancel,
+                    .worker = worker->processes};
+    ShellResult shell;
+    Result clock = launch.results[0];
+    worker_start_clock(worker, cases.len == 1 ? first->name : first->file,
+                       run_timeout(ledger->session->options, first));
+    shell_run_program(arena, &job, command_for(arena, cases), 0, &shell);
+    launch.timed_out = worker_stop_clock(worker);
+    ledger_stop_clock(ledger, &clock);
+    launch.seconds = clock.seconds;
+    launch.cancelled = shell.outcome == SHELL_CANCELLED && !launch.timed_out;
+    launch.succeeded = shell.outcome == SHELL_PASSED && !launch.timed_out;
+    launch.output = shell.commands.len ? shell.commands.items[0].out : (Str){0};
+    Buf ending = buf_new(arena);
+    shell_add_log(&ending, &shell);
+    launch.ending = buf_str(&ending);
+    shell_result_release(&shell);
+    read_report(arena, report, &launch);
+    return launch;
+}
+
+/* Whether the JSON has every case, and accounts for the way the program ended. */
+static bool is_accounted_for(const Launch *launch)
+{
+    bool has_failure = false;
+    for (size_t i = 0; i < launch->cases.len; i++) {
+        if (!launch->results[i].finished)
+            return false;
+        has_failure |= launch->results[i].code == CODE_FAIL;
+    }
+    return !launch->timed_out && (launch->succeeded || has_failure);
+}
+
+static void blame(Arena *arena, const Launch *launch, const char *reason, Result *result)
+{
+    Buf log = start_log(arena, launch->cases);
+    buf_printf(&log, "%s\n", reason);
+    buf_add(&log, launch->ending);
+    result->code = launch->timed_out ? CODE_TIMEOUT : CODE_FAIL;
+    result->log = buf_str(&log);
+}
+
+/* The case that the program started last. */
+static size_t suspect(Arena *arena, const Launch *launch)
+{
+    size_t found = 0, latest = 0;
+    for (size_t i = 0; i < launch->cases.len; i++) {
+        size_t at =
+            str_find(launch->output, str_format(arena, "[ RUN      ] %.*s\n",
+                                                STR_ARG(launch->cases.items[i]->gtest_case)));
+        if (at != STR_NOT_FOUND && at >= latest) {
+            found = i;
+            latest = at;
+        }
+    }
+    return found;
+}
+
+/* Replaces the results of `together` by those of each case alone. */
+static void run_apart(const Ledger *ledger, Worker *worker, const Launch *together)
+{
+    Arena *arena = &worker->arena;
+    bool is_explained = false;
+    double seconds = 0;
+    for (size_t i = 0; i < together->cases.len; i++) {
+        Launch alone = together->cases.len == 1
+                           ? *together
+                           : launch_cases(ledger, worker, (Tests){&together->cases.items[i], 1});
+        Result *result = &together->results[i];
+        *result = alone.results[0];
+        if (!alone.cancelled && !is_accounted_for(&alone)) {
+            blame(arena, &alone,
+                  alone.timed_out ? "The case reached its timeout."
+                                  : "The program did not end as its report says.",
+                  result);
+            result->seconds = alone.seconds;
+            is_explained = true;
+        }
+        result->finished = !alone.cancelled;
+        seconds += alone.seconds;
+    }
+    /* The timeout is each case's own, so it is no fault that their times add up to it. */
+    if (is_explained || (together->timed_out && seconds >= together->seconds / 2))
+        return;
+    Result *result = &together->results[suspect(arena, together)];
+    blame(arena, together,
+          "The program fails when these cases run together, though not with each alone.", result);
+    result->finished = true;
+}
+
+static void record_case(Ledger *ledger, Worker *worker, const Test *test, Result result)
+{
+    if (run_expects_failure(ledger->session->options, test, false))
+        result.code = code_when_expected_to_fail(result.code);
+    ledger_record(ledger, worker, test, result);
+}
+
+/* Returns false if the case has to be run to be decided. */
+static bool decide_without_running(Ledger *ledger, Worker *worker, const Test *test)
+{
+    const RunOptions *options = ledger->session->options;
+    Result result = ledger_start(ledger, worker, test);
+    if (test->config->unsupported) {
+        result.code = CODE_UNSUPPORTED;
+        result.log = STR("Test is unsupported");
+    } else if (test->program->listing_problem.len > 0) {
+        result.code = CODE_FAIL;
+        result.log = test->program->listing_problem;
+    } else if (options->exclude_xfail && run_expects_failure(options, test, false)) {
+        result.code = CODE_EXCLUDED;
+    } else if (options->no_execute) {
+        result.code = CODE_PASS;
+    } else {
+        return false;
+    }
+    record_case(ledger, worker, test, result);
+    return true;
+}
+
+void gtest_format_run(Ledger *ledger, Worker *worker, Tests cases)
+{
+    Tests to_run = {0};
+    vec_each (test, &cases)
+        if (!decide_without_running(ledger, worker, *test))
+            vec_push(&worker->arena, &to_run, *test);
+    if (to_run.len == 0)
+        return;
+    Launch launch = launch_cases(ledger, worker, to_run);
+    if (launch.cancelled)
+        return;
+    if (is_accounted_for(&launch))
+        for (size_t i = 1; i < to_run.len; i++)
+            launch.results[i].started =
+                launch.results[i - 1].started + launch.results[i - 1].seconds;
+    else
+        run_apart(ledger, worker, &launch);
+    for (size_t i = 0; i < to_run.len; i++)
+        if (launch.results[i].finished)
+            record_case(ledger, worker, to_run.items[i], launch.results[i]);
+}

@@ -1,0 +1,96 @@
+/* Has lit run the tests whose format is a Python class, and joins their results to relit's. */
+#include "harness/run/formats.h"
+
+#include "base/text.h"
+#include "harness/bridge/bridge.h"
+
+#include <math.h>
+
+static const char *expectation(const RunOptions *options, const Test *test)
+{
+    if (run_expects_failure(options, test, false))
+        return "fail";
+    return run_expects_failure(options, test, true) ? "own" : "pass";
+}
+
+static Buf request_for(Arena *arena, const Session *session, Tests tests)
+{
+    static const char *const temporary_names[] = {"TMPDIR", "TMP", "TEMP", "TEMPDIR"};
+    const RunOptions *options = session->options;
+    Buf request = buf_new(arena);
+    vec_each (test, &tests) {
+        bridge_ask(&request, "test",
+                   str_format(arena, "%.*s\n%.*s", STR_ARG((*test)->config->suite->exec_root),
+                              STR_ARG((*test)->name)));
+        bridge_ask(&request, "expect", str_from(expectation(options, *test)));
+    }
+    for (size_t i = 0; i < COUNT_OF(temporary_names); i++) {
+        Str value = env_get(&tests.items[0]->config->env, str_from(temporary_names[i]));
+        if (value.ptr)
+            bridge_ask(&request, "variable",
+                       str_format(arena, "%s=%.*s", temporary_names[i], STR_ARG(value)));
+    }
+    bridge_ask(&request, "workers", str_format(arena, "%u", options->workers));
+    if (options->timeout >= 0)
+        bridge_ask(&request, "timeout", str_format(arena, "%.0f", ceil(options->timeout)));
+    if (options->exclude_xfail)
+        bridge_ask(&request, "exclude-xfail", STR("1"));
+    if (options->no_execute)
+        bridge_ask(&request, "no-execute", STR("1"));
+    return request;
+}
+
+/* A code that the suite defined counts as PASS or FAIL. */
+static void read_code(Arena *arena, Str *reply, Result *result)
+{
+    Str name = bridge_take(reply);
+    bool is_failure = str_is(bridge_take(reply), "1");
+    if (code_from_name(name, &result->code))
+        return;
+    result->code = is_failure ? CODE_FAIL : CODE_PASS;
+    result->remarks = str_format(arena, "the suite's own result code: %.*s\n",
+                                 STR_ARG(text_visible(arena, name)));
+}
+
+/* Returns false at the end of the reply, which an interrupt may have cut short. */
+static bool record_next(Ledger *ledger, Worker *worker, Tests tests, double started, Str *reply)
+{
+    uint32_t number;
+    if (!str_to_u32(bridge_take(reply), &number) || number >= tests.len)
+        return false;
+    Result result = ledger_start(ledger, worker, tests.items[number]);
+    result.started = started;
+    read_code(&worker->arena, reply, &result);
+    str_to_double(bridge_take(reply), &result.seconds);
+    result.log = bridge_take(reply);
+    result.metrics = bridge_take(reply);
+    if (!str_is(bridge_take(reply), "end"))
+        return false;
+    ledger_record(ledger, worker, tests.items[number], result);
+    return true;
+}
+
+bool python_format_run(Ledger *ledger, Worker *worker, Tests tests)
+{
+    Session *session = ledger->session;
+    Arena *arena = &worker->arena;
+    Diag diag = diag_new(arena);
+    if (session->options->discover.diagnostics >= DIAGNOSE_NOTES)
+        display_message(&session->display,
+                        str_format(arena,
+                                   "note: lit runs %zu test%s whose format is defined in Python\n",
+                                   tests.len, tests.len == 1 ? "" : "s"));
+    Bridge bridge = {arena, worker, session->scratch.temporary, &session->options->discover, &diag};
+    Buf request = request_for(arena, session, tests);
+    double started = crew_now(worker->crew) - session->started;
+    Str reply;
+    bool ok = bridge_call(&bridge, "run", session->catalog.lit_inputs, &request, &reply);
+    size_t recorded = 0;
+    while (record_next(ledger, worker, tests, started, &reply))
+        recorded++;
+    bool is_whole = crew_is_stopping(worker->crew) || (ok && recorded == tests.len);
+    if (ok && !is_whole)
+        diag_fail(&diag, "lit ended without a result for %zu of its tests", tests.len - recorded);
+    display_message(&session->display, buf_str(&diag.text));
+    return is_whole;
+}

@@ -1,0 +1,76 @@
+#include "harness/run/select.h"
+
+#include <unistd.h>
+
+static bool keep_by_pattern(Arena *arena, Str pattern, PyRegexOutcome wanted, Tests *tests,
+                            Diag *diag)
+{
+    PyRegex regex = pyregex_compile(arena, pattern, PYREGEX_IGNORE_CASE);
+    if (!regex.code)
+        return diag_fail(diag, "the filter '%.*s' cannot be used: %.*s", STR_ARG(pattern),
+                         STR_ARG(regex.problem));
+    size_t kept = 0;
+    PyRegexOutcome outcome = PYREGEX_MISS;
+    for (size_t i = 0; i < tests->len && outcome != PYREGEX_GAVE_UP; i++) {
+        outcome = pyregex_search(&regex, tests->items[i]->name);
+        if (outcome == wanted)
+            tests->items[kept++] = tests->items[i];
+    }
+    tests->len = kept;
+    pyregex_free(&regex);
+    return outcome != PYREGEX_GAVE_UP ||
+           diag_fail(diag, "the filter '%.*s' takes too long to match", STR_ARG(pattern));
+}
+
+bool select_by_name(Arena *arena, const SelectOptions *options, Tests *tests, Diag *diag)
+{
+    return (!options->filter.ptr ||
+            keep_by_pattern(arena, options->filter, PYREGEX_MATCH, tests, diag)) &&
+           (!options->filter_out.ptr ||
+            keep_by_pattern(arena, options->filter_out, PYREGEX_MISS, tests, diag));
+}
+
+void select_failed(Tests *tests)
+{
+    size_t kept = 0;
+    vec_each (test, tests)
+        if ((*test)->previously_failed)
+            tests->items[kept++] = *test;
+    tests->len = kept;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    const Test *first = *(Test *const *)a, *second = *(Test *const *)b;
+    int order = str_compare(first->name, second->name);
+    return order ? order : str_compare(first->file, second->file);
+}
+
+static int failed_then_slow(const void *a, const void *b)
+{
+    const Test *first = *(Test *const *)a, *second = *(Test *const *)b;
+    if (first->previously_failed != second->previously_failed)
+        return first->previously_failed ? -1 : 1;
+    int order = ORDER_OF(second->previous_seconds, first->previous_seconds);
+    return order ? order : by_name(a, b);
+}
+
+static void shuffle(Tests *tests)
+{
+    unsigned short state[3] = {0};
+    getentropy(state, sizeof state);
+    for (size_t left = tests->len; left > 1; left--) {
+        size_t chosen = (size_t)nrand48(state) % left;
+        Test *last = tests->items[left - 1];
+        tests->items[left - 1] = tests->items[chosen];
+        tests->items[chosen] = last;
+    }
+}
+
+void select_order(Tests *tests, TestOrder order)
+{
+    if (order == ORDER_RANDOM)
+        shuffle(tests);
+    else
+        vec_sort(tests, order == ORDER_LEXICAL ? by_name : failed_then_slow);
+}
