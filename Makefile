@@ -30,7 +30,7 @@ UNIT := $(wildcard tests/unit/*/*_test.c)
 UNIT_SUPPORT := $(filter-out $(UNIT),$(call sources,tests/unit))
 FUZZ := $(wildcard tests/fuzz/*/*_fuzz.c)
 
-PROGRAMS := $(BUILD)/bin/relit $(BUILD)/bin/profmatch
+PROGRAMS := $(BUILD)/bin/relit $(BUILD)/bin/relit-lit $(BUILD)/bin/profmatch
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(UNIT))
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/bin/%,$(FUZZ))
 
@@ -72,6 +72,9 @@ endef
 
 $(BUILD)/bin/relit: $(BUILD)/obj/harness/cli/main.o $(WITH_harness)
 	$(call link,$(HARNESS_LIBS))
+
+$(BUILD)/bin/relit-lit: harness/cli/relit-lit.py
+	@install -D -m 755 $< $@
 
 $(BUILD)/bin/profmatch: $(BUILD)/obj/matcher/cli/main.o $(WITH_matcher)
 	$(call link,$(MATCHER_LIBS))
@@ -123,7 +126,7 @@ install: all
 	for name in $(LINKS); do ln -sf ../../bin/relit "$(LINKDIR)/$$name"; done
 
 uninstall:
-	rm -f "$(BINDIR)/relit" "$(BINDIR)/profmatch"
+	rm -f "$(BINDIR)/relit" "$(BINDIR)/relit-lit" "$(BINDIR)/profmatch"
 	rm -rf "$(LINKDIR)"
 
 clean:
