@@ -6,8 +6,6 @@
 #include <unistd.h>
 
 #pragma weak opt_command
-#pragma weak profdata_merge_command
-#pragma weak profdata_show_command
 #pragma weak report_command
 
 static const CommandSpec program = {

@@ -49,11 +49,8 @@ SampleMergeResult sample_record_merge(Arena *arena, SampleRecord *into, const Sa
     fits &= sample_body_merge(arena, into, from, weight);
     SampleMergeResult first = fits ? SAMPLE_MERGED : SAMPLE_MERGE_OVERFLOW;
     reserve_like(arena, &into->inlinees, &from->inlinees);
-    vec_each (inlinee, &from->inlinees) {
-        SampleMergeResult result = merge_inlinee(arena, into, inlinee, weight);
-        if (first == SAMPLE_MERGED)
-            first = result;
-    }
+    vec_each (inlinee, &from->inlinees)
+        first = sample_merge_first_fault(first, merge_inlinee(arena, into, inlinee, weight));
     return first;
 }
 

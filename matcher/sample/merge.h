@@ -7,9 +7,14 @@
 typedef enum {
     SAMPLE_MERGED,
     SAMPLE_MERGE_OVERFLOW,      /* Some count stopped at the largest value. */
-    SAMPLE_MERGE_HASH_MISMATCH, /* The record or an inlinee has another checksum, and was left out.
-                                 */
+    SAMPLE_MERGE_HASH_MISMATCH, /* A record or inlinee with another checksum was left out. */
 } SampleMergeResult;
+
+static inline SampleMergeResult sample_merge_first_fault(SampleMergeResult earlier,
+                                                         SampleMergeResult later)
+{
+    return earlier == SAMPLE_MERGED ? later : earlier;
+}
 
 /* Adds `weight` times every count of `from`, at every depth, and returns the first fault. A record
  * without a checksum takes the one it is given. Attributes stay, but a new inlinee brings its own.

@@ -1,5 +1,6 @@
 #include "matcher/sample/name.h"
 
+#include "base/text.h"
 #include "matcher/ir/guid.h"
 
 uint64_t sample_name_guid(SampleName name)
@@ -29,6 +30,14 @@ void sample_name_add(Buf *out, SampleName name)
         buf_add_u64(out, name.md5);
     else
         buf_add(out, name.text);
+}
+
+void sample_name_add_visible(Buf *out, SampleName name)
+{
+    if (sample_name_is_md5(name))
+        buf_add_u64(out, name.md5);
+    else
+        text_add_visible(out, name.text);
 }
 
 void sample_site_add(Buf *out, SampleSite site)

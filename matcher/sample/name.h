@@ -51,6 +51,8 @@ int sample_name_compare(SampleName a, SampleName b);
 /* An MD5 name is spelled in decimal. The text of another is not copied. */
 Str sample_name_spelling(Arena *arena, SampleName name);
 void sample_name_add(Buf *out, SampleName name);
+/* The same, made safe for a terminal. */
+void sample_name_add_visible(Buf *out, SampleName name);
 
 /* A number that orders sites by line, then by discriminator. */
 static inline uint64_t sample_site_key(SampleSite site)

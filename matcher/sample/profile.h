@@ -140,4 +140,6 @@ uint64_t sample_entry_estimate(const SampleRecord *record, bool has_contexts);
 
 /* Adds the record's context without brackets, or else its name. */
 void sample_record_add_label(Buf *out, const SampleRecord *record);
+/* The same as the whole contents of `room`, followed by a NUL. */
+Str sample_record_label(Buf *room, const SampleRecord *record);
 #endif

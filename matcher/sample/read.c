@@ -57,19 +57,33 @@ bool sample_read(Arena *arena, Str path, SampleReadOptions options, SampleFile *
     return sample_parse(arena, bytes, options, file, error);
 }
 
-bool sample_error_report(Diag *diag, Str path, const SampleError *error, SampleWording wording)
+static Str describe(Arena *arena, Str path, const SampleError *error, SampleWording wording)
 {
     if (error->line > 0)
-        diag_fail(diag, "%.*s:%zu: %.*s", STR_ARG(path), error->line, STR_ARG(error->message));
-    else if (wording == SAMPLE_WORDS_OF_PROFDATA)
-        diag_fail(diag, "%.*s: %.*s", STR_ARG(path), STR_ARG(error->message));
-    else if (error->unopened)
-        diag_fail(diag, "%.*s: Could not open profile: %.*s", STR_ARG(path),
-                  STR_ARG(error->message));
-    else
-        diag_fail(diag, "%.*s: profile reading failed: %.*s", STR_ARG(path),
-                  STR_ARG(error->message));
+        return str_format(arena, "%.*s:%zu: %.*s", STR_ARG(path), error->line,
+                          STR_ARG(error->message));
+    const char *stage = wording == SAMPLE_WORDS_OF_PROFDATA ? ""
+                        : error->unopened                   ? "Could not open profile: "
+                                                            : "profile reading failed: ";
+    return str_format(arena, "%.*s: %s%.*s", STR_ARG(path), stage, STR_ARG(error->message));
+}
+
+static void add_note(Diag *diag, const SampleError *error)
+{
     if (error->note.len > 0)
         diag_note(diag, NULL, (Str){0}, "%.*s", STR_ARG(error->note));
+}
+
+bool sample_error_report(Diag *diag, Str path, const SampleError *error, SampleWording wording)
+{
+    diag_fail(diag, "%s", describe(diag->text.arena, path, error, wording).ptr);
+    add_note(diag, error);
     return false;
+}
+
+void sample_error_warn(Diag *diag, Str path, const SampleError *error)
+{
+    diag_warning(diag, NULL, (Str){0}, "%s",
+                 describe(diag->text.arena, path, error, SAMPLE_WORDS_OF_PROFDATA).ptr);
+    add_note(diag, error);
 }

@@ -55,4 +55,6 @@ typedef enum { SAMPLE_WORDS_OF_PROFDATA, SAMPLE_WORDS_OF_OPT } SampleWording;
 
 /* Adds "error: PATH:LINE: ..." as that tool of LLVM's would, and returns false. */
 bool sample_error_report(Diag *diag, Str path, const SampleError *error, SampleWording wording);
+/* The same as a warning, for a file that is being left out. */
+void sample_error_warn(Diag *diag, Str path, const SampleError *error);
 #endif

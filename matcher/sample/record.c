@@ -158,3 +158,10 @@ void sample_record_add_label(Buf *out, const SampleRecord *record)
     else
         sample_name_add(out, record->name);
 }
+
+Str sample_record_label(Buf *room, const SampleRecord *record)
+{
+    room->len = 0;
+    sample_record_add_label(room, record);
+    return buf_str(room);
+}

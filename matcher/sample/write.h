@@ -20,4 +20,9 @@ void sample_order_targets(Arena *arena, const SampleLine *line, SampleTargetOrde
 /* Settles the profile and returns the file's bytes. SAMPLE_BINARY has no place for contexts and
  * checksums, so do not ask it of a profile that has them. */
 Str sample_write(Arena *arena, SampleProfile *profile, const SampleWriteOptions *options);
+
+/* Drops the coldest records until the file has at most `limit` bytes. Returns false if none would
+ * be left. */
+bool sample_write_within(Arena *arena, SampleProfile *profile, const SampleWriteOptions *options,
+                         uint64_t limit, Str *file);
 #endif
