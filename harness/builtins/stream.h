@@ -18,7 +18,8 @@ struct Input {
 typedef struct Stream Stream;
 struct Stream {
     int (*write)(Stream *stream, Str data); /* Returns 0 or errno. */
-    int error; /* The first failure. Later writes are dropped, and the command fails. */
+    int error;       /* The first failure. Later writes are dropped, and the command fails. */
+    const int *file; /* The descriptor behind it, if a redirect opened one. */
 };
 
 /* Not buffered: gather small pieces in a Buf first. */

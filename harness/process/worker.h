@@ -30,6 +30,11 @@ void process_worker_finish(ProcessWorker *worker);
 void process_worker_suspend(ProcessWorker *worker);
 void process_worker_resume(ProcessWorker *worker);
 
+/* A descriptor that reads as an empty pipe. It stays the worker's. */
+int process_worker_empty_input(const ProcessWorker *worker);
+
+/* Kills the worker's group, without waiting. */
+void process_worker_kill(const ProcessWorker *worker);
 /* Kills all that the worker's commands left running, and lists it. */
 LeakedProcesses process_worker_sweep(ProcessWorker *worker, Arena *arena);
 #endif

@@ -16,7 +16,7 @@ typedef enum {
     REDIRECT_APPEND, /* >> */
     REDIRECT_JOIN,   /* >& */
     REDIRECT_BOTH,   /* &> */
-    REDIRECT_OTHER,  /* << and <&, which are read but cannot be run */
+    REDIRECT_OTHER,  /* <<, <> and <&, which are read but cannot be run */
 } RedirectKind;
 
 enum { REDIRECT_NO_NUMBER = -1 };
@@ -33,6 +33,8 @@ typedef struct {
     VEC(ShellRedirect) redirects;
     Str written;
 } ShellCommand;
+
+enum { SHELL_MAX_PIPELINE_COMMANDS = 200 };
 
 typedef enum { JOIN_ALWAYS, JOIN_AND, JOIN_OR, JOIN_BACKGROUND } ShellJoin;
 

@@ -1,0 +1,58 @@
+/* Starts a test's programs. A child has the default signal dispositions, no descriptors but its
+ * three streams, and its worker's process group. Functions are for the worker's own thread. */
+#ifndef HARNESS_PROCESS_SPAWN_H
+#define HARNESS_PROCESS_SPAWN_H
+#include "harness/process/cancel.h"
+#include "harness/process/env.h"
+#include "harness/process/worker.h"
+
+#include <sys/resource.h>
+
+/* By the convention of shells. */
+enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
+
+/* What a test has asked of the programs that it starts. Zeroed, it asks for nothing. */
+typedef struct {
+    bool has_umask;
+    mode_t umask;
+    uint32_t limited; /* A bit for each resource that has a limit, which is both soft and hard. */
+    rlim_t limits[RLIM_NLIMITS];
+} ProcessSettings;
+
+typedef struct {
+    Str program; /* Absolute. */
+    StrList args;
+    const Env *env;
+    Str cwd;
+    int fds[3]; /* None may be below 3. */
+    const ProcessSettings *settings;
+    const Cancel *cancel;
+} SpawnRequest;
+
+typedef struct {
+    pid_t pid;
+    int fd; /* Readable once the process has ended. */
+} Child;
+
+typedef struct {
+    int code, signal; /* One at most is not 0. */
+} Ending;
+
+static inline void process_set_limit(ProcessSettings *settings, unsigned resource, rlim_t limit)
+{
+    settings->limited |= 1u << resource;
+    settings->limits[resource] = limit;
+}
+
+/* Returns 0 or an errno value. A child must be given to `process_reap` or to `process_abort`. */
+int process_spawn(ProcessWorker *worker, Arena *arena, const SpawnRequest *request, Child *child);
+/* Waits for the end. */
+Ending process_reap(Child child);
+/* Kills it first. */
+Ending process_abort(Child child);
+
+/* As for execve: C strings, and NULL after them. */
+char **process_string_array(Arena *arena, StrList words);
+/* "Segmentation fault" */
+const char *process_signal_name(int signal);
+#endif

@@ -1,0 +1,229 @@
+#include "harness/shell/pipeline.h"
+
+#include "harness/shell/stage.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+/* Once a test has kept this much output, commands that pass keep little of theirs. */
+enum { TEST_OUTPUT_BYTES = 4 << 20, SPARING_OUTPUT_BYTES = 512 };
+enum { REDIRECTED_BYTES = 1025, LAST_READS = 16 };
+
+typedef struct {
+    Shell *shell;
+    Arena *arena; /* Ends with the pipeline, unless its notes are kept. */
+    Pump pump;
+    Stage *stages;
+    size_t count;   /* Of the stages that have a plan, even one that failed. */
+    Stage *culprit; /* The one that ended the test. */
+} Pipeline;
+
+static void open_pipeline(Pipeline *p, Shell *shell, size_t length)
+{
+    Arena *arena = NEW(shell->arena, Arena);
+    *p = (Pipeline){shell,
+                    arena,
+                    {arena, shell->job->worker, shell->job->cancel},
+                    NEW_ARRAY(arena, Stage, length)};
+}
+
+/* Takes in the next stage, whose plan has just been tried. */
+static bool add_stage(Pipeline *p, bool is_planned)
+{
+    Stage *stage = &p->stages[p->count++];
+    stage_init(stage, p->shell, &p->pump);
+    if (!is_planned)
+        p->culprit = stage;
+    else if (p->count > 1)
+        stage_connect(stage - 1, stage);
+    return is_planned;
+}
+
+/* As in lit, a command is over when its pipes close, though only the last one's errors count. */
+static bool is_over(const Pipeline *p, const Stage *stage)
+{
+    bool is_last = stage == &p->stages[p->count - 1];
+    return !stage_is_running(stage) && !channel_is_open(&stage->pipe) &&
+           !(is_last && channel_is_open(&stage->log));
+}
+
+static void wait_for_first(Pipeline *p, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        while (!is_over(p, &p->stages[i]))
+            if (pump_step(&p->pump, (struct pollfd){.fd = -1}))
+                return;
+}
+
+/* Takes what is in the logs that a process in the background still holds open. */
+static void read_last_words(Pipeline *p)
+{
+    for (size_t i = 0; i < p->count; i++)
+        for (int reads = 0; reads < LAST_READS && channel_is_open(&p->stages[i].log); reads++)
+            if (!pump_step_at_once(&p->pump))
+                return;
+}
+
+static void run_stages(Pipeline *p)
+{
+    for (size_t i = 0; i < p->count; i++)
+        if (!stage_start(&p->stages[i], p->shell)) {
+            p->culprit = &p->stages[i];
+            return;
+        }
+    for (size_t i = 0; i < p->count && !p->pump.error; i++) {
+        Stage *stage = &p->stages[i];
+        /* So that it finds the files that they write. */
+        if (stage->plan.builtin && !stage->plan.streams_input)
+            wait_for_first(p, i);
+        if (!p->pump.error)
+            stage_take_turn(stage, p->shell);
+        if (shell_has_ended(p->shell))
+            p->culprit = stage;
+    }
+    wait_for_first(p, p->count);
+    read_last_words(p);
+}
+
+static void explain_stop(Pipeline *p)
+{
+    for (size_t i = 0; i < p->count && !p->culprit; i++) {
+        const Channel *channel = &p->stages[i].pipe;
+        if (!channel->overflowed)
+            continue;
+        p->culprit = &p->stages[i];
+        Str name = p->culprit->plan.record.args.items[0];
+        if (channel->reader == READER_GONE && channel->capture.total > CHANNEL_MAX_UNREAD_BYTES &&
+            !stage_is_inside_relit(p->culprit + 1))
+            shell_fail(p->shell,
+                       "'%.*s' was stopped after writing 1 GiB that nothing read. As in lit, a "
+                       "writer gets no SIGPIPE when its reader ends; give it an end, or run the "
+                       "pipeline with sh -c",
+                       STR_ARG(name));
+        else
+            shell_fail(p->shell,
+                       "'%.*s' was stopped after writing 1 GiB, the most that can wait for a "
+                       "built-in command",
+                       STR_ARG(name));
+    }
+    shell_give_up(p->shell, "cannot pass on a command's output: %s", file_error(p->pump.error));
+}
+
+static void close_stages(Pipeline *p)
+{
+    ShellResult *result = p->shell->result;
+    if (cancel_is_raised(p->pump.cancel)) {
+        result->outcome = SHELL_CANCELLED;
+        result->status = -SIGKILL;
+        result->message = (Str){0};
+        p->culprit = NULL;
+    } else if (p->pump.error) {
+        explain_stop(p);
+    }
+    if (shell_has_ended(p->shell))
+        process_worker_kill(p->pump.worker);
+    for (size_t i = 0; i < p->count; i++) {
+        Stage *stage = &p->stages[i];
+        stage->plan.record.cancelled = result->outcome == SHELL_CANCELLED;
+        stage_close(stage);
+        plan_conclude(&stage->plan);
+    }
+    if (p->culprit)
+        p->culprit->plan.record.status = result->status;
+}
+
+/* The stage whose status is the pipeline's. */
+static const Stage *find_decisive(const Pipeline *p)
+{
+    if (p->culprit)
+        return p->culprit;
+    for (size_t i = p->count; p->shell->job->pipefail && i-- > 0;)
+        if (p->stages[i].plan.record.status != 0)
+            return &p->stages[i];
+    return &p->stages[p->count - 1];
+}
+
+/* The test has already written the file, so the observer need not hear of this. */
+static Str read_start_of(Arena *arena, Str path)
+{
+    struct stat info;
+    int fd;
+    if (file_stat(path, &info) != 0 || !S_ISREG(info.st_mode) ||
+        fs_open(&(Fs){0}, path, FS_READ, &fd) != 0)
+        return (Str){0};
+    char start[REDIRECTED_BYTES];
+    ssize_t got = read(fd, start, sizeof start);
+    close(fd);
+    return str_copy(arena, (Str){start, got > 0 ? (size_t)got : 0});
+}
+
+static void keep_output(Shell *shell, Stage *stage, bool failed)
+{
+    CommandRecord *record = &stage->plan.record;
+    size_t limit = failed || shell->output_kept < TEST_OUTPUT_BYTES ? shell->output_limit
+                                                                    : SPARING_OUTPUT_BYTES;
+    record->out = capture_text(shell->arena, &stage->pipe.capture, limit);
+    record->err = capture_text(shell->arena, &stage->log.capture, limit);
+    shell->output_kept += record->out.len + record->err.len;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && record->status != 0; fd++)
+        if (record->files[fd].path.len > 0)
+            record->redirected[fd] = read_start_of(shell->arena, record->files[fd].path);
+}
+
+/* Returns whether any is left. */
+static bool sift_notes(CallNotes *notes, bool keeps_all)
+{
+    if (!keeps_all)
+        *notes = (CallNotes){.split = notes->split};
+    return notes->check || notes->diff || notes->split;
+}
+
+static int finish(Pipeline *p)
+{
+    Shell *shell = p->shell;
+    ShellResult *result = shell->result;
+    close_stages(p);
+    const Stage *decisive = find_decisive(p);
+    int status = decisive->plan.record.status;
+    size_t start = result->commands.len;
+    bool failed = status != 0 || shell_has_ended(shell), has_notes = false;
+    for (size_t i = 0; i < p->count; i++) {
+        CommandRecord *record = &p->stages[i].plan.record;
+        record->pipeline_start = start;
+        record->pipeline_length = p->count;
+        keep_output(shell, &p->stages[i], failed);
+        has_notes |= sift_notes(&record->notes, failed || shell->job->keep_notes);
+        vec_push(shell->arena, &result->commands, *record);
+    }
+    shell->decisive = start + (size_t)(decisive - p->stages) + 1;
+    if (has_notes)
+        vec_push(shell->arena, &result->note_arenas, p->arena);
+    else
+        arena_free(p->arena);
+    return status;
+}
+
+int pipeline_run(Shell *shell, const ShellPipeline *pipeline)
+{
+    Pipeline p;
+    size_t length = pipeline->commands.len;
+    bool is_planned = true;
+    open_pipeline(&p, shell, length);
+    do {
+        Plan *plan = &p.stages[p.count].plan;
+        const ShellCommand *command = &pipeline->commands.items[p.count];
+        is_planned = add_stage(&p, plan_command(shell, command, length == 1, plan));
+    } while (is_planned && p.count < length);
+    if (is_planned)
+        run_stages(&p);
+    return finish(&p);
+}
+
+int pipeline_run_program(Shell *shell, StrList args)
+{
+    Pipeline p;
+    open_pipeline(&p, shell, 1);
+    if (add_stage(&p, plan_program(shell, args, &p.stages[0].plan)))
+        run_stages(&p);
+    return finish(&p);
+}

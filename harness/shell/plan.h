@@ -1,0 +1,30 @@
+/* Works out what a parsed command means: what runs, with which arguments, environment and streams,
+ * and how its end becomes a status. */
+#ifndef HARNESS_SHELL_PLAN_H
+#define HARNESS_SHELL_PLAN_H
+#include "harness/shell/actions.h"
+#include "harness/shell/redirect.h"
+
+typedef struct {
+    CommandRecord record;
+    /* With neither of these, the record's program runs. */
+    ShellAction *action;
+    BuiltinFunction *builtin;
+    bool streams_input; /* The builtin need not wait for the commands before it to end. */
+    Routes routes;
+    ProcessSettings settings;
+    size_t negations; /* The shell's own `not` and `!`. */
+    bool crash_fails; /* They are a single `not`. */
+    /* The `not` programs that relit stands in for, outermost first: whether each has --crash. */
+    VEC(bool) wrappers;
+} Plan;
+
+/* Opens the command's files, or ends the test. Call `redirect_close` either way. */
+bool plan_command(Shell *shell, const ShellCommand *command, bool stands_alone, Plan *plan);
+/* For a program that is named outside any RUN line. */
+bool plan_program(Shell *shell, StrList args, Plan *plan);
+
+/* Sets the record's status from its exit code or signal. Returns what a `not` program would say of
+ * that end, or NULL. */
+const char *plan_conclude(Plan *plan);
+#endif

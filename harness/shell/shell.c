@@ -1,0 +1,125 @@
+#include "harness/shell/shell.h"
+
+#include "harness/shell/bash.h"
+#include "harness/shell/pipeline.h"
+
+enum { USUAL_OUTPUT_BYTES = 512 << 10 };
+
+static Shell new_shell(Arena *arena, const ShellJob *job, ShellResult *result)
+{
+    *result = (ShellResult){.lines = job->lines};
+    return (Shell){arena,
+                   job,
+                   result,
+                   .fs = {job->cwd, job->observer, job->cancel},
+                   .env = *job->env,
+                   .output_limit = USUAL_OUTPUT_BYTES};
+}
+
+static void conclude(Shell *shell, int status)
+{
+    ShellResult *result = shell->result;
+    if (!shell_has_ended(shell) && status != 0) {
+        result->outcome = SHELL_FAILED;
+        result->status = status;
+    }
+    if (shell_has_ended(shell)) {
+        result->line = shell->line;
+        result->decisive = shell->decisive ? &result->commands.items[shell->decisive - 1] : NULL;
+    }
+    result->leaked = process_worker_sweep(shell->job->worker, shell->arena);
+}
+
+static bool parse_line(Shell *shell, const ShellLine *line, ShellPipelines *pipelines)
+{
+    ShellSyntaxError error;
+    if (shell_parse(shell->arena, line->text, pipelines, &error))
+        return true;
+    Str command = str_trim_left(line->text);
+    shell->line = line;
+    return shell_give_up(shell, "shell parser error on %s: %.*s\ncolumn %td: %s",
+                         shell_line_label(shell->arena, line).ptr, STR_ARG(command),
+                         error.at.ptr - command.ptr + 1, error.message);
+}
+
+static int run_line(Shell *shell, ShellPipelines pipelines)
+{
+    int status = 0;
+    vec_each (pipeline, &pipelines)
+        if (pipeline->join == JOIN_BACKGROUND) {
+            shell->decisive = 0;
+            return shell_give_up(shell, "unsupported shell operator: '&'; use sh -c, or bash as "
+                                        "the suite's shell");
+        }
+    vec_each (pipeline, &pipelines) {
+        bool is_wanted =
+            pipeline->join == JOIN_ALWAYS || (pipeline->join == JOIN_AND) == (status == 0);
+        if (is_wanted && !shell_has_ended(shell))
+            status = pipeline_run(shell, pipeline);
+    }
+    return status;
+}
+
+/* Nothing runs unless every line can be parsed. */
+static int run_lines(Shell *shell)
+{
+    ShellLines lines = shell->job->lines;
+    ShellPipelines *parsed = NEW_ARRAY(shell->arena, ShellPipelines, lines.len);
+    for (size_t i = 0; i < lines.len; i++)
+        if (!parse_line(shell, &lines.items[i], &parsed[i]))
+            return 1;
+    int status = 0;
+    for (size_t i = 0; i < lines.len && status == 0 && !shell_has_ended(shell); i++) {
+        shell->line = &lines.items[i];
+        shell->result->lines_reached++;
+        status = run_line(shell, parsed[i]);
+    }
+    return status;
+}
+
+void shell_run(Arena *arena, const ShellJob *job, ShellResult *result)
+{
+    Shell shell = new_shell(arena, job, result);
+    conclude(&shell, job->bash_script.len > 0 ? bash_run(&shell) : run_lines(&shell));
+}
+
+void shell_run_program(Arena *arena, const ShellJob *job, StrList args, size_t max_output,
+                       ShellResult *result)
+{
+    Shell shell = new_shell(arena, job, result);
+    result->lines = (ShellLines){0};
+    if (max_output > 0)
+        shell.output_limit = max_output;
+    conclude(&shell, pipeline_run_program(&shell, args));
+}
+
+void shell_result_release(ShellResult *result)
+{
+    vec_each (record, &result->commands)
+        record->notes = (CallNotes){0};
+    vec_each (arena, &result->note_arenas)
+        arena_free(*arena);
+    result->note_arenas.len = 0;
+}
+
+Str shell_line_label(Arena *arena, const ShellLine *line)
+{
+    return line->is_preamble ? STR("preamble command line")
+                             : str_format(arena, "RUN: at line %zu", line->line);
+}
+
+StrList shell_env_changes(Arena *arena, const Env *base, const CommandRecord *record)
+{
+    StrList changes = {0};
+    vec_each (entry, &base->entries) {
+        Str name = str_head(*entry, str_find_byte(*entry, '='));
+        if (!env_get(&record->env, name).ptr) {
+            vec_push(arena, &changes, STR("-u"));
+            vec_push(arena, &changes, name);
+        }
+    }
+    vec_each (entry, &record->env.entries)
+        if (!strlist_contains(base->entries, *entry))
+            vec_push(arena, &changes, *entry);
+    return changes;
+}

@@ -1,0 +1,185 @@
+#include "harness/shell/stage.h"
+
+#include "harness/builtins/not.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void note_end(Stage *stage, Ending ending)
+{
+    stage->watch.fd = -1;
+    stage->plan.record.exit_code = ending.code;
+    stage->plan.record.signal = ending.signal;
+    if (stage->source)
+        channel_abandon(stage->source);
+}
+
+static Child child_of(const Stage *stage)
+{
+    return (Child){stage->watch.pid, stage->watch.fd};
+}
+
+static int reap(Watch *watch, int events)
+{
+    (void)events;
+    note_end((Stage *)watch, process_reap(child_of((Stage *)watch)));
+    return 0;
+}
+
+void stage_init(Stage *stage, const Shell *shell, Pump *pump)
+{
+    Str temporary = env_get(shell->job->env, STR("TMPDIR"));
+    if (temporary.len == 0)
+        temporary = STR(P_tmpdir);
+    stage->watch = (Watch){.fd = -1, .ready = reap};
+    channel_init(&stage->pipe, pump, shell->output_limit, temporary);
+    channel_init(&stage->log, pump, shell->output_limit, temporary);
+}
+
+void stage_connect(Stage *writer, Stage *reader)
+{
+    const Route *routes = writer->plan.routes.of;
+    if (routes[STDOUT_FILENO].kind != ROUTE_PIPE && routes[STDERR_FILENO].kind != ROUTE_PIPE)
+        return;
+    if (reader->plan.routes.of[STDIN_FILENO].kind != ROUTE_PIPE) {
+        channel_abandon(&writer->pipe);
+        return;
+    }
+    reader->source = &writer->pipe;
+    writer->pipe.reader = stage_is_inside_relit(reader) ? READER_BUILTIN : READER_PROCESS;
+}
+
+/* NULL for a file. */
+static Channel *channel_for(Stage *stage, int fd)
+{
+    RouteKind kind = stage->plan.routes.of[fd].kind;
+    if (kind == ROUTE_FILE)
+        return NULL;
+    if (fd == STDIN_FILENO)
+        return stage->source;
+    return kind == ROUTE_PIPE ? &stage->pipe : &stage->log;
+}
+
+static int gather_descriptors(Stage *stage, const Shell *shell, int fds[3])
+{
+    for (int fd = 0; fd < 3; fd++) {
+        Channel *channel = channel_for(stage, fd);
+        int error = channel ? channel_open_pipe(channel) : 0;
+        if (error)
+            return error;
+        if (channel)
+            fds[fd] = fd == STDIN_FILENO ? channel->watch.fd : channel->write_fd;
+        else if ((fds[fd] = stage->plan.routes.of[fd].fd) < 0)
+            fds[fd] = process_worker_empty_input(shell->job->worker);
+    }
+    return 0;
+}
+
+static void end_writing(Stage *stage)
+{
+    channel_end_writing(&stage->pipe);
+    channel_end_writing(&stage->log);
+    redirect_close(&stage->plan.routes);
+}
+
+static bool refuse_start(Shell *shell, const CommandRecord *record, int error)
+{
+    if (!fs_is_folder(&shell->fs, record->cwd))
+        return shell_fail(shell, "Could not create process (%s): there is no folder '%.*s'",
+                          record->program.ptr, STR_ARG(record->cwd));
+    const char *hint = error == ENOEXEC ? "; a script needs a '#!' line"
+                       : error == ENOENT
+                           ? "; its interpreter is missing, or its '#!' line ends in CRLF"
+                           : "";
+    return shell_fail(shell, "Could not create process (%s) due to [Errno %d] %s%s",
+                      record->program.ptr, error, file_error(error), hint);
+}
+
+bool stage_start(Stage *stage, Shell *shell)
+{
+    if (stage_is_inside_relit(stage))
+        return true;
+    Plan *plan = &stage->plan;
+    const CommandRecord *record = &plan->record;
+    Pump *pump = stage->pipe.pump;
+    SpawnRequest request = {
+        record->program,       record->args, &record->env, record->cwd, .settings = &plan->settings,
+        .cancel = pump->cancel};
+    Child child;
+    redirect_make_blocking(&plan->routes);
+    int error = gather_descriptors(stage, shell, request.fds);
+    if (error)
+        return shell_give_up(shell, "cannot make a pipe: %s", file_error(error));
+    error = record->not_found ? ENOENT : process_spawn(pump->worker, pump->arena, &request, &child);
+    if (error) {
+        stage->start_error = error;
+        note_end(stage, (Ending){.code = STATUS_NOT_FOUND});
+        return plan->wrappers.len > 0 || refuse_start(shell, record, error);
+    }
+    stage->watch.fd = child.fd;
+    stage->watch.pid = child.pid;
+    pump_add(pump, &stage->watch);
+    if (plan->wrappers.len == 0)
+        end_writing(stage);
+    return true;
+}
+
+static ChannelWriter writer_for(Stage *stage, int fd)
+{
+    Channel *channel = channel_for(stage, fd);
+    return channel ? channel_writer(channel)
+                   : channel_file_writer(stage->pipe.pump, &stage->plan.routes.of[fd].fd);
+}
+
+static void call_builtin(Stage *stage, Shell *shell)
+{
+    Plan *plan = &stage->plan;
+    Pump *pump = stage->pipe.pump;
+    TextInput nothing = input_from_text(STR(""));
+    FdInput file = input_from_fd(pump->arena, plan->routes.of[STDIN_FILENO].fd, pump->cancel);
+    ChannelWriter out = writer_for(stage, STDOUT_FILENO), err = writer_for(stage, STDERR_FILENO);
+    Input *in = stage->source ? &stage->source->input : file.fd >= 0 ? &file.input : &nothing.input;
+    Call call = {pump->arena, plan->record.args, &plan->record.env, &shell->fs,
+                 in,          &out.stream,       &err.stream,       pump->cancel};
+    int code = plan->action ? plan->action(shell, &call) : call_run(&call, plan->builtin);
+    plan->record.notes = call.notes;
+    note_end(stage, (Ending){.code = code});
+}
+
+/* What the `not` program would write can reach a CHECK line. */
+static void speak_for_wrappers(Stage *stage)
+{
+    Pump *pump = stage->pipe.pump;
+    while (stage_is_running(stage))
+        if (pump_step(pump, (struct pollfd){.fd = -1}))
+            return;
+    const char *remark = plan_conclude(&stage->plan);
+    if (!remark)
+        return;
+    ChannelWriter err = writer_for(stage, STDERR_FILENO);
+    if (stage->start_error)
+        not_report_start_error(&err.stream, stage->plan.record.args.items[0], stage->start_error);
+    else
+        stream_printf(&err.stream, "error: %s\n", remark);
+}
+
+void stage_take_turn(Stage *stage, Shell *shell)
+{
+    if (stage_is_inside_relit(stage))
+        call_builtin(stage, shell);
+    else if (stage->plan.wrappers.len > 0)
+        speak_for_wrappers(stage);
+    end_writing(stage);
+}
+
+void stage_close(Stage *stage)
+{
+    if (stage_is_running(stage)) {
+        stage->source = NULL;
+        note_end(stage, process_abort(child_of(stage)));
+    }
+    channel_close(&stage->pipe);
+    channel_close(&stage->log);
+    redirect_close(&stage->plan.routes);
+}

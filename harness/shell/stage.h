@@ -1,0 +1,34 @@
+/* One command of a running pipeline. A stage must not move. */
+#ifndef HARNESS_SHELL_STAGE_H
+#define HARNESS_SHELL_STAGE_H
+#include "harness/shell/channel.h"
+#include "harness/shell/plan.h"
+
+typedef struct {
+    Watch watch; /* The child, while it runs. */
+    Plan plan;
+    Channel *source; /* What it reads; NULL for a file or for nothing. */
+    Channel pipe, log;
+    int start_error; /* Why its program could not start under a `not` program. */
+} Stage;
+
+/* Call once the plan is made, and `stage_close` at the end. */
+void stage_init(Stage *stage, const Shell *shell, Pump *pump);
+void stage_connect(Stage *writer, Stage *reader);
+/* Starts the program, if there is one, or ends the test. */
+bool stage_start(Stage *stage, Shell *shell);
+/* Does what relit itself has to do for the command. Call it once the stages before have had their
+ * turn. */
+void stage_take_turn(Stage *stage, Shell *shell);
+/* Kills the program if it still runs. */
+void stage_close(Stage *stage);
+
+static inline bool stage_is_running(const Stage *stage)
+{
+    return stage->watch.fd >= 0;
+}
+static inline bool stage_is_inside_relit(const Stage *stage)
+{
+    return stage->plan.builtin || stage->plan.action;
+}
+#endif
