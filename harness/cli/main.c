@@ -2,11 +2,7 @@
 #include "base/path.h"
 #include "harness/cli/commands.h"
 
-#pragma weak run_command
 #pragma weak check_command
-#pragma weak split_command
-#pragma weak not_command
-#pragma weak count_command
 #pragma weak init_command
 #pragma weak lint_command
 
