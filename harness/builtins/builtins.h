@@ -11,6 +11,7 @@ int diff_run(Call *call);
 int echo_run(Call *call);
 /* Prints the environment, sorted. */
 int env_run(Call *call);
+int filecheck_run(Call *call);
 int split_run(Call *call);
 
 /* Reads the call's arguments as getopt would. On a flag that is not among `options`, gives the

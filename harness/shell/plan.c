@@ -7,9 +7,6 @@
 
 #include <unistd.h>
 
-#pragma weak filecheck_run
-int filecheck_run(Call *call);
-
 #define DEFAULT_PATH "/bin:/usr/bin"
 
 enum { EXIT_CODE_COUNT = 256 };

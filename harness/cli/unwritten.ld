@@ -1,0 +1,13 @@
+PROVIDE(watch_run = 0);
+PROVIDE(report_html = 0);
+PROVIDE(update_test = 0);
+PROVIDE(lint_test = 0);
+PROVIDE(lint_failed_for_missing_command = 0);
+PROVIDE(check_directive_head = 0);
+PROVIDE(check_first_failure = 0);
+PROVIDE(check_run = 0);
+PROVIDE(check_closest_line = 0);
+PROVIDE(check_directive_name = 0);
+PROVIDE(check_piece_text = 0);
+PROVIDE(check_try = 0);
+PROVIDE(filecheck_run = 0);
