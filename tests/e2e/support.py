@@ -1,6 +1,7 @@
 """What the end-to-end tests share: the built programs and a scratch folder for each test."""
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import textwrap
@@ -84,3 +85,8 @@ class ScratchTest(unittest.TestCase):
 
     def codes(self, *arguments, **settings):
         return {path: test["code"] for path, test in self.results(*arguments, **settings).items()}
+
+
+def find_lit():
+    """LLVM 22's lit, or else the one on PATH; None if there is neither."""
+    return shutil.which("lit", path="/usr/lib/llvm-22/bin") or shutil.which("lit")

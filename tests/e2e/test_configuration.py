@@ -1,0 +1,96 @@
+"""Discovery, relit.yaml and relit.local.yaml."""
+from support import ScratchTest
+
+
+class Discovery(ScratchTest):
+    def test_without_a_configuration(self):
+        for name in ("a.test", "sub/b.ll", "c.c", "Inputs/d.test", "Output/e.test", ".f.test"):
+            self.write(f"s/{name}", "RUN: true")
+        self.write("s/helper.c", "int main;")
+        self.assertEqual(list(self.codes("s")), ["a.test", "c.c", "sub/b.ll"])
+
+    def test_a_test_named_twice_runs_once(self):
+        self.write("relit.yaml", "name: s")
+        self.write("sub/a.test", "RUN: true")
+        self.assertIn("Testing: 1 tests", self.relit(".", "sub", "sub/../sub/a.test").stdout)
+
+    def test_nested_suites_and_link_cycles(self):
+        self.write("relit.yaml", "name: outer\nfeatures: [outer]")
+        self.write("in/relit.yaml", "name: inner")
+        self.write("a.test", "REQUIRES: outer\nRUN: true")
+        self.write("in/b.test", "REQUIRES: outer\nRUN: true")
+        (self.folder / "in/loop").symlink_to(".")
+        shown = self.relit().stdout
+        self.assertIn("PASS: outer :: a.test", shown)
+        self.assertIn("UNSUPPORTED: inner :: b.test", shown)
+        self.assertIn("Testing: 2 tests", shown)
+
+    def test_a_separate_source_root(self):
+        self.write("build/relit.yaml", "source_root: ../src\nsuffixes: [.t]\nexcludes: [old.t]")
+        for name in ("sub/a.t", "old.t", "b.test"):
+            self.write(f"src/{name}", "RUN: touch %t")
+        self.assertEqual(self.codes("build"), {"sub/a.t": "PASS"})
+        self.assertEqual(self.codes("build/sub/a.t"), {"sub/a.t": "PASS"})
+        self.assertTrue((self.folder / "build/sub/Output/a.t.tmp").exists())
+
+
+class Settings(ScratchTest):
+    CONFIGURATION = """\
+name: s
+expected_root: golden
+path: [tools]
+features: [fast]
+substitutions: {"%greet": "greet %who", "%who": world}
+environment: {GREETING: hello}
+"""
+
+    def write_suite(self, configuration):
+        self.write("relit.yaml", configuration)
+        self.write("tools/greet", '#!/bin/sh\necho "$GREETING $1"\n', executable=True)
+        self.write("a.test", "REQUIRES: fast\nRUN: %greet | diff %{expected} -")
+        self.write("golden/a.test", "hello world\n")
+
+    def test_a_local_file_overrides_for_its_folder(self):
+        self.write_suite(self.CONFIGURATION)
+        self.write("sub/relit.local.yaml", 'substitutions: {"%who": moon}\nshell: bash')
+        self.write("sub/deep/b.test", 'REQUIRES: fast\nRUN: [[ $(%greet) == "hello moon" ]]')
+        self.write("off/relit.local.yaml", "unsupported: true")
+        self.write("off/c.test", "RUN: false")
+        self.assertEqual(self.codes(), {
+            "a.test": "PASS", "sub/deep/b.test": "PASS", "off/c.test": "UNSUPPORTED"})
+
+    def test_files_as_users_save_them(self):
+        clean = self.CONFIGURATION.encode()
+        for variant in (clean.replace(b"\n", b"\r\n"), b"\xef\xbb\xbf" + clean, clean[:-1]):
+            self.write_suite(variant)
+            self.assertEqual(self.codes(), {"a.test": "PASS"})
+
+    def test_mistakes_are_located(self):
+        self.write("a.test", "RUN: true")
+        for text, message in (
+                ("name: s\nsufixes: [.a]", "2:1: error: unknown key 'sufixes'; did you mean"),
+                ("timeout: soon", "1:10: error: 'timeout' takes a number of seconds"),
+                ("name: a\nname: b", "2:1: error: 'name' is given twice"),
+                ("shell: fish", "1:8: error: 'shell' takes internal or bash"),
+                ("features: [a\nname: b", "2:5: error:"),
+                ('substitutions: {"(": a}', "1:17: error:"),
+                ("source_root: moon", "1:14: error: there is no folder")):
+            self.write("relit.yaml", text)
+            self.assertIn(f"relit.yaml:{message}", self.relit(".", status=2).stderr)
+
+    def test_builtins_stand_in_unless_turned_off(self):
+        self.write("relit.yaml", "path: [tools]")
+        self.write("tools/FileCheck", "#!/bin/sh\nexit 1\n", executable=True)
+        script = "RUN: echo a | FileCheck %s\nRUN: sh -c 'echo a | FileCheck %s'\nCHECK: a"
+        self.write("a.test", script)
+        self.write("own/relit.local.yaml", "builtins: false")
+        self.write("own/b.test", script)
+        self.assertEqual(self.codes(), {"a.test": "PASS", "own/b.test": "FAIL"})
+        self.assertEqual(self.codes("--no-builtins", "a.test"), {"a.test": "FAIL"})
+
+    def test_the_timeout_flag_overrides_the_configuration(self):
+        self.write("relit.yaml", "timeout: 0.05")
+        self.write("a.test", "RUN: sleep 0.5")
+        self.assertEqual(self.codes("--timeout=0", "."), {"a.test": "PASS"})
+        self.write("a.test", "XFAIL: *\nRUN: ! sleep 600")
+        self.assertEqual(self.codes(status=1), {"a.test": "TIMEOUT"})
