@@ -5,7 +5,6 @@
 
 #include <unistd.h>
 
-#pragma weak opt_command
 #pragma weak report_command
 
 static const CommandSpec program = {
