@@ -194,7 +194,9 @@ static bool walk_subfolder(Finder *f, const Folder *parent, Str name)
     const Folder *folder = subfolder(f, parent, name);
     if (!folder)
         return false;
-    if (is_own_ancestor(folder) || str_eq(folder->source, parent->config->suite->exec_root))
+    const Suite *suite = parent->config->suite;
+    if (is_own_ancestor(folder) || str_eq(folder->source, suite->exec_root) ||
+        str_eq(folder->source, suite->expected_root))
         return true;
     if (folder->depth > DISCOVER_MAX_DEPTH)
         return diag_fail(f->diag, "'%.*s' is more than %d folders deep", STR_ARG(folder->source),
