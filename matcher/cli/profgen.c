@@ -119,7 +119,9 @@ static bool make_output(Generator *generator, Str *output)
         return true;
     }
     SampleProfile profile;
-    if (!build_profile(generator, &profile))
+    if (!binary_load_probes(generator->arena, &generator->binary, &generator->counts,
+                            generator->warnings.diag) ||
+        !build_profile(generator, &profile))
         return false;
     finish_profile(generator->arena, &profile, &generator->settings.finishing);
     judge_density(generator, &profile);

@@ -1,7 +1,6 @@
 #include "matcher/cli/profgen_flags.h"
 
 #include "matcher/cli/commands.h"
-#include "matcher/profgen/tail_calls.h"
 
 enum { DEFAULT_DENSITY = 50 };
 
@@ -41,7 +40,7 @@ static const Option output_flags[] = {
     {"populate-profile-symbol-list", OPTION_SWITCH, SETTING(list_symbols), NULL,
      "List all of the binary's functions, in extbinary."},
     {"fill-zero-for-all-funcs", OPTION_SWITCH, SETTING(every_function), NULL,
-     "In a profile without contexts, give unsampled functions a record too."},
+     "Without contexts, also list the functions that only a branch was sampled in."},
     {"update-total-samples", OPTION_SWITCH, SETTING(finishing.recompute_totals), NULL,
      "Make each total the sum of the record's lines and inlinees."},
     {"skip-symbolization", OPTION_SWITCH, SETTING(skip_symbolization), NULL,
@@ -63,7 +62,7 @@ static const Option context_flags[] = {
     {"infer-missing-frames", OPTION_SWITCH, FLAG(infer_missing_frames), NULL,
      "Put back the frames of tail calls where only one chain of them fits. On by default."},
     {"max-search-depth", OPTION_U32, FLAG(longest_tail_chain), "N",
-     "The longest such chain; by default, and at most, 1024."},
+     "Consider only chains of up to N tail calls."},
     {"gen-cs-nested-profile", OPTION_SWITCH, SETTING(finishing.nest), NULL,
      "Write contexts as inlinees of their callers. On by default."},
     {"generate-merged-base-profiles", OPTION_SWITCH, SETTING(finishing.merged_bases), NULL,
@@ -142,7 +141,7 @@ static const Flags defaults = {
                  .wanted_density = DEFAULT_DENSITY,
                  .density_cutoff = SAMPLE_CUTOFF_HOT},
     .infer_missing_frames = true,
-    .longest_tail_chain = TAIL_CALLS_MAX_CHAIN,
+    .longest_tail_chain = UINT32_MAX,
 };
 
 static bool check_files(const ProfgenSettings *settings, StrList operands, Diag *diag)
@@ -198,8 +197,8 @@ static bool settle_limits(Flags *flags, Diag *diag)
         !parse_limit("csprof-max-unsymbolized-context-depth", flags->unwound_depth, &unwound_depth,
                      diag))
         return false;
-    flags->settings.unwinding = (ContextLimits){
-        limits->longest_cycle, unwound_depth == CONTEXT_UNLIMITED ? limits->depth : unwound_depth};
+    flags->settings.unwinding =
+        (ContextLimits){limits->longest_cycle, MIN_OF(unwound_depth, limits->depth)};
     flags->settings.contexts.longest_tail_chain =
         flags->infer_missing_frames ? flags->longest_tail_chain : 0;
     return true;

@@ -44,8 +44,7 @@ bool binary_analyse(Arena *arena, Binary *binary, Subprograms subprograms, Warni
     if (!code_decode(arena, &binary->image, &binary->functions, &binary->code, warnings))
         return false;
     functions_warn_of_missing_entries(&binary->functions, warnings);
-    return probes_decode(arena, &binary->image, &binary->functions, &binary->code, &binary->probes,
-                         warnings.diag);
+    return true;
 }
 
 bool binary_open(Arena *arena, Str path, Str debug_path, Binary *binary, Warnings warnings)
@@ -75,10 +74,34 @@ const FunctionRange *binary_range_at(const Binary *binary, InstructionId id)
     return functions_range_at(&binary->functions, code_address(&binary->code, id));
 }
 
-const BinaryFunction *binary_function_at(const Binary *binary, InstructionId id)
+BinaryFunction *binary_function_at(const Binary *binary, InstructionId id)
 {
     const FunctionRange *range = binary_range_at(binary, id);
     return range ? range->function : NULL;
+}
+
+static void mark_as_sampled(const Binary *binary, InstructionId id)
+{
+    BinaryFunction *function = binary_function_at(binary, id);
+    if (function)
+        function->sampled = true;
+}
+
+bool binary_load_probes(Arena *arena, Binary *binary, const Counts *counts, Diag *diag)
+{
+    vec_each (entry, &counts->tables) {
+        const CountTable *table = entry->value;
+        vec_each (call, &table->calls)
+            mark_as_sampled(binary, *call);
+        vec_each (range, &table->ranges)
+            mark_as_sampled(binary, pair_first(range));
+        vec_each (branch, &table->branches) {
+            mark_as_sampled(binary, pair_first(branch));
+            mark_as_sampled(binary, pair_second(branch));
+        }
+    }
+    return probes_decode(arena, &binary->image, &binary->functions, &binary->code, &binary->probes,
+                         diag);
 }
 
 ProbeRun binary_probes_in(const Binary *binary, const FunctionRange *range)

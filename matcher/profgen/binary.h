@@ -1,6 +1,7 @@
 /* The profiled program: its functions, instructions and probes. */
 #ifndef MATCHER_PROFGEN_BINARY_H
 #define MATCHER_PROFGEN_BINARY_H
+#include "matcher/profgen/counts.h"
 #include "matcher/profgen/probes.h"
 
 typedef struct {
@@ -8,7 +9,7 @@ typedef struct {
     Dwarf *dwarf;
     Functions functions;
     Code code;
-    Probes probes;
+    Probes probes; /* Empty until they are loaded. */
 } Binary;
 
 /* `debug_path` may be empty. Otherwise that file supplies the DWARF, and the symbols and probes if
@@ -16,12 +17,15 @@ typedef struct {
 bool binary_open(Arena *arena, Str path, Str debug_path, Binary *binary, Warnings warnings);
 void binary_close(Binary *binary);
 
-/* The part of `binary_open` that touches no file: fills in the rest from `image`. */
+/* The part of `binary_open` that touches no file: finds the functions and code of `image`. */
 bool binary_analyse(Arena *arena, Binary *binary, Subprograms subprograms, Warnings warnings);
 
 /* NULL if the instruction is in no function. */
 const FunctionRange *binary_range_at(const Binary *binary, InstructionId id);
-const BinaryFunction *binary_function_at(const Binary *binary, InstructionId id);
+BinaryFunction *binary_function_at(const Binary *binary, InstructionId id);
+
+/* Decodes the probes of the functions that the counts touch. What follows needs them. */
+bool binary_load_probes(Arena *arena, Binary *binary, const Counts *counts, Diag *diag);
 
 ProbeRun binary_probes_in(const Binary *binary, const FunctionRange *range);
 

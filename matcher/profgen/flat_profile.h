@@ -5,7 +5,7 @@
 #include "matcher/profgen/counts.h"
 
 /* Every probe of a sampled function gets a line, to tell a cold block from one that was optimised
- * away. With `every_function` so do those of the others. */
+ * away. With `every_function`, one that a branch left or entered counts as sampled too. */
 SampleProfile flat_profile_build(Arena *arena, const Binary *binary, const CountTable *table,
                                  bool every_function);
 #endif

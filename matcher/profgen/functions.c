@@ -107,6 +107,12 @@ static bool is_sized_function(const Symbol *symbol)
     return symbol->is_function && symbol->address + symbol->size > symbol->address;
 }
 
+Str functions_source_name(const Symbol *symbol)
+{
+    return is_sized_function(symbol) ? without_suffixes(symbol->name, suffixes_unknown_to_dwarf)
+                                     : (Str){0};
+}
+
 /* By address, and among aliases as in the symbol table. */
 static int order_symbols(const void *a, const void *b)
 {
@@ -128,8 +134,7 @@ static void add_symbols_outside_dwarf(Arena *arena, Functions *functions, const 
         const Symbol *symbol = uncovered.items[i];
         if (symbol->address < covered_until)
             continue;
-        BinaryFunction *function = function_named(
-            arena, functions, without_suffixes(symbol->name, suffixes_unknown_to_dwarf));
+        BinaryFunction *function = function_named(arena, functions, functions_source_name(symbol));
         function->from_symbol = true;
         function->range_count++;
         covered_until = symbol->address + symbol->size;
@@ -151,7 +156,7 @@ static void warn_of_conflict(const Symbol *symbol, const FunctionRange *range, c
 
 static void compare_with_symbol(FunctionRange *range, const Symbol *symbol, Warnings warnings)
 {
-    if (!str_eq(without_suffixes(symbol->name, suffixes_unknown_to_dwarf), range->function->name)) {
+    if (!str_eq(functions_source_name(symbol), range->function->name)) {
         range->function->has_other_name = true;
         if (warnings.detailed)
             warn_of_conflict(symbol, range, "name", "an overlapping", warnings);
@@ -160,11 +165,13 @@ static void compare_with_symbol(FunctionRange *range, const Symbol *symbol, Warn
     }
 }
 
-/* Of a function's several ranges, the entry is the one whose symbol has the function's name. */
+/* Of a function's several ranges, the entry is the one whose symbol has the function's name. If
+ * DWARF's name cannot be relied on, each of them may be. */
 static void recognise_entry(FunctionRange *range, const Symbol *symbol)
 {
     BinaryFunction *function = range->function;
-    if (function->range_count == 1 || str_eq(functions_profile_name(symbol->name), function->name))
+    if (function->range_count == 1 || function_is_recovered(function) ||
+        str_eq(functions_profile_name(symbol->name), function->name))
         range->is_entry = function->has_entry = true;
 }
 
@@ -178,6 +185,9 @@ Functions functions_build(Arena *arena, const Image *image, Subprograms subprogr
         FunctionRange *range = functions_range_at(&functions, symbol->address);
         if (range && is_sized_function(symbol))
             compare_with_symbol(range, symbol, warnings);
+    }
+    vec_each (symbol, &image->symbols) {
+        FunctionRange *range = functions_range_at(&functions, symbol->address);
         if (range && symbol->in_code)
             recognise_entry(range, symbol);
     }

@@ -13,7 +13,13 @@ typedef struct {
     bool has_entry;
     bool from_symbol;    /* DWARF lacks some part of it. */
     bool has_other_name; /* A symbol calls it something else. */
+    bool sampled;        /* Some count or context names one of its instructions. */
 } BinaryFunction;
+
+static inline bool function_is_recovered(const BinaryFunction *function)
+{
+    return function->from_symbol || function->has_other_name;
+}
 
 /* A function that the compiler has split has several. */
 typedef struct {
@@ -34,6 +40,9 @@ void functions_warn_of_missing_entries(const Functions *functions, Warnings warn
 /* Each gives NULL if there is none. */
 FunctionRange *functions_range_at(const Functions *functions, uint64_t address);
 FunctionRange *functions_range_from(const Functions *functions, uint64_t start);
+
+/* The name that DWARF and the probes have for a symbol's function. Empty for other symbols. */
+Str functions_source_name(const Symbol *symbol);
 
 /* The name as profiles have it: without the suffixes of ThinLTO and of partial inlining. */
 Str functions_profile_name(Str name);

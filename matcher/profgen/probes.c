@@ -28,12 +28,15 @@ typedef struct {
     Probes *probes;
     Diag *diag;
     IdMap functions;        /* ProbedFunction by GUID. */
-    IdMap symbol_addresses; /* By the GUID of the name. */
+    IdMap symbol_addresses; /* Of the sampled functions, by the GUID of the symbol's name. */
+    IdMap sampled;          /* The set of the GUIDs that those functions go by. */
+    size_t undescribed;     /* Probes that were left out. */
     const char *section_name;
     Str section;
     ByteCursor cursor;
     uint64_t address;   /* Of the probe read last. */
-    bool address_known; /* It is not if the linker has dropped the function. */
+    bool address_known; /* It is not if the function is unsampled, or the linker dropped it. */
+    bool keeping;       /* Otherwise the outermost body is only checked. */
 } ProbeReader;
 
 static void start_section(ProbeReader *reader, const char *name, Str bytes)
@@ -79,9 +82,14 @@ static bool read_function(ProbeReader *reader)
 static void index_symbols(ProbeReader *reader, const Functions *functions)
 {
     vec_each (symbol, &reader->image->symbols) {
-        if (symbol->in_code && functions_range_from(functions, symbol->address))
-            idmap_insert(reader->arena, &reader->symbol_addresses, guid_of(symbol->name), NULL)
-                ->number = symbol->address;
+        const FunctionRange *range = functions_range_from(functions, symbol->address);
+        if (!symbol->in_code || !range || !range->function->sampled)
+            continue;
+        IdEntry *start =
+            idmap_insert(reader->arena, &reader->symbol_addresses, guid_of(symbol->name), NULL);
+        start->number = MAX_OF(start->number, symbol->address);
+        idmap_insert(reader->arena, &reader->sampled, guid_of(range->function->name), NULL);
+        idmap_insert(reader->arena, &reader->sampled, guid_of(functions_source_name(symbol)), NULL);
     }
 }
 
@@ -118,8 +126,9 @@ static bool read_probe(ProbeReader *reader, ProbeBody *body)
         return true;
     if ((bits & BITS_OF_TYPE) > TYPE_DIRECT_CALL)
         return fail_here(reader, "a probe is of no known type");
-    if (!body->function)
-        return fail_here(reader, "a probe's function is missing from .pseudo_probe_desc");
+    reader->undescribed += reader->keeping && !body->function;
+    if (!reader->keeping || !body->function)
+        return true;
     probe.is_call = (bits & BITS_OF_TYPE) != TYPE_BLOCK;
     probe.instruction = reader->address_known ? code_find(reader->code, reader->address) : EXTERNAL;
     vec_push(reader->arena, &reader->probes->all, probe);
@@ -137,14 +146,17 @@ static bool read_body(ProbeReader *reader, const ProbeBody *inliner, size_t dept
     if (depth > PROBES_MAX_INLINE_DEPTH)
         return image_fail(reader->diag, reader->image, "probes are inlined more than %d deep",
                           PROBES_MAX_INLINE_DEPTH);
-    ProbeBody *body = NEW(reader->arena, ProbeBody);
-    *body = (ProbeBody){.inliner = inliner, .first_probe = (uint32_t)reader->probes->all.len};
-    if (inliner && !take_u32(reader, &body->site))
+    ProbeBody header = {.inliner = inliner, .first_probe = (uint32_t)reader->probes->all.len};
+    if (inliner && !take_u32(reader, &header.site))
         return false;
     uint64_t guid = bytes_take_u64(&reader->cursor);
-    body->function = idmap_get(&reader->functions, guid);
-    if (!inliner)
+    header.function = idmap_get(&reader->functions, guid);
+    if (!inliner) {
+        reader->keeping = idmap_find(&reader->sampled, guid) != NULL;
         continue_from_symbol(reader, guid);
+    }
+    ProbeBody *body =
+        reader->keeping ? memcpy(NEW(reader->arena, ProbeBody), &header, sizeof header) : &header;
     size_t probes = take_count(&reader->cursor, LEAST_PROBE_BYTES);
     size_t inlinees = take_count(&reader->cursor, LEAST_INLINEE_BYTES);
     bool valid = check_cursor(reader);
@@ -188,6 +200,10 @@ bool probes_decode(Arena *arena, const Image *image, const Functions *functions,
     while (valid && reader.cursor.rest.len > 0)
         valid = read_body(&reader, NULL, 0);
     place_probes(arena, probes, code->instructions.len);
+    if (valid && reader.undescribed > 0)
+        diag_warning(diag, &(Source){.name = image->path}, (Str){0},
+                     "probes are left out because .pseudo_probe_desc lacks their functions: %zu",
+                     reader.undescribed);
     return valid;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 /* One copy of a function's code: its own, or one that was inlined. */
 typedef struct ProbeBody ProbeBody;
 struct ProbeBody {
-    const ProbedFunction *function; /* NULL if it was built without probes; then it has none. */
+    const ProbedFunction *function; /* NULL if it is not described; then it has no probes. */
     const ProbeBody *inliner;
     uint32_t site;                     /* The call's index in the inliner, or 0 if unknown. */
     uint32_t first_probe, probe_count; /* Its own, in `all`. */
@@ -39,7 +39,8 @@ typedef struct {
     uint32_t *placed_before_id; /* For each id and one more: where its probes start in `placed`. */
 } Probes;
 
-/* Reads the image's two probe sections. The names point into them. */
+/* Reads the image's two probe sections, into which the names point. As in LLVM, an outermost body
+ * is kept only if it is named after a sampled function. */
 bool probes_decode(Arena *arena, const Image *image, const Functions *functions, const Code *code,
                    Probes *probes, Diag *diag);
 

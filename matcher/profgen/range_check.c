@@ -42,8 +42,7 @@ static void examine(const Binary *binary, InstructionId first, InstructionId las
     findings[IN_NO_FUNCTION] = !range;
     if (!range)
         return;
-    findings[IN_RECOVERED_FUNCTION] =
-        range->function->from_symbol || range->function->has_other_name;
+    findings[IN_RECOVERED_FUNCTION] = function_is_recovered(range->function);
     findings[LEAVES_FUNCTION] = code_address(code, last) >= range->end;
     findings[NOT_STRAIGHT] = last != EXTERNAL && !code_is_straight(code, first, last);
 }

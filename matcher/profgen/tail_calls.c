@@ -1,134 +1,159 @@
 #include "matcher/profgen/tail_calls.h"
 
-/* A call or a tail call, with the functions that it was seen to enter. */
+typedef struct Node Node;
+
+/* A call or a tail call, with a function that it was seen to enter. */
 typedef struct {
     InstructionId instruction;
-    VEC(const BinaryFunction *) targets;
-} Transfer;
+    Node *target;
+} Edge;
 
-typedef struct {
-    VEC(const Transfer *) tail_calls;
-    bool is_tail_called, being_searched;
-} Node;
+/* A function with its tail calls, or a call instruction with its callees. */
+struct Node {
+    VEC(Edge) edges;
+    bool is_tail_called;
+    bool barred; /* Searches go round it. */
 
-/* The ways from somewhere to a function. The only one is kept as a list of its jumps. */
-typedef struct Route Route;
-struct Route {
-    unsigned ways;      /* Counting stops once there are several. */
-    InstructionId jump; /* The first; EXTERNAL on arrival. */
-    const Route *onward;
+    /* How the search of this number came here. */
+    uint64_t search;
+    Node *previous;
+    const Edge *entered_by;
+    size_t distance;
 };
 
-static const Route no_route = {.ways = 0}, arrival = {.ways = 1};
+typedef VEC(const Edge *) Route;
 
 struct TailCalls {
     Arena *arena;
     const Binary *binary;
-    size_t longest_chain;
-    Node *nodes;     /* By function. */
-    IdMap transfers; /* By instruction. */
-    IdMap edges;     /* The set of each transfer's instruction with each target's number. */
-    IdMap routes;    /* By the numbers of the two functions. */
+    size_t longest_route; /* The call and the jumps. */
+    Node *functions;      /* By number. */
+    IdMap calls;          /* Node by instruction. */
+    IdMap edges;          /* The set of each edge's instruction with its function's number. */
+    IdMap answers;        /* Route by the same kind of key; NULL if there is not exactly one. */
+    uint64_t searches;
+    VEC(Node *) queue;
 };
 
-static uint64_t key_of(uint32_t source, const BinaryFunction *target)
+static uint64_t key_of(InstructionId from, const BinaryFunction *target)
 {
-    return (uint64_t)source << 32 | target->number;
+    return (uint64_t)from << 32 | target->number;
 }
 
-/* `jumper` is the function that makes a tail call, and NULL for a call. */
-static void add_edge(TailCalls *graph, InstructionId from, const BinaryFunction *jumper,
-                     const BinaryFunction *target)
+static Node *node_of_call(TailCalls *graph, InstructionId call)
 {
-    bool added;
-    idmap_insert(graph->arena, &graph->edges, key_of(from, target), &added);
-    if (!added)
-        return;
-    IdEntry *entry = idmap_insert(graph->arena, &graph->transfers, from, &added);
-    Transfer *transfer = entry->value = added ? NEW(graph->arena, Transfer) : entry->value;
-    transfer->instruction = from;
-    vec_push(graph->arena, &transfer->targets, target);
-    if (jumper && added)
-        vec_push(graph->arena, &graph->nodes[jumper->number].tail_calls, transfer);
-    graph->nodes[target->number].is_tail_called |= jumper != NULL;
+    IdEntry *entry = idmap_insert(graph->arena, &graph->calls, call, NULL);
+    return entry->value = entry->value ? entry->value : NEW(graph->arena, Node);
 }
 
 /* As in LLVM, a conditional jump is never taken for a tail call. */
 static void learn_branch(TailCalls *graph, InstructionId from, InstructionId to)
 {
     Flow flow = code_flow(&graph->binary->code, from);
-    if (flow != FLOW_CALL && flow != FLOW_JUMP && flow != FLOW_INDIRECT_JUMP)
+    bool is_call = flow == FLOW_CALL, added;
+    if (!is_call && flow != FLOW_JUMP && flow != FLOW_INDIRECT_JUMP)
         return;
     const BinaryFunction *source = binary_function_at(graph->binary, from);
     const BinaryFunction *target = binary_function_at(graph->binary, to);
-    if (source && target && (flow == FLOW_CALL || source != target))
-        add_edge(graph, from, flow == FLOW_CALL ? NULL : source, target);
+    if (!source || !target || (!is_call && source == target))
+        return;
+    idmap_insert(graph->arena, &graph->edges, key_of(from, target), &added);
+    if (!added)
+        return;
+    Node *start = is_call ? node_of_call(graph, from) : &graph->functions[source->number];
+    Node *end = &graph->functions[target->number];
+    vec_push(graph->arena, &start->edges, (Edge){from, end});
+    end->is_tail_called |= !is_call;
 }
 
 TailCalls *tail_calls_learn(Arena *arena, const Binary *binary, const Counts *counts,
                             size_t longest_chain)
 {
     TailCalls *graph = NEW(arena, TailCalls);
-    *graph = (TailCalls){arena, binary, MIN_OF(longest_chain, TAIL_CALLS_MAX_CHAIN),
+    *graph = (TailCalls){arena, binary, longest_chain + 1,
                          NEW_ARRAY(arena, Node, binary->functions.by_name.len)};
-    PairCounts branches = {0};
+    IdMap seen = {0};
     vec_each (entry, &counts->tables) {
         vec_each (branch, &((const CountTable *)entry->value)->branches)
-            idmap_insert(arena, &branches, branch->key, NULL);
+            idmap_insert(arena, &seen, branch->key, NULL);
     }
-    SortedPairs sorted = pair_counts_sorted(arena, &branches);
-    vec_each (branch, &sorted)
+    vec_each (branch, &seen)
         learn_branch(graph, pair_first(branch), pair_second(branch));
     return graph;
 }
 
-static const Route *route_from(TailCalls *graph, const BinaryFunction *start,
-                               const BinaryFunction *goal, size_t chain);
-
-/* Adds the ways that begin with `transfer` to `route`. */
-static void explore(TailCalls *graph, const Transfer *transfer, const BinaryFunction *goal,
-                    size_t chain, Route *route)
+/* Breadth first, over at most `reach` edges, none of which is `avoided`. */
+static bool search(TailCalls *graph, Node *start, const Node *goal, size_t reach,
+                   const Edge *avoided)
 {
-    for (size_t i = 0; i < transfer->targets.len && route->ways <= 1; i++) {
-        const Route *onward = route_from(graph, transfer->targets.items[i], goal, chain);
-        if (onward->ways > 0)
-            *route = (Route){route->ways + MIN_OF(onward->ways, 2), transfer->instruction, onward};
+    start->search = ++graph->searches;
+    start->distance = 0;
+    graph->queue.len = 0;
+    vec_push(graph->arena, &graph->queue, start);
+    for (size_t i = 0; i < graph->queue.len && graph->queue.items[i]->distance < reach; i++) {
+        Node *node = graph->queue.items[i];
+        vec_each (edge, &node->edges) {
+            Node *next = edge->target;
+            if (edge == avoided || next->barred || next->search == graph->searches)
+                continue;
+            next->search = graph->searches;
+            next->previous = node;
+            next->entered_by = edge;
+            next->distance = node->distance + 1;
+            if (next == goal)
+                return true;
+            vec_push(graph->arena, &graph->queue, next);
+        }
     }
+    return false;
 }
 
-/* `chain` jumps have led to `start`. Going round a cycle is not another way. */
-static const Route *route_from(TailCalls *graph, const BinaryFunction *start,
-                               const BinaryFunction *goal, size_t chain)
+static Route *route_just_found(Arena *arena, const Node *goal)
 {
-    Node *node = &graph->nodes[start->number];
-    if (start == goal)
-        return &arrival;
-    if (node->being_searched || node->tail_calls.len == 0)
-        return &no_route;
-    const Route *known = idmap_get(&graph->routes, key_of(start->number, goal));
-    if (known || chain == graph->longest_chain)
-        return known ? known : &no_route;
-    Route *route = NEW(graph->arena, Route);
-    node->being_searched = true;
-    for (size_t i = 0; i < node->tail_calls.len; i++)
-        explore(graph, node->tail_calls.items[i], goal, chain + 1, route);
-    node->being_searched = false;
-    idmap_insert(graph->arena, &graph->routes, key_of(start->number, goal), NULL)->value = route;
+    Route *route = NEW(arena, Route);
+    *route = (Route){NEW_ARRAY(arena, const Edge *, goal->distance), goal->distance};
+    for (const Node *node = goal; node->distance > 0; node = node->previous)
+        route->items[node->distance - 1] = node->entered_by;
     return route;
+}
+
+/* Another route leaves this one at some node, and does not come back to the part before it:
+ * going round a cycle is not another way. */
+static bool has_rival(TailCalls *graph, Node *start, const Node *goal, const Route *route)
+{
+    bool found = false;
+    Node *node = start;
+    for (size_t i = 0; i < route->len && !found; node = route->items[i++]->target) {
+        node->barred = true;
+        found = search(graph, node, goal, graph->longest_route - i, route->items[i]);
+    }
+    start->barred = false;
+    vec_each (edge, route)
+        (*edge)->target->barred = false;
+    return found;
+}
+
+static Route *only_route(TailCalls *graph, Node *start, const Node *goal)
+{
+    if (!search(graph, start, goal, graph->longest_route, NULL))
+        return NULL;
+    Route *route = route_just_found(graph->arena, goal);
+    return has_rival(graph, start, goal, route) ? NULL : route;
 }
 
 void tail_calls_infer(TailCalls *graph, InstructionId call, const BinaryFunction *callee,
                       Context *out)
 {
-    if (!callee || !graph->nodes[callee->number].is_tail_called)
+    if (!callee || !graph->functions[callee->number].is_tail_called)
         return;
-    const Transfer *transfer = idmap_get(&graph->transfers, call);
-    if (!transfer || idmap_find(&graph->edges, key_of(call, callee)))
+    Node *start = idmap_get(&graph->calls, call);
+    if (!start || idmap_find(&graph->edges, key_of(call, callee)))
         return;
-    Route route = {0};
-    explore(graph, transfer, callee, 0, &route);
-    if (route.ways != 1)
-        return;
-    for (const Route *step = route.onward; step != &arrival; step = step->onward)
-        vec_push(graph->arena, out, step->jump);
+    bool added;
+    IdEntry *answer = idmap_insert(graph->arena, &graph->answers, key_of(call, callee), &added);
+    if (added)
+        answer->value = only_route(graph, start, &graph->functions[callee->number]);
+    const Route *route = answer->value;
+    for (size_t i = 1; route && i < route->len; i++)
+        vec_push(graph->arena, out, route->items[i]->instruction);
 }

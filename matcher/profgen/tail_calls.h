@@ -6,9 +6,6 @@
 #include "matcher/profgen/binary.h"
 #include "matcher/profgen/counts.h"
 
-/* The longest chain that is looked for. */
-enum { TAIL_CALLS_MAX_CHAIN = 1024 };
-
 /* It remembers its answers, in its arena. */
 typedef struct TailCalls TailCalls;
 
