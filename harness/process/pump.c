@@ -6,7 +6,7 @@
 
 enum { IDLE_MILLISECONDS = 100 };
 /* The places in `waits`; the watches follow in their order. */
-enum { WAIT_ALSO, WAIT_CANCEL, WAIT_TRACER, WAIT_WATCHES };
+enum { WAIT_ALSO, WAIT_CANCEL, WAIT_WATCHES };
 
 void pump_add(Pump *pump, Watch *watch)
 {
@@ -15,13 +15,11 @@ void pump_add(Pump *pump, Watch *watch)
 
 static void list_waits(Pump *pump, struct pollfd also)
 {
-    const ProcessTracer *tracer = pump->worker->tracer;
     pump->waits.len = 0;
     vec_reserve(pump->arena, &pump->waits, WAIT_WATCHES + pump->watches.len);
     struct pollfd *waits = pump->waits.items;
     waits[WAIT_ALSO] = also;
     waits[WAIT_CANCEL] = (struct pollfd){pump->cancel ? pump->cancel->fd : -1, POLLIN};
-    waits[WAIT_TRACER] = (struct pollfd){tracer ? tracer->fd : -1, POLLIN};
     pump->waits.len = WAIT_WATCHES;
     vec_each (watch, &pump->watches)
         waits[pump->waits.len++] = (struct pollfd){(*watch)->paused ? -1 : (*watch)->fd, POLLIN};
@@ -29,9 +27,6 @@ static void list_waits(Pump *pump, struct pollfd also)
 
 static void serve(Pump *pump)
 {
-    const ProcessTracer *tracer = pump->worker->tracer;
-    if (tracer && pump->waits.items[WAIT_TRACER].revents)
-        tracer->serve(tracer->context);
     for (size_t i = 0; i < pump->watches.len && !pump->error; i++) {
         int events = pump->waits.items[WAIT_WATCHES + i].revents;
         if (events)

@@ -69,12 +69,11 @@ RUNS_IN_CHILD static int become_program(void *argument)
     Launch *launch = argument;
     const ProcessTracer *tracer = launch->worker->tracer;
     launch->error = isolate(launch) ? 0 : errno;
-    if (!launch->error && tracer)
-        launch->error = tracer->before_exec(tracer->context);
     if (!launch->error) {
+        if (tracer)
+            tracer->before_exec(tracer->context);
         restore_signals(launch->worker->changed_signals);
-        syscall(SYS_execve, launch->program, launch->argv, launch->envp, 0, 0,
-                tracer ? tracer->exec_cookie : 0);
+        syscall(SYS_execve, launch->program, launch->argv, launch->envp);
         launch->error = errno;
     }
     return STATUS_NOT_FOUND;
@@ -97,14 +96,14 @@ int process_spawn(ProcessWorker *worker, Arena *arena, const SpawnRequest *reque
                      process_string_array(arena, request->args),
                      process_string_array(arena, request->env->entries)};
     worker->has_spawned = true;
+    if (worker->tracer)
+        worker->tracer->before_spawn(worker->tracer->context, request->cwd);
     pthread_mutex_lock(&worker->lock);
     child->pid = run_in_child(become_program, &launch, CLONE_PIDFD | SIGCHLD, &child->fd);
     int error = child->pid < 0 ? errno : launch.error;
     pthread_mutex_unlock(&worker->lock);
     if (error && child->pid > 0)
         process_reap(*child);
-    if (worker->tracer)
-        worker->tracer->after_spawn(worker->tracer->context, error ? 0 : child->pid);
     return error;
 }
 

@@ -3,19 +3,22 @@
 #define HARNESS_PROCESS_TRACER_H
 #include "harness/process/worker.h"
 
+typedef struct TracedServer TracedServer;
+
+/* All but `before_exec` are called on the worker's thread. */
 typedef struct {
     void *context;
+    /* A program is about to start in the folder `cwd`. */
+    void (*before_spawn)(void *context, Str cwd);
     /* Runs in the child just before execve, in relit's memory and with the worker's thread
-     * stopped. It may make only raw system calls that cannot block, and must be marked
-     * RUNS_IN_CHILD. Returns 0 or an errno value. */
-    int (*before_exec)(void *context);
-    /* Passed as the sixth argument of that execve, which a filter must let through. */
-    uint64_t exec_cookie;
-    /* Runs on the worker's thread after every `before_exec`; `pid` is 0 if the start failed. */
-    void (*after_spawn)(void *context, pid_t pid);
-    /* Whenever the worker waits and this descriptor is readable, `serve` is called. */
-    int fd;
-    void (*serve)(void *context);
+     * stopped. It may make only raw system calls, and must be marked RUNS_IN_CHILD. */
+    void (*before_exec)(void *context);
+    /* The next program to start is a server, which outlives the test and forks for others. The
+     * result is valid until the worker's last test has ended. */
+    TracedServer *(*expect_server)(void *context);
+    /* Call before each fork of a server that has finished loading: the running test depends on
+     * all that the server used until then. The forks are watched without more ado. */
+    void (*use_server)(void *context, TracedServer *server);
 } ProcessTracer;
 
 /* A sanitizer would take such code for the thread that it shares its memory with. */
