@@ -57,7 +57,8 @@ static bool add_inputs(Merge *merge)
 static bool trim_cold_contexts(Merge *merge)
 {
     SampleTrimOptions trim = merge->options.trim;
-    if (!merge->profile.traits.has_contexts || (!trim.trim && !trim.merge))
+    trim.merge &= merge->profile.traits.has_contexts;
+    if (!trim.trim && !trim.merge)
         return true;
     if (!merge->options.has_cold_count) {
         const SampleSummary *summary =

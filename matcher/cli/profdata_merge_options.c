@@ -47,7 +47,7 @@ static const Option content_options[] = {
 
 static const Option cold_options[] = {
     {"sample-trim-cold-context", OPTION_SWITCH, FIELD(trim.trim), NULL,
-     "Drop contexts whose total is below the cold count."},
+     "Drop contexts, or functions, whose total is below the cold count."},
     {"sample-merge-cold-context", OPTION_SWITCH, FIELD(trim.merge), NULL,
      "Cut such contexts to their last frames, and merge them."},
     {"sample-frame-depth-for-cold-context", OPTION_U32, FIELD(trim.kept_frames), "N",
