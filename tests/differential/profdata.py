@@ -13,6 +13,7 @@ from pathlib import Path
 
 PROFMATCH = Path(__file__).resolve().parents[2] / "build/bin/profmatch"
 NAMES = ["main", "a", "b", "ab", "_Z1fi", "_ZN1A1gEv", "u.__uniq.7", "p.part.1", "ns::f<a b>", "é"]
+RENAME = "--remapping-file=renames"
 
 
 class Profiles:
@@ -99,8 +100,9 @@ class Trial:
     def new_input(self, name, md5=False):
         (self.folder / name).write_text(self.profiles.text())
         if md5 or self.rng.random() < 0.4:
-            self.run(self.sides[0], "merge", "--sample", name, "-o", name, *self.binary_flags(),
-                     *["--use-md5"] * md5)
+            self.run(self.sides[0], "merge", "--sample", name, "-o", f"{name}.bin",
+                     *self.binary_flags(), *["--use-md5"] * md5)
+            return f"{name}.bin"
         return name
 
     def inputs(self):
@@ -110,7 +112,7 @@ class Trial:
         kinds = self.profiles
         if not (md5 or kinds.contexts or kinds.probes or kinds.attributes or kinds.vtables):
             (self.folder / "renames").write_text("a b\nmain start\nf1 f2\nb ab\n")
-            words += self.some(0.4, "--remapping-file=renames")
+            words += self.some(0.4, RENAME)
         return words
 
     def changes(self):
@@ -137,7 +139,7 @@ class Trial:
 def compare_merge(trial):
     words = ["merge", "--sample", "--text", *trial.inputs(), *trial.changes(),
              *trial.some(0.1, "--split-layout", "--use-md5")]
-    if trial.rng.random() < 0.15 and not trial.profiles.vtables:
+    if trial.rng.random() < 0.15 and not trial.profiles.vtables and RENAME not in words:
         words += ["--profile-isfs", f"--fs-discriminator-pass={trial.rng.choice(['Base', 'Pass1'])}"]
     return [trial.run(side, *words) for side in trial.sides]
 

@@ -1,0 +1,169 @@
+#!/usr/bin/env python3
+"""Compare `profmatch opt -passes=sample-profile` with LLVM's opt on generated programs and edits.
+
+A release build of opt has no debug lines, so site maps and orders are read from its remarks.
+"""
+import argparse
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from sample_programs import Features, ModuleWriter, ProfileWriter, edited, random_program
+
+PROFMATCH = Path(__file__).resolve().parents[2] / "build/bin/profmatch"
+INLINE_EVERYTHING = [
+    "-sample-profile-hot-inline-threshold=9999999", "-sample-profile-cold-inline-threshold=9999999",
+    "-sample-profile-inline-limit-min=9999999", "-sample-profile-inline-limit-max=9999999",
+    "-profile-summary-hot-count=0", "-profile-summary-cold-count=0"]
+SHOW_COUNTS = ["-disable-sample-loader-inlining", "-pass-remarks-analysis=sample-profile"]
+
+
+class Trial:
+    """A program, edited, and a profile of it from before the edits."""
+
+    def __init__(self, rng, folder, llvm, features, layout, probes):
+        self.rng, self.folder, self.llvm, self.probes = rng, folder, llvm, probes
+        before = random_program(rng, features)
+        self.program = edited(rng, before, features)
+        self.profile = ProfileWriter(rng, before, probes, layout).text()
+        (folder / "module.ll").write_text(ModuleWriter(self.program, probes).text())
+        (folder / "profile").write_text(self.profile)
+        self.flags = [f"-min-func-count-for-cg-matching={rng.choice([0, 0, 1, 2, 5])}",
+                      f"-min-call-count-for-cg-matching={rng.choice([0, 1, 2, 3])}",
+                      f"-func-profile-similarity-threshold={rng.choice([0, 25, 50, 60, 75, 80])}"]
+        if not probes:
+            self.flags += ["-salvage-stale-profile", "-salvage-unused-profile"]
+
+    def maybe(self, chance, *flags):
+        if self.rng.random() < chance:
+            names = {flag.split("=")[0] for flag in flags}
+            self.flags = [f for f in self.flags if f.split("=")[0] not in names] + list(flags)
+
+    def convert(self, *flags):
+        subprocess.run([self.llvm / "llvm-profdata", "merge", "--sample", *flags, "profile", "-o",
+                        "binary"], cwd=self.folder, check=True)
+        (self.folder / "binary").replace(self.folder / "profile")
+
+    def run(self, program, flags):
+        words = ["module.ll", "-passes=sample-profile", "-sample-profile-file=profile", "-S",
+                 *self.flags, *flags]
+        with open(self.folder / "commands", "a") as commands:
+            print(*program, *words, file=commands)
+        return subprocess.run([*program, *words], cwd=self.folder, capture_output=True, text=True)
+
+    def theirs(self, *flags):
+        return self.run([self.llvm / "opt"], flags)
+
+    def ours(self, *flags):
+        return self.run([PROFMATCH, "opt"], flags)
+
+
+def compare_report(rng, folder, llvm):
+    features = Features(rng.random() < 0.6, True, rng.random() < 0.7)
+    trial = Trial(rng, folder, llvm, features, rng.choice(["flat", "nested", "nested", "contexts"]),
+                  probes=rng.random() < 0.6)
+    if rng.random() < 0.5:
+        trial.convert(*["--use-md5"] * (rng.random() < 0.2))
+    trial.maybe(0.1, "-salvage-stale-profile=false")
+    trial.maybe(0.1, "-salvage-unused-profile=false")
+    trial.maybe(0.1, "-load-func-profile-for-cg-matching=false")
+    trial.maybe(0.1, f"-salvage-stale-profile-max-callsites={rng.randint(2, 7)}")
+    trial.maybe(0.15, f"-min-functions-for-staleness-error={rng.randint(0, 4)}",
+                f"-precent-mismatch-for-staleness-error={rng.choice([30, 50, 80])}",
+                f"-hot-func-cutoff-for-staleness-error={rng.choice([10000, 150000, 800000])}")
+    flags = ["-report-profile-staleness", "-persist-profile-staleness", "-no-warn-sample-unused"]
+    return [(done.returncode, done.stderr, re.findall(r'!\{!"Num(?:Stale|Call|Mismatched).*', done.stdout))
+            for done in (trial.theirs(*flags), trial.ours(*flags))]
+
+
+def compare_replay(rng, folder, llvm):
+    """Without cycles and with no limit on cost, LLVM inlines exactly the profile's contexts."""
+    trial = Trial(rng, folder, llvm, Features(), "nested", probes=rng.random() < 0.6)
+    if rng.random() < 0.3:
+        trial.convert()
+    flags = ["-pass-remarks=inline", *INLINE_EVERYTHING]
+    return re.sub(r" with \(cost=.*\)", "", trial.theirs(*flags).stderr), trial.ours(*flags).stderr
+
+
+def applied_counts(trial):
+    """Each function's name, probe and count, in the order in which LLVM applied them."""
+    pattern = r"p\.c:(\d+):\d+: Applied (\d+) samples from profile \(ProbeId=(\d+)"
+    return [(trial.program.functions[int(line) // 100].name, int(probe), int(count))
+            for line, count, probe in re.findall(pattern, trial.theirs(*SHOW_COUNTS).stderr)]
+
+
+def traced_moves(debug_lines):
+    moves = {}
+    for section in debug_lines.split("Run stale profile matching for ")[1:]:
+        for source, target in re.findall(r"from (\d+) to (\d+)", section):
+            if source != target:
+                moves.setdefault((section.split()[0], int(source)), int(target))
+    return moves
+
+
+def compare_site_maps(rng, folder, llvm):
+    """Each count that LLVM applies must come from the site that our debug lines name."""
+    trial = Trial(rng, folder, llvm, Features(True, True), "flat", probes=True)
+    counts = {}
+    for record in re.split(r"\n(?=\S)", trial.profile):
+        for site, count in re.findall(r"^ (\d+): (\d+)", record, re.MULTILINE):
+            counts[record.split(":")[0], int(site)] = int(count)
+    debug_lines = trial.ours("-debug-only=sample-profile-matcher").stderr
+    former = dict(re.findall(r"Function:(\S+) matches profile:(\S+)", debug_lines))
+    moves = {key: site for key, site in traced_moves(debug_lines).items() if key[0] not in former}
+    applied = applied_counts(trial)
+    return applied, [
+        (name, probe, counts.get((former.get(name, name), moves.get((name, probe), probe))))
+        for name, probe, _ in applied]
+
+
+def compare_order(rng, folder, llvm):
+    trial = Trial(rng, folder, llvm, Features(True, True, True),
+                  rng.choice(["flat", "nested", "contexts"]), probes=True)
+    trial.maybe(0.5, "-use-profiled-call-graph=false")
+    trial.maybe(0.2, "-sort-profiled-scc-member=false")
+    pattern = r"p\.c:(\d{1,3}):\d+: Applied"
+    lines = re.findall(pattern, trial.theirs(*SHOW_COUNTS).stderr)
+    seen = list(dict.fromkeys(trial.program.functions[int(line) // 100].name for line in lines))
+    order = re.findall(r"Processing Function (\S+)", trial.ours("-debug-only=sample-profile").stderr)
+    return seen, [name for name in order if name in seen]
+
+
+COMPARISONS = {"report": compare_report, "replay": compare_replay, "sites": compare_site_maps,
+               "order": compare_order}
+
+
+def count_differences(what, options):
+    differences = 0
+    for seed in range(options.seed, options.seed + options.count):
+        with tempfile.TemporaryDirectory() as folder:
+            theirs, ours = COMPARISONS[what](random.Random(seed), Path(folder), options.llvm)
+            if theirs == ours:
+                continue
+            differences += 1
+            print(f"{what}, seed {seed}: differs")
+            if options.keep:
+                Path(folder, "llvm").write_text(f"{theirs}\n".replace("\\n", "\n"))
+                Path(folder, "profmatch").write_text(f"{ours}\n".replace("\\n", "\n"))
+                shutil.copytree(folder, options.keep / f"{what}-{seed}", dirs_exist_ok=True)
+    print(f"{what}: {options.count - differences} of {options.count} agree")
+    return differences
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=COMPARISONS, action="append")
+    parser.add_argument("--count", type=int, default=200, help="programs for each comparison")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
+    parser.add_argument("--keep", type=Path, help="a folder for the programs that differ")
+    options = parser.parse_args()
+    return sum(count_differences(what, options) for what in options.only or COMPARISONS) > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
