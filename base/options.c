@@ -136,7 +136,8 @@ static bool store_choice(const Parser *p, Flag flag, Str value)
     Str choices = str_from(flag.option->value);
     for (int position = 0; choices.len > 0; position++) {
         if (str_eq(str_take_until(&choices, '|'), value)) {
-            *(int *)flag.field = position;
+            if (!flag.option->keeps_greatest || position > *(int *)flag.field)
+                *(int *)flag.field = position;
             return true;
         }
     }
@@ -154,6 +155,8 @@ static bool store_integer(const Parser *p, Flag flag, Str value)
         return fail_value(
             p, flag, value, narrow ? "uint" : "ulong",
             str_format(p->arena, "a whole number of at least %d", flag.option->constant));
+    if (flag.option->keeps_greatest && number < *(uint32_t *)flag.field)
+        return true;
     if (narrow)
         *(uint32_t *)flag.field = (uint32_t)number;
     else

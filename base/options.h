@@ -31,6 +31,7 @@ typedef struct {
     const char *value; /* What the help calls the value. FILE and DIR complete as paths. */
     const char *help;  /* One or more sentences. */
     int constant;
+    bool keeps_greatest; /* Of the field and the value, for OPTION_CHOICE and OPTION_U32. */
 } Option;
 
 typedef struct {

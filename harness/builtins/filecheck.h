@@ -2,16 +2,11 @@
 #ifndef HARNESS_BUILTINS_FILECHECK_H
 #define HARNESS_BUILTINS_FILECHECK_H
 #include "base/options.h"
+#include "harness/check/filter.h"
 #include "harness/check/run.h"
 
 /* In the order of the flags' values. */
 typedef enum { DUMP_NEVER, DUMP_FAIL, DUMP_ALWAYS, DUMP_HELP } FileCheckDump;
-typedef enum {
-    FILTER_ERROR,
-    FILTER_ANNOTATION,
-    FILTER_ANNOTATION_FULL,
-    FILTER_ALL
-} FileCheckFilter;
 
 typedef struct {
     CheckOptions options;
@@ -23,6 +18,8 @@ typedef struct {
     uint32_t dump_context;
     ParsedOptions parsed;
 } FileCheckArguments;
+
+extern const OptionGroup filecheck_option_groups[];
 
 /* `args` are the words after the program's name, with any response files already expanded. */
 bool filecheck_parse_arguments(Arena *arena, Str program, StrList args,

@@ -63,11 +63,15 @@ typedef struct {
     Str text;    /* The same after blanks are rewritten; the same slice if none were. */
     const CheckPiece *pieces;
     uint32_t piece_count;
-    uint32_t line;   /* From 1; 0 for an implicit NOT and for CHECK_END. */
-    uint32_t count;  /* The n of COUNT-n; otherwise 1. */
-    uint8_t kind;    /* A CheckKind. */
-    bool is_literal; /* Has the {LITERAL} modifier. */
-    bool is_fixed;   /* Searched for as plain text, with no anchors added. */
+    uint32_t line;            /* From 1; 0 for an implicit NOT and for CHECK_END. */
+    uint32_t count;           /* The n of COUNT-n; otherwise 1. */
+    uint8_t kind;             /* A CheckKind. */
+    bool is_literal : 1;      /* Has the {LITERAL} modifier. */
+    bool is_fixed : 1;        /* Searched for as plain text, with no anchors added. */
+    bool is_chain : 1;        /* Has the shape that regex/chain.h describes. */
+    bool has_uses : 1;        /* Reads variables that were set before it, or expressions. */
+    bool has_definitions : 1; /* Sets variables. */
+    bool matches_nothing : 1; /* A malformed implicit NOT. */
 } CheckDirective;
 
 typedef VEC(CheckDirective) CheckDirectives;
@@ -78,6 +82,7 @@ typedef struct {
     const Source *source; /* NULL if it has no place. */
     Str at;               /* A slice of the source, empty to mark just a place. */
     bool is_bare;         /* FileCheck prints it without "error:". */
+    bool is_set_apart;    /* FileCheck prints an empty line after it. */
 } CheckError;
 
 typedef enum {

@@ -2,6 +2,7 @@
 #ifndef HARNESS_CHECK_SCAN_H
 #define HARNESS_CHECK_SCAN_H
 #include "harness/check/file.h"
+#include "harness/regex/literal.h"
 
 typedef enum {
     HEAD_DIRECTIVE,
@@ -23,16 +24,16 @@ typedef struct {
 } CheckHead;
 
 typedef struct {
-    Str name;
+    Literal name;
     bool is_comment;
+    const char *next; /* Its first occurrence since it was last sought, or the text's end. */
 } ScanPrefix;
 
 typedef struct {
     Str text;
-    const char *next;
+    const char *next, *counted; /* `line` is the line of `counted`. */
     size_t line;
     VEC(ScanPrefix) prefixes; /* The check prefixes first. */
-    bool begins_prefix[256];
 } CheckScanner;
 
 /* The options' prefixes, or the defaults. */
