@@ -27,6 +27,11 @@ static const Option running_flags[] = {
     {"update-tests", OPTION_CONSTANT, AT(run.update), NULL, "The same as --update.", UPDATE_ALL},
     {"watch", OPTION_SWITCH, AT(run.watch), NULL,
      "Keep running, and rerun the tests that each change to a file concerns."},
+    {"warm", OPTION_OPTIONAL_TEXT, AT(run.warm), "TOOLS",
+     "Keep slow-starting tools loaded, and fork one for each command. TOOLS names them, apart by "
+     "commas; without it they are picked as the run goes."},
+    {"no-warm", OPTION_SWITCH, AT(run.no_warm), NULL,
+     "Start every tool normally, whatever the configuration says."},
     {"no-builtins", OPTION_SWITCH, AT(run.no_builtins), NULL,
      "Start the real FileCheck, split-file, not and count."},
     {"no-execute", OPTION_SWITCH, AT(run.no_execute), NULL,

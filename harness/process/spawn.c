@@ -1,10 +1,12 @@
 #include "harness/process/worker_state.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -53,6 +55,14 @@ RUNS_IN_CHILD static bool apply_settings(const ProcessSettings *settings)
     return true;
 }
 
+RUNS_IN_CHILD static bool become_server(int socket)
+{
+    const int place = STDERR_FILENO + 1;
+    long moved = socket == place ? syscall(SYS_fcntl, socket, F_SETFD, 0)
+                                 : syscall(SYS_dup3, socket, place, 0);
+    return moved >= 0 && syscall(SYS_ptrace, PTRACE_TRACEME, 0, 0, 0) == 0;
+}
+
 RUNS_IN_CHILD static bool isolate(const Launch *launch)
 {
     syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
@@ -60,6 +70,8 @@ RUNS_IN_CHILD static bool isolate(const Launch *launch)
     for (int fd = 0; fd < 3; fd++)
         if (syscall(SYS_dup3, launch->request->fds[fd], fd, 0) < 0)
             return false;
+    if (launch->request->server_socket && !become_server(launch->request->server_socket))
+        return false;
     return syscall(SYS_setpgid, 0, launch->worker->group) == 0 &&
            syscall(SYS_chdir, launch->cwd) == 0 && apply_settings(launch->request->settings);
 }
@@ -87,7 +99,7 @@ char **process_string_array(Arena *arena, StrList words)
     return array;
 }
 
-int process_spawn(ProcessWorker *worker, Arena *arena, const SpawnRequest *request, Child *child)
+int process_execute(ProcessWorker *worker, Arena *arena, const SpawnRequest *request, Child *child)
 {
     Launch launch = {worker,
                      request,
@@ -95,7 +107,6 @@ int process_spawn(ProcessWorker *worker, Arena *arena, const SpawnRequest *reque
                      str_c(arena, request->cwd),
                      process_string_array(arena, request->args),
                      process_string_array(arena, request->env->entries)};
-    worker->has_spawned = true;
     if (worker->tracer)
         worker->tracer->before_spawn(worker->tracer->context, request->cwd);
     pthread_mutex_lock(&worker->lock);
@@ -105,6 +116,16 @@ int process_spawn(ProcessWorker *worker, Arena *arena, const SpawnRequest *reque
     if (error && child->pid > 0)
         process_reap(*child);
     return error;
+}
+
+int process_spawn(ProcessWorker *worker, Arena *arena, const SpawnRequest *request, Child *child)
+{
+    ProcessLauncher *launcher = worker->launcher;
+    int error;
+    worker->has_spawned = true;
+    if (launcher && launcher->launch(launcher, arena, request, child, &error))
+        return error;
+    return process_execute(worker, arena, request, child);
 }
 
 RUNS_IN_CHILD static int lead_group(void *unused)

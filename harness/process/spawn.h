@@ -27,6 +27,9 @@ typedef struct {
     int fds[3]; /* None may be below 3. */
     const ProcessSettings *settings;
     const Cancel *cancel;
+    /* If not 0, the program gets this as descriptor 3, and stops after its execve to be traced by
+     * the calling thread. */
+    int server_socket;
 } SpawnRequest;
 
 typedef struct {
@@ -38,6 +41,17 @@ typedef struct {
     int code, signal; /* One at most is not 0. */
 } Ending;
 
+/* Another way to start some of a worker's programs. */
+typedef struct ProcessLauncher ProcessLauncher;
+struct ProcessLauncher {
+    /* Returns false to have it started normally. Otherwise `error` is `process_spawn`'s result. */
+    bool (*launch)(ProcessLauncher *launcher, Arena *arena, const SpawnRequest *request,
+                   Child *child, int *error);
+};
+
+/* Applies to the programs started from now on. NULL ends it. */
+void process_worker_delegate(ProcessWorker *worker, ProcessLauncher *launcher);
+
 static inline void process_set_limit(ProcessSettings *settings, unsigned resource, rlim_t limit)
 {
     settings->limited |= 1u << resource;
@@ -46,6 +60,8 @@ static inline void process_set_limit(ProcessSettings *settings, unsigned resourc
 
 /* Returns 0 or an errno value. A child must be given to `process_reap` or to `process_abort`. */
 int process_spawn(ProcessWorker *worker, Arena *arena, const SpawnRequest *request, Child *child);
+/* The same, without asking the worker's launcher. */
+int process_execute(ProcessWorker *worker, Arena *arena, const SpawnRequest *request, Child *child);
 /* Waits for the end. */
 Ending process_reap(Child child);
 /* Kills it first. */

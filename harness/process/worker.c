@@ -110,6 +110,11 @@ void process_worker_trace(ProcessWorker *worker, const ProcessTracer *tracer)
     worker->tracer = tracer;
 }
 
+void process_worker_delegate(ProcessWorker *worker, ProcessLauncher *launcher)
+{
+    worker->launcher = launcher;
+}
+
 int process_worker_empty_input(const ProcessWorker *worker)
 {
     return worker->empty_input;

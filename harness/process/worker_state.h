@@ -22,6 +22,7 @@ struct ProcessWorker {
     int empty_input;          /* A pipe that has no writer. */
     int orphans;              /* The kernel's list of relit's orphans; negative without one. */
     const ProcessTracer *tracer;
+    ProcessLauncher *launcher;
 };
 
 typedef VEC(pid_t) Pids;

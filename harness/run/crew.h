@@ -30,7 +30,8 @@ struct Worker {
     Arena kept;  /* Until the crew closes. */
     Cancel cancel;
     ProcessWorker *processes;
-    WorkerClock clock; /* Under the crew's lock. */
+    struct WarmPool *warm; /* While it runs a pool's jobs. */
+    WorkerClock clock;     /* Under the crew's lock. */
     pthread_t thread;
 };
 

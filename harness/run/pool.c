@@ -1,6 +1,7 @@
 #include "harness/run/pool.h"
 
 #include "harness/run/formats.h"
+#include "harness/warm/warm.h"
 
 /* The second keeps a batch's --gtest_filter within the kernel's limit on one argument. */
 enum { MAX_BATCH_CASES = 512, MAX_BATCH_NAME_BYTES = 100000 };
@@ -28,6 +29,7 @@ typedef struct {
     pthread_mutex_t lock; /* Over `arena` and what follows. */
     size_t next;
     GroupState *groups;
+    WarmCensus census;
 } Pool;
 
 typedef struct {
@@ -99,17 +101,20 @@ static const Job *take_while_locked(Pool *pool, const Job *finished)
 static void run_jobs(Worker *worker, void *context)
 {
     Pool *pool = context;
+    worker->warm = warm_pool_open(&worker->kept, &pool->census, worker->processes);
     for (const Job *job = NULL; !crew_is_stopping(worker->crew); arena_reset(&worker->arena)) {
         pthread_mutex_lock(&pool->lock);
         job = take_while_locked(pool, job);
         pthread_mutex_unlock(&pool->lock);
         if (!job)
-            return;
+            break;
         if (job->tests.items[0]->program)
             gtest_format_run(pool->ledger, worker, job->tests);
         else
             shell_format_run(pool->ledger, worker, job->tests.items[0]);
     }
+    warm_pool_close(worker->warm);
+    worker->warm = NULL;
 }
 
 static void run_lit(Worker *worker, void *context)
@@ -125,7 +130,9 @@ bool pool_run(Ledger *ledger, Tests tests, uint32_t workers)
     pool.groups = NEW_ARRAY(&pool.arena, GroupState, session->catalog.groups.len);
     make_jobs(&pool, tests, workers);
     scratch_forget(&session->scratch);
+    warm_census_open(&pool.census, workers);
     crew_run(&session->crew, (uint32_t)MIN_OF(workers, pool.jobs.len), run_jobs, &pool);
+    warm_census_close(&pool.census);
     if (pool.for_lit.len > 0)
         crew_run(&session->crew, 1, run_lit, &pool);
     arena_free(&pool.arena);

@@ -4,6 +4,9 @@
 #include "harness/explain/explain.h"
 #include "harness/lint/lint.h"
 #include "harness/run/attempt.h"
+#include "harness/warm/warm.h"
+
+#include <errno.h>
 
 static Str log_of(Arena *arena, const Attempt *attempt)
 {
@@ -27,6 +30,41 @@ static void note_leaks(Buf *remarks, const Attempt *attempt)
     }
 }
 
+/* `ptr` is NULL if no tool is to be kept warm. */
+static Str warm_tools(const RunOptions *options, const Test *test)
+{
+    return options->no_warm ? (Str){0} : options->warm.ptr ? options->warm : test->config->warm;
+}
+
+/* Only a plain pass is taken on the word of warm tools. */
+static bool needs_confirming(const Attempt *attempt)
+{
+    return attempt->code != CODE_SKIPPED &&
+           (attempt->code != CODE_PASS || attempt->expected_to_fail);
+}
+
+static void run_first_attempt(Session *session, Worker *worker, Attempt *attempt, Buf *remarks)
+{
+    Arena *arena = &worker->arena;
+    WarmUse warm = {warm_tools(session->options, attempt->test), remarks};
+    warm_pool_use(worker->warm, warm.tools.ptr ? &warm : NULL);
+    attempt_execute(arena, session, worker, (AttemptMode){0}, attempt);
+    warm_pool_use(worker->warm, NULL);
+    if (!warm.tools.ptr || !needs_confirming(attempt))
+        return;
+    /* A server keeps its tool's file from being overwritten. */
+    bool was_obstructed = str_contains(log_of(arena, attempt), str_from(file_error(ETXTBSY)));
+    if (was_obstructed)
+        warm_pool_empty(worker->warm);
+    else if (warm.forks == 0)
+        return;
+    ResultCode warm_code = attempt->code;
+    attempt_execute(arena, session, worker, (AttemptMode){0}, attempt);
+    if (attempt->code != warm_code && attempt->code != CODE_SKIPPED)
+        buf_printf(remarks, "note: with warm tools this was %s, so it was run again without them\n",
+                   code_name(warm_code));
+}
+
 static void run_with_retries(Ledger *ledger, Worker *worker, Attempt *attempt, Result *result,
                              Buf *remarks)
 {
@@ -35,8 +73,11 @@ static void run_with_retries(Ledger *ledger, Worker *worker, Attempt *attempt, R
         attempt->script.sets_retries ? attempt->script.retries : attempt->test->config->retries;
     result->allowed_attempts = MIN_OF(retries, UINT32_MAX - 1) + 1;
     for (;; result->attempts++) {
-        attempt_execute(arena, ledger->session, worker,
-                        (AttemptMode){.keeps_scratch = result->attempts > 1}, attempt);
+        if (result->attempts == 1)
+            run_first_attempt(ledger->session, worker, attempt, remarks);
+        else
+            attempt_execute(arena, ledger->session, worker, (AttemptMode){.keeps_scratch = true},
+                            attempt);
         note_leaks(remarks, attempt);
         if (attempt->code != CODE_FAIL || result->attempts == result->allowed_attempts ||
             crew_is_stopping(worker->crew))
