@@ -1,0 +1,209 @@
+#include "matcher/memprof/pass.h"
+
+#include "base/text.h"
+#include "matcher/memprof/indexed.h"
+#include "matcher/memprof/match.h"
+#include "matcher/memprof/undrift.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    uint64_t id;
+    size_t frame_count;
+    const MemprofContext *context; /* From the first function that matched this id. */
+} ContextLine;
+
+typedef struct {
+    Arena *arena;
+    const MemprofPassOptions *options;
+    Diag *diag;
+    MemprofIndex *index;
+    MemprofCalls calls;
+    MemprofDrift drift;
+    IdMap contexts; /* The first MemprofContext that matched, by its id. */
+    VEC(ContextLine) context_lines;
+    VEC(MemprofIds) call_site_lines;
+} Pass;
+
+static const char *hint_of(const Pass *pass, const MemprofContext *context)
+{
+    return memprof_hint_name(memprof_hint(context, &pass->options->settings.thresholds));
+}
+
+static Buf *start_remark(const Pass *pass, const IrFunction *function, const IrCall *call)
+{
+    Buf *out = &pass->diag->text;
+    buf_add(out, STR("remark: "));
+    text_add_visible(out, call->location->scope->file->name);
+    buf_printf(out, ":%u:%u: call in function ", call->location->line, call->location->column);
+    Str name = function->name;
+    str_consume(&name, STR("\1"));
+    text_add_visible(out, name);
+    return out;
+}
+
+static void print_remarks(const Pass *pass, const IrFunction *function, const MemprofRecord *record,
+                          const MemprofMatch *match)
+{
+    if (match->kind == MEMPROF_MATCH_CALL_SITE)
+        buf_printf(start_remark(pass, function, match->call),
+                   " matched callsite with frame count %zu\n", match->frame_count);
+    if (match->kind != MEMPROF_MATCH_ALLOCATION)
+        return;
+    vec_each (candidate, &match->candidates) {
+        const MemprofContext *context = &record->contexts.items[candidate->index];
+        buf_printf(start_remark(pass, function, match->call),
+                   " matched alloc context with alloc type %s total size %" PRIu64
+                   " full context id %" PRIu64 " frame count %zu\n",
+                   hint_of(pass, context), memprof_bytes(context), memprof_stack_id(context->stack),
+                   match->frame_count);
+    }
+}
+
+static MemprofIds frame_ids(Arena *arena, MemprofStack stack)
+{
+    MemprofIds ids = {0};
+    vec_each (frame, &stack)
+        vec_push(arena, &ids, memprof_frame_id(frame));
+    return ids;
+}
+
+static void note_contexts(Pass *pass, const MemprofRecord *record, const MemprofMatch *match)
+{
+    vec_each (candidate, &match->candidates) {
+        IdEntry *first =
+            idmap_insert(pass->arena, &pass->contexts, memprof_stack_id(candidate->stack), NULL);
+        if (!first->value)
+            first->value = &record->contexts.items[candidate->index];
+        vec_push(pass->arena, &pass->context_lines,
+                 (ContextLine){first->key, match->frame_count, first->value});
+    }
+}
+
+/* Copies of a call, as unrolling makes them, have one key and need noting only once. */
+static void note_matches(Pass *pass, const MemprofRecord *record, MemprofMatches matches)
+{
+    IdMap keys = {0};
+    vec_each (match, &matches) {
+        MemprofStack key = memprof_stack_head(match->candidates.items[0].stack, match->frame_count);
+        if (match->kind == MEMPROF_MATCH_CALL_SITE)
+            vec_push(pass->arena, &pass->call_site_lines, frame_ids(pass->arena, key));
+        else if (match->kind == MEMPROF_MATCH_ALLOCATION &&
+                 idmap_insert(pass->arena, &keys, memprof_stack_id(key), NULL)->number++ == 0)
+            note_contexts(pass, record, match);
+    }
+}
+
+static void match_record(Pass *pass, const IrFunction *function, const MemprofRecord *record)
+{
+    const MemprofPassOptions *options = pass->options;
+    if (options->undrift)
+        record = memprof_undrift(pass->arena, &pass->drift, record);
+    MemprofMatches matches =
+        memprof_match(pass->arena, &pass->calls, function, record, &options->settings.thresholds);
+    for (size_t i = 0; options->remarks && i < matches.len; i++)
+        print_remarks(pass, function, record, &matches.items[i]);
+    if (options->print_matches)
+        note_matches(pass, record, matches);
+}
+
+static bool match_function(Pass *pass, const IrFunction *function)
+{
+    Buf *out = &pass->diag->text;
+    uint64_t guid = memprof_exact_guid(&pass->calls, &function->name);
+    if (pass->options->print_guids) {
+        buf_printf(out, "MemProf: Function GUID %" PRIu64 " is ", guid);
+        text_add_visible(out, function->name);
+        buf_add_byte(out, '\n');
+    }
+    const MemprofRecord *record;
+    if (!memprof_index_find(pass->index, guid, &record))
+        return false;
+    if (record)
+        match_record(pass, function, record);
+    else if (pass->options->warn_missing)
+        diag_warning(pass->diag, NULL, (Str){0},
+                     "%.*s: no profile data available for function: memprof record not found for "
+                     "function hash %" PRIu64 " %.*s Hash = %" PRIu64,
+                     STR_ARG(pass->calls.module->source.name), guid, STR_ARG(function->name), guid);
+    return true;
+}
+
+static int order_context_lines(const void *a, const void *b)
+{
+    const ContextLine *first = a, *second = b;
+    return first->id != second->id ? ORDER_OF(first->id, second->id)
+                                   : ORDER_OF(first->frame_count, second->frame_count);
+}
+
+static int order_call_site_lines(const void *a, const void *b)
+{
+    const MemprofIds *first = a, *second = b;
+    for (size_t i = 0; i < first->len && i < second->len; i++) {
+        if (first->items[i] != second->items[i])
+            return ORDER_OF(first->items[i], second->items[i]);
+    }
+    return ORDER_OF(first->len, second->len);
+}
+
+static void print_ids(Buf *out, const char *lead, MemprofIds ids)
+{
+    buf_add_c(out, lead);
+    vec_each (id, &ids) {
+        buf_add_byte(out, ' ');
+        buf_add_u64(out, *id);
+    }
+}
+
+static void print_context_line(const Pass *pass, const ContextLine *line, Buf *out)
+{
+    buf_printf(out,
+               "MemProf %s context with id %" PRIu64 " has total profiled size %" PRIu64
+               " is matched with %zu frames",
+               hint_of(pass, line->context), line->id, memprof_bytes(line->context),
+               line->frame_count);
+    if (pass->options->print_stacks)
+        print_ids(out, " and call stack", frame_ids(pass->arena, line->context->stack));
+    buf_add_byte(out, '\n');
+}
+
+static void print_matches(Pass *pass, Buf *out)
+{
+    vec_sort(&pass->context_lines, order_context_lines);
+    vec_each (line, &pass->context_lines) {
+        if (line == pass->context_lines.items || order_context_lines(line - 1, line) != 0)
+            print_context_line(pass, line, out);
+    }
+    vec_sort(&pass->call_site_lines, order_call_site_lines);
+    vec_each (line, &pass->call_site_lines) {
+        if (line == pass->call_site_lines.items || order_call_site_lines(line - 1, line) != 0) {
+            print_ids(out, "MemProf callsite match for inline call stack", *line);
+            buf_add_byte(out, '\n');
+        }
+    }
+}
+
+static bool measure_drift(Pass *pass)
+{
+    MemprofProfile whole;
+    if (!memprof_index_read_all(pass->index, &whole))
+        return false;
+    MemprofAnchors anchors = memprof_profile_anchors(pass->arena, &whole);
+    pass->drift = memprof_measure_drift(pass->arena, &anchors, &pass->calls);
+    return true;
+}
+
+bool memprof_pass_run(Arena *arena, const MemprofPassOptions *options, const Source *profile,
+                      const IrModule *module, Diag *diag)
+{
+    Pass pass = {arena, options, diag, memprof_index_open(arena, profile, diag),
+                 (MemprofCalls){arena, module, options->settings.rehint}};
+    if (!pass.index || (options->undrift && !measure_drift(&pass)))
+        return false;
+    vec_each (function, &module->functions) {
+        if ((*function)->is_definition && !match_function(&pass, *function))
+            return false;
+    }
+    print_matches(&pass, &diag->text);
+    return true;
+}
