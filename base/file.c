@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 typedef struct {
@@ -85,6 +86,38 @@ int file_read_input(Arena *arena, Str path, Str *text)
 {
     return str_is(path, "-") ? file_read_fd(arena, STDIN_FILENO, text)
                              : file_read(arena, path, text);
+}
+
+static bool map_whole(int fd, Str *text)
+{
+    struct stat info;
+    if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode) || lseek(fd, 0, SEEK_CUR) != 0)
+        return false;
+    void *start = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (start != MAP_FAILED)
+        *text = (Str){start, (size_t)info.st_size};
+    return start != MAP_FAILED;
+}
+
+int file_view_input(Arena *arena, Str path, FileView *view)
+{
+    *view = (FileView){0};
+    bool is_input = str_is(path, "-");
+    int fd = is_input ? STDIN_FILENO : open(str_c(arena, path), O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    view->is_mapped = map_whole(fd, &view->text);
+    int error = view->is_mapped ? 0 : file_read_fd(arena, fd, &view->text);
+    if (!is_input)
+        close(fd);
+    return error;
+}
+
+void file_view_release(FileView *view)
+{
+    if (view->is_mapped)
+        munmap((void *)view->text.ptr, view->text.len);
+    *view = (FileView){0};
 }
 
 int file_write_all(int fd, Str data)

@@ -14,6 +14,18 @@ int file_read_fd(Arena *arena, int fd, Str *text);
 /* As `file_read`, with "-" for standard input. */
 int file_read_input(Arena *arena, Str path, Str *text);
 
+/* A file's text, which is not followed by a NUL and may not be changed. */
+typedef struct {
+    Str text;
+    bool is_mapped;
+} FileView;
+
+/* As `file_read_input`, but maps what it can, so that only the parts that are read cost anything.
+ */
+int file_view_input(Arena *arena, Str path, FileView *view);
+/* A zeroed view needs no release, and allows one. */
+void file_view_release(FileView *view);
+
 int file_write_all(int fd, Str data);
 
 /* Writes a sibling and renames it, so that a failure leaves the old file whole. Keeps an existing

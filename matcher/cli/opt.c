@@ -1,14 +1,17 @@
-#include "base/file.h"
+#include "base/text.h"
 #include "matcher/cli/commands.h"
 #include "matcher/cli/opt_pipeline.h"
 #include "matcher/ir/reader.h"
+#include "matcher/memprof/pass.h"
 #include "matcher/stale/pass.h"
 
 #include <regex.h>
+#include <unistd.h>
 
 typedef struct {
     Str passes, output, remarks;
     bool no_output;
+    MemprofPassOptions memprof;
     SamplePassOptions sample;
 } OptOptions;
 
@@ -21,7 +24,8 @@ static const Option general_options[] = {
      "Where the module goes, unoptimised and without comments. The default is standard output."},
     {"disable-output", OPTION_SWITCH, FIELD(no_output), NULL, "Do not write the module."},
     {"pass-remarks", OPTION_TEXT, FIELD(remarks), "REGEX",
-     "Print the remarks of the passes that match: memprof, or " SAMPLE_INLINE_PASS_NAME "."},
+     "Print the remarks of the passes that match: " MEMPROF_PASS_NAME " or " SAMPLE_INLINE_PASS_NAME
+     "."},
     {"debug-only", OPTION_COMMA_LIST, FIELD(sample.debug_types), "TYPES",
      "Trace sample-profile-matcher or sample-profile, as a build of LLVM with assertions does."},
     {"debug", OPTION_SWITCH, FIELD(sample.debug_all), NULL, "Trace both."},
@@ -32,6 +36,8 @@ static const Option general_options[] = {
 
 static const OptionGroup groups[] = {
     {"General", general_options},
+    {"MemProf profiles", memprof_pass_options, FIELD(memprof)},
+    {"MemProf hints", memprof_setting_options, FIELD(memprof.settings)},
     {"Sample profiles", sample_pass_options, FIELD(sample)},
     {"Stale sample profiles", sample_threshold_options, FIELD(sample.thresholds)},
     {0},
@@ -47,15 +53,29 @@ static bool choose_remarks(Arena *arena, OptOptions *options, Diag *diag)
         return diag_fail(diag, "Invalid regular expression '%.*s' in -pass-remarks",
                          STR_ARG(options->remarks));
     options->sample.inline_remarks = regexec(&pattern, SAMPLE_INLINE_PASS_NAME, 0, NULL, 0) == 0;
+    options->memprof.remarks = regexec(&pattern, MEMPROF_PASS_NAME, 0, NULL, 0) == 0;
     regfree(&pattern);
+    return true;
+}
+
+/* A check expects a name's very bytes, as LLVM prints them. A terminal must not get those. */
+static bool run_memprof(Arena *arena, const MemprofPassOptions *options, Str profile_path,
+                        const IrModule *module, Diag *diag)
+{
+    Buf out = buf_new(arena);
+    if (!memprof_pass_run(arena, options, profile_path, module, &out, diag))
+        return false;
+    buf_add(&diag->text,
+            isatty(STDERR_FILENO) ? text_visible(arena, buf_str(&out)) : buf_str(&out));
     return true;
 }
 
 static bool run_pass(Arena *arena, const OptOptions *options, PipelinePass pass,
                      const IrModule *module, Buf *appendix, Diag *diag)
 {
-    (void)pass;
-    return sample_pass_run(arena, &options->sample, module, appendix, diag);
+    return pass.kind == PASS_MEMPROF_USE
+               ? run_memprof(arena, &options->memprof, pass.profile_path, module, diag)
+               : sample_pass_run(arena, &options->sample, module, appendix, diag);
 }
 
 static bool write_module(Arena *arena, Str path, const IrModule *module, Str appendix, Diag *diag)
@@ -99,7 +119,9 @@ static bool run_with(Arena *arena, OptOptions *options, StrList operands, Diag *
 
 static int run_opt(Arena *arena, StrList args)
 {
-    OptOptions options = {.output = STR("-"), .sample = sample_pass_defaults()};
+    OptOptions options = {.output = STR("-"),
+                          .memprof.settings = memprof_settings_default(),
+                          .sample = sample_pass_defaults()};
     ParsedOptions parsed = {0};
     int status;
     if (!options_parse_main(arena, &opt_command, args, &options, &parsed, &status))

@@ -4,8 +4,6 @@
 #include "base/path.h"
 #include "matcher/memprof/profdata.h"
 
-#pragma weak memprof_is_profile
-
 const Option profdata_read_options[] = {
     {"profile-isfs", OPTION_SWITCH, offsetof(SampleReadOptions, text_is_flow_sensitive), NULL,
      "A text profile has flow-sensitive discriminators."},

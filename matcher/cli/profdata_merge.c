@@ -6,8 +6,6 @@
 #include "matcher/sample/layout.h"
 #include "matcher/sample/sum.h"
 
-#pragma weak memprof_merge
-
 typedef struct {
     Arena *arena;
     MergeOptions options;

@@ -2,8 +2,6 @@
 
 #include "matcher/cli/profdata_files.h"
 
-#pragma weak memprof_merge_options
-
 #define FIELD(name) offsetof(MergeOptions, name)
 #define ONLY_INSTRUMENTATION "It is for profiles of instrumented counters, which are not read."
 

@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-#pragma weak memprof_show
-
 typedef enum { SHOW_COUNTERS, SHOW_SAMPLES, SHOW_MEMPROF } ShowKind;
 typedef enum { SHOW_TEXT, SHOW_JSON, SHOW_YAML } ShowFormat;
 

@@ -3,6 +3,7 @@
 #ifndef MATCHER_IR_MODULE_H
 #define MATCHER_IR_MODULE_H
 #include "base/diag.h"
+#include "base/file.h"
 #include "base/map.h"
 
 typedef struct {
@@ -96,7 +97,7 @@ typedef struct {
     Source source;               /* Named by the path as typed, or "<stdin>". */
     Str source_filename;         /* Empty if the module names none. */
     unsigned size_bits;          /* The width of size_t on the target. */
-    Str mapping;                 /* For `ir_module_release`. */
+    FileView file;               /* For `ir_module_release`. */
     VEC(IrFunction *) functions; /* Definitions and declarations, in text order. */
     StrMap globals;              /* The IrConstant of each global that has a name. */
 

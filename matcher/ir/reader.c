@@ -1,14 +1,8 @@
 #include "matcher/ir/reader.h"
 
-#include "base/file.h"
 #include "matcher/ir/debuginfo.h"
 #include "matcher/ir/globals.h"
 #include "matcher/ir/metadata.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { DEBUG_INFO_VERSION = 3, DEFAULT_SIZE_BITS = 64 };
 
@@ -169,47 +163,22 @@ bool ir_module_parse(Arena *arena, const Source *source, IrModule *module, Diag 
     return ok;
 }
 
-/* Empty if the file is not of a kind that can be mapped. */
-static Str map_file(int fd)
-{
-    struct stat info;
-    if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode) || lseek(fd, 0, SEEK_CUR) != 0)
-        return (Str){0};
-    void *start = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    return start == MAP_FAILED ? (Str){0} : (Str){start, (size_t)info.st_size};
-}
-
-/* Returns 0 or an errno value. */
-static int load_text(Arena *arena, Str path, Str *mapping, Str *text)
-{
-    bool is_input = str_is(path, "-");
-    int fd = is_input ? STDIN_FILENO : open(str_c(arena, path), O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return errno;
-    *text = *mapping = map_file(fd);
-    int error = mapping->len ? 0 : file_read_fd(arena, fd, text);
-    if (!is_input)
-        close(fd);
-    return error;
-}
-
 bool ir_module_read(Arena *arena, Str path, IrModule *module, Diag *diag)
 {
-    Source source = {.name = str_is(path, "-") ? STR("<stdin>") : path};
-    Str mapping = {0};
+    FileView file;
+    int error = file_view_input(arena, path, &file);
+    Source source = {str_is(path, "-") ? STR("<stdin>") : path, file.text};
     *module = (IrModule){0};
-    int error = load_text(arena, path, &mapping, &source.text);
     if (error)
         return diag_error(diag, &source, (Str){0}, "Could not open input file: %s",
                           file_error(error));
     bool ok = ir_module_parse(arena, &source, module, diag);
-    module->mapping = mapping;
+    module->file = file;
     return ok;
 }
 
 void ir_module_release(IrModule *module)
 {
-    if (module->mapping.len)
-        munmap((void *)module->mapping.ptr, module->mapping.len);
+    file_view_release(&module->file);
     *module = (IrModule){0};
 }

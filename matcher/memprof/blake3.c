@@ -19,7 +19,8 @@ static uint32_t rotate_right(uint32_t word, unsigned bits)
     return word >> bits | word << (32 - bits);
 }
 
-static inline void mix(uint32_t *a, uint32_t *b, uint32_t *c, uint32_t *d, const uint32_t message[2])
+static inline void mix(uint32_t *a, uint32_t *b, uint32_t *c, uint32_t *d,
+                       const uint32_t message[2])
 {
     *a += *b + message[0];
     *d = rotate_right(*d ^ *a, 16);

@@ -64,7 +64,8 @@ bool memprof_is_allocation(const MemprofCalls *calls, const IrCall *call)
 static uint64_t guid_through_cache(MemprofCalls *calls, const Str *name, bool is_trimmed)
 {
     bool is_new;
-    IdEntry *entry = idmap_insert(calls->arena, &calls->guids[is_trimmed], (uintptr_t)name, &is_new);
+    IdEntry *entry =
+        idmap_insert(calls->arena, &calls->guids[is_trimmed], (uintptr_t)name, &is_new);
     if (is_new)
         entry->number = guid_of(is_trimmed ? memprof_trim_name(*name) : *name);
     return entry->number;

@@ -8,7 +8,7 @@
 typedef struct {
     Arena *arena;
     const IrModule *module;
-    bool rehint; /* Whether an operator new that already has a hint counts as an allocation. */
+    bool rehint;    /* Whether an operator new that already has a hint counts as an allocation. */
     IdMap guids[2]; /* By the name's address: exact, then trimmed. */
     VEC(MemprofFrame) chain;
 } MemprofCalls;

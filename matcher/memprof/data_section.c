@@ -15,7 +15,8 @@ static uint64_t number_string(Arena *arena, StrMap *numbers, Str text)
 static void add_record(Buf *out, StrMap *numbers, const MemprofDataRecord *record)
 {
     bool is_literal = record->symbol.len == 0;
-    bytes_add_u64(out, is_literal ? record->hash : number_string(out->arena, numbers, record->symbol));
+    bytes_add_u64(out,
+                  is_literal ? record->hash : number_string(out->arena, numbers, record->symbol));
     buf_add_byte(out, (char)is_literal);
     bytes_add_u64(out, record->count);
     bytes_add_u64(out, record->locations.len);
@@ -105,7 +106,8 @@ static bool look_up(StrList strings, uint64_t number, Str *text)
     return number < strings.len;
 }
 
-static bool read_record(Arena *arena, ByteCursor *cursor, StrList strings, MemprofDataRecord *record)
+static bool read_record(Arena *arena, ByteCursor *cursor, StrList strings,
+                        MemprofDataRecord *record)
 {
     uint64_t id = bytes_take_u64(cursor);
     if (bytes_take_u8(cursor))

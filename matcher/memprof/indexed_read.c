@@ -129,8 +129,9 @@ static bool decode_frame(Str bytes, MemprofFrame *frame)
 static MemprofFrame *new_frames(MemprofIndex *index, Str at, size_t count, MemprofStack *stack)
 {
     if (count > MEMPROF_MAX_FRAMES) {
-        damaged(index, at,
-                str_format(index->arena, "a stack has more than %d frames", MEMPROF_MAX_FRAMES).ptr);
+        damaged(
+            index, at,
+            str_format(index->arena, "a stack has more than %d frames", MEMPROF_MAX_FRAMES).ptr);
         return NULL;
     }
     if (count > index->frames_allowed) {
@@ -354,11 +355,11 @@ static bool open_section(MemprofIndex *index)
     if (!is_whole(index, &cursor, "the file"))
         return false;
     if (version < MEMPROF_OLDEST_VERSION || version > MEMPROF_NEWEST_VERSION)
-        return diag_fail(index->diag,
-                         "%.*s: unsupported instrumentation profile format version: MemProf version "
-                         "%" PRIu64 " not supported; requires version between %d and %d, inclusive",
-                         STR_ARG(index->source.name), version, MEMPROF_OLDEST_VERSION,
-                         MEMPROF_NEWEST_VERSION);
+        return diag_fail(
+            index->diag,
+            "%.*s: unsupported instrumentation profile format version: MemProf version "
+            "%" PRIu64 " not supported; requires version between %d and %d, inclusive",
+            STR_ARG(index->source.name), version, MEMPROF_OLDEST_VERSION, MEMPROF_NEWEST_VERSION);
     index->version = (uint32_t)version;
     return version == 2 ? open_hashed_section(index, &cursor) : open_array_section(index, &cursor);
 }

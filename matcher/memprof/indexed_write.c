@@ -161,7 +161,8 @@ static void number_stack(Writer *w, MemprofStack stack, Numbering *numbering)
     bool is_new;
     StrEntry *entry = intern(w->arena, &w->stacks, &numbering->numbers, &is_new);
     if (is_new)
-        entry->number = w->profile->version == 2 ? w->stacks.len : add_to_stack_array(w, entry->key);
+        entry->number =
+            w->profile->version == 2 ? w->stacks.len : add_to_stack_array(w, entry->key);
     vec_push(w->arena, &numbering->found, entry->number);
 }
 
@@ -216,7 +217,8 @@ static Items encode_records(Writer *w)
     Items items = {0};
     const uint64_t *next_number = number_stacks(w).items;
     vec_each (entry, &w->profile->records)
-        vec_push(w->arena, &items, (Item){entry->key, encode_record(w, entry->value, &next_number)});
+        vec_push(w->arena, &items,
+                 (Item){entry->key, encode_record(w, entry->value, &next_number)});
     return items;
 }
 
@@ -326,7 +328,8 @@ static bool add_file(Writer *w)
     mark_offset(out, MEMPROF_OFFSET_AT);
     bytes_add_u64(out, w->profile->version);
     Items records = encode_records(w);
-    if (!(w->profile->version == 2 ? add_hashed_section(w, records) : add_array_section(w, records)))
+    if (!(w->profile->version == 2 ? add_hashed_section(w, records)
+                                   : add_array_section(w, records)))
         return false;
     mark_offset(out, BINARY_IDS_OFFSET_AT);
     bytes_add_u64(out, 0);

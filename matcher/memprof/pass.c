@@ -1,6 +1,5 @@
 #include "matcher/memprof/pass.h"
 
-#include "base/text.h"
 #include "matcher/memprof/indexed.h"
 #include "matcher/memprof/match.h"
 #include "matcher/memprof/undrift.h"
@@ -16,7 +15,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const MemprofPassOptions *options;
-    Diag *diag;
+    Buf *out;
     MemprofIndex *index;
     MemprofCalls calls;
     MemprofDrift drift;
@@ -32,13 +31,13 @@ static const char *hint_of(const Pass *pass, const MemprofContext *context)
 
 static Buf *start_remark(const Pass *pass, const IrFunction *function, const IrCall *call)
 {
-    Buf *out = &pass->diag->text;
+    Buf *out = pass->out;
     buf_add(out, STR("remark: "));
-    text_add_visible(out, call->location->scope->file->name);
+    buf_add(out, call->location->scope->file->name);
     buf_printf(out, ":%u:%u: call in function ", call->location->line, call->location->column);
     Str name = function->name;
     str_consume(&name, STR("\1"));
-    text_add_visible(out, name);
+    buf_add(out, name);
     return out;
 }
 
@@ -107,13 +106,21 @@ static void match_record(Pass *pass, const IrFunction *function, const MemprofRe
         note_matches(pass, record, matches);
 }
 
+static void warn_of_missing_record(const Pass *pass, const IrFunction *function, uint64_t guid)
+{
+    buf_printf(pass->out,
+               "warning: %.*s: no profile data available for function: memprof record not found "
+               "for function hash %" PRIu64 " %.*s Hash = %" PRIu64 "\n",
+               STR_ARG(pass->calls.module->source.name), guid, STR_ARG(function->name), guid);
+}
+
 static bool match_function(Pass *pass, const IrFunction *function)
 {
-    Buf *out = &pass->diag->text;
+    Buf *out = pass->out;
     uint64_t guid = memprof_exact_guid(&pass->calls, &function->name);
     if (pass->options->print_guids) {
         buf_printf(out, "MemProf: Function GUID %" PRIu64 " is ", guid);
-        text_add_visible(out, function->name);
+        buf_add(out, function->name);
         buf_add_byte(out, '\n');
     }
     const MemprofRecord *record;
@@ -122,10 +129,7 @@ static bool match_function(Pass *pass, const IrFunction *function)
     if (record)
         match_record(pass, function, record);
     else if (pass->options->warn_missing)
-        diag_warning(pass->diag, NULL, (Str){0},
-                     "%.*s: no profile data available for function: memprof record not found for "
-                     "function hash %" PRIu64 " %.*s Hash = %" PRIu64,
-                     STR_ARG(pass->calls.module->source.name), guid, STR_ARG(function->name), guid);
+        warn_of_missing_record(pass, function, guid);
     return true;
 }
 
@@ -193,17 +197,31 @@ static bool measure_drift(Pass *pass)
     return true;
 }
 
-bool memprof_pass_run(Arena *arena, const MemprofPassOptions *options, const Source *profile,
-                      const IrModule *module, Diag *diag)
+static bool match_module(Pass *pass)
 {
-    Pass pass = {arena, options, diag, memprof_index_open(arena, profile, diag),
-                 (MemprofCalls){arena, module, options->settings.rehint}};
-    if (!pass.index || (options->undrift && !measure_drift(&pass)))
+    if (pass->options->undrift && !measure_drift(pass))
         return false;
-    vec_each (function, &module->functions) {
-        if ((*function)->is_definition && !match_function(&pass, *function))
+    vec_each (function, &pass->calls.module->functions) {
+        if ((*function)->is_definition && !match_function(pass, *function))
             return false;
     }
-    print_matches(&pass, &diag->text);
+    print_matches(pass, pass->out);
     return true;
+}
+
+bool memprof_pass_run(Arena *arena, const MemprofPassOptions *options, Str profile_path,
+                      const IrModule *module, Buf *out, Diag *diag)
+{
+    /* LLVM does not even open the profile for such a module. */
+    if (module->functions.len == 0)
+        return true;
+    FileView file;
+    int error = file_view_input(arena, profile_path, &file);
+    if (error)
+        return diag_fail(diag, "%.*s: %s", STR_ARG(profile_path), file_error(error));
+    MemprofIndex *index = memprof_index_open(arena, &(Source){profile_path, file.text}, diag);
+    Pass pass = {arena, options, out, index, {arena, module, options->settings.rehint}};
+    bool ok = index && match_module(&pass);
+    file_view_release(&file);
+    return ok;
 }

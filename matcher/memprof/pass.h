@@ -8,7 +8,8 @@
 /* The name that a -pass-remarks pattern has to match. */
 #define MEMPROF_PASS_NAME "memprof"
 
-/* Adds all that opt would write to standard error to `diag`. Returns false if opt would fail. */
-bool memprof_pass_run(Arena *arena, const MemprofPassOptions *options, const Source *profile,
-                      const IrModule *module, Diag *diag);
+/* Adds what opt would write to standard error to `out`, with the names' bytes as they are, and
+ * its errors to `diag`. */
+bool memprof_pass_run(Arena *arena, const MemprofPassOptions *options, Str profile_path,
+                      const IrModule *module, Buf *out, Diag *diag);
 #endif

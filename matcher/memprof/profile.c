@@ -35,7 +35,8 @@ MemprofThresholds memprof_thresholds_default(void)
     return (MemprofThresholds){.cold_density = 0.05, .cold_seconds = 200, .hot_density = 1000};
 }
 
-/* In single precision, as LLVM rounds. A count of 0 gives an infinity or a NaN, as it does there. */
+/* In single precision, as LLVM rounds. A count of 0 gives an infinity or a NaN, as it does there.
+ */
 __attribute__((no_sanitize("float-divide-by-zero"))) MemprofHint
 memprof_hint(const MemprofContext *context, const MemprofThresholds *thresholds)
 {

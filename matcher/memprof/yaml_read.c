@@ -79,9 +79,8 @@ static bool read_text(Reader *r, const YamlNode *node, Str *text)
 static bool read_u64(Reader *r, const YamlNode *node, uint64_t *number)
 {
     Str text;
-    return read_text(r, node, &text) &&
-           (str_to_u64_radix(text, 0, number) ||
-            fail(r, node, "invalid number '%.*s'", STR_ARG(text)));
+    return read_text(r, node, &text) && (str_to_u64_radix(text, 0, number) ||
+                                         fail(r, node, "invalid number '%.*s'", STR_ARG(text)));
 }
 
 static bool read_u32(Reader *r, const YamlNode *node, uint32_t *number)
@@ -209,7 +208,8 @@ static bool read_call_site(Reader *r, const YamlNode *node, void *target)
         return false;
     vec_push(r->arena, &record->call_sites, (MemprofCallSite){0});
     MemprofCallSite *site = vec_last(&record->call_sites);
-    return read_stack(r, frames, &site->stack) && read_list(r, callees, read_callee, &site->callees);
+    return read_stack(r, frames, &site->stack) &&
+           read_list(r, callees, read_callee, &site->callees);
 }
 
 typedef struct {
@@ -312,8 +312,9 @@ static bool read_cold_hash(Reader *r, const YamlNode *node, void *target)
 static bool read_data(Reader *r, const YamlNode *node, MemprofData *data)
 {
     const YamlNode *records, *symbols, *hashes;
-    Key keys[] = {
-        {"SampledRecords", &records}, {"KnownColdSymbols", &symbols}, {"KnownColdStrHashes", &hashes}};
+    Key keys[] = {{"SampledRecords", &records},
+                  {"KnownColdSymbols", &symbols},
+                  {"KnownColdStrHashes", &hashes}};
     return read_keys(r, node, keys, COUNT_OF(keys)) &&
            read_list(r, records, read_data_record, data) &&
            read_list(r, symbols, read_cold_symbol, &data->cold_symbols) &&

@@ -100,7 +100,7 @@ static bool is_plain_byte(char byte)
 
 static bool can_be_plain(Str text)
 {
-    static const char *const meaningful[] = {"null", "Null", "NULL",  "true", "True",
+    static const char *const meaningful[] = {"null", "Null",  "NULL",  "true", "True",
                                              "TRUE", "false", "False", "FALSE"};
     for (size_t i = 0; i < COUNT_OF(meaningful); i++) {
         if (str_is(text, meaningful[i]))
