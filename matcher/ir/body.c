@@ -162,7 +162,8 @@ static bool read_ordinary_call(Parser *parser, IrFunction *function, bool is_who
     }
     vec_each (constant, &mentioned)
         vec_push(parser->arena, operands, *constant);
-    add_call(parser, (IrCall){.kind = IR_CALL_INDIRECT}, pending);
+    add_call(parser, (IrCall){.kind = IR_CALL_INDIRECT, .block = function->block_count - 1},
+             pending);
     return true;
 }
 

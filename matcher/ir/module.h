@@ -52,7 +52,10 @@ typedef struct {
     const IrFunction *callee;   /* NULL unless the call is direct. */
     const IrLocation *location; /* NULL without debug information. */
     IrCallKind kind;
-    uint32_t probe_id;
+    union {
+        uint32_t probe_id;
+        uint32_t block; /* Of any other call: its block's place in the text, from 0. */
+    };
 } IrCall;
 
 typedef struct {

@@ -19,9 +19,8 @@ static void rise(AgendaItem *heap, size_t hole, AgendaItem item)
 void agenda_add(Arena *arena, Agenda *agenda, const void *task, Urgency urgency)
 {
     AgendaItem item = {urgency, task};
-    vec_push(arena, &agenda->queue, item);
-    if (agenda->by_urgency)
-        rise(agenda->queue.items, agenda->queue.len - 1, item);
+    vec_push(arena, agenda, item);
+    rise(agenda->items, agenda->len - 1, item);
 }
 
 /* The hole sinks to a leaf, rightwards on a tie, and the last item rises from there. Equally
@@ -39,11 +38,9 @@ static void remove_top(AgendaItem *heap, size_t remaining)
 
 const void *agenda_take(Agenda *agenda)
 {
-    if (agenda->taken == agenda->queue.len)
+    if (agenda->len == 0)
         return NULL;
-    if (!agenda->by_urgency)
-        return agenda->queue.items[agenda->taken++].task;
-    const void *task = agenda->queue.items[0].task;
-    remove_top(agenda->queue.items, --agenda->queue.len);
+    const void *task = agenda->items[0].task;
+    remove_top(agenda->items, --agenda->len);
     return task;
 }

@@ -1,4 +1,4 @@
-/* The calls that wait to be replayed. A zeroed agenda is empty, and first in, first out. */
+/* The calls that wait to be replayed, most urgent first. A zeroed agenda is empty. */
 #ifndef MATCHER_STALE_AGENDA_H
 #define MATCHER_STALE_AGENDA_H
 #include "base/vec.h"
@@ -18,11 +18,7 @@ typedef struct {
     const void *task;
 } AgendaItem;
 
-typedef struct {
-    bool by_urgency; /* Set before adding anything. */
-    VEC(AgendaItem) queue;
-    size_t taken;
-} Agenda;
+typedef VEC(AgendaItem) Agenda;
 
 void agenda_add(Arena *arena, Agenda *agenda, const void *task, Urgency urgency);
 

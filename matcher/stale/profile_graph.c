@@ -75,11 +75,14 @@ static void add_context(Builder *builder, const SampleRecord *record)
                  i + 1 == context.len ? weigh_last_call(builder, record) : 0);
 }
 
-/* A renamed function's record is read late if it was skipped at first. */
-static void add_former_record(Builder *builder, SampleName name)
+/* A record that was skipped at first is read once it is compared with a function, or claimed. */
+static void add_late_record(Builder *builder, IdMap *late, SampleName name)
 {
     const SampleRecord *record = sample_find_function(&builder->profile->file->profile, name);
+    bool is_first = false;
     if (record && !sample_find_function(&builder->profile->selection, name))
+        idmap_insert(builder->arena, late, (uintptr_t)record, &is_first);
+    if (is_first)
         add_record(builder, record);
 }
 
@@ -87,9 +90,12 @@ static void add_everything(Builder *builder, const Roster *roster)
 {
     vec_each (record, &builder->profile->selection.records)
         (builder->profile->traits.has_contexts ? add_context : add_record)(builder, *record);
+    IdMap late = {0};
+    vec_each (record, &roster->late_records)
+        add_late_record(builder, &late, (*record)->name);
     vec_each (member, &roster->members) {
         if (member_is_renamed(member))
-            add_former_record(builder, member->rename.from);
+            add_late_record(builder, &late, member->rename.from);
         if (member_is_eligible(member))
             add_vertex(builder, sample_name(member->own_name));
     }

@@ -17,7 +17,7 @@ struct Party {
     SampleName name;
     Member *member;             /* Of a new function. */
     const SampleRecord *record; /* Of an unused name; may be NULL. */
-    bool is_read_on_demand;
+    bool is_read_on_demand, has_been_read;
     Str base_name;
     bool has_calls; /* The rest is worked out when first needed. */
     Calls calls;
@@ -226,11 +226,19 @@ static Rename compare_calls(Renames *renames, Party *function, Party *unused)
     return (Rename){RENAME_BY_CALLS, unused->name, step.similarity};
 }
 
+static void note_late_reading(Renames *renames, const Party *function, Party *unused)
+{
+    trace_add(renames->rules.trace, step_about(STEP_READ_RECORD, function, unused));
+    if (!unused->has_been_read)
+        vec_push(renames->arena, &renames->roster->late_records, unused->record);
+    unused->has_been_read = true;
+}
+
 static Rename compare_bodies(Renames *renames, Party *function, Party *unused)
 {
     const Member *member = function->member;
     if (unused->is_read_on_demand)
-        trace_add(renames->rules.trace, step_about(STEP_READ_RECORD, function, unused));
+        note_late_reading(renames, function, unused);
     if (!unused->record || MIN_OF(member->ir->block_count, unused->record->lines.len) <
                                renames->rules.thresholds.min_blocks)
         return (Rename){0};

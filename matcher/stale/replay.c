@@ -8,22 +8,26 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* A call for which the profile has an inlinee. */
+typedef struct {
+    Inlining inlining;          /* For an indirect call: no callee, and the largest inlinee. */
+    const SampleRecord *holder; /* The record in which the call lies. */
+    size_t block;               /* Among those that were found together. */
+    bool ends_block;
+} Candidate;
+typedef VEC(Candidate *) Candidates;
+
 typedef struct {
     Arena *arena;
     const Replayer *replayer;
     const LoadedProfile *profile;
     const IrFunction *function;
-    Agenda agenda;
+    Candidates found;              /* In the order of the code, and not scheduled yet. */
+    size_t first_block;            /* What the entry block of the next body becomes part of. */
     VEC(const IrLocation *) stack; /* The frames of the call in hand, innermost first. */
     size_t frames;
     Replay result;
 } Walk;
-
-/* A call for which the profile has an inlinee. */
-typedef struct {
-    Inlining inlining;          /* For an indirect call: no callee, and the largest inlinee. */
-    const SampleRecord *holder; /* The record in which the call lies. */
-} Candidate;
 
 Replayer replayer_new(Arena *arena, SampleMatch *match)
 {
@@ -74,9 +78,10 @@ static void consider_call(Walk *walk, const Inlining *within, const SampleRecord
         return;
     Candidate *candidate = NEW(walk->arena, Candidate);
     size_t frames = walk->stack.len + (within ? within->frames : 0);
-    *candidate = (Candidate){{within, call, call->callee, inlinee, frames}, holder};
+    *candidate = (Candidate){
+        {within, call, call->callee, inlinee, frames}, holder, walk->first_block + call->block};
     walk->frames += frames;
-    agenda_add(walk->arena, &walk->agenda, candidate, urgency_of(walk, &candidate->inlining));
+    vec_push(walk->arena, &walk->found, candidate);
 }
 
 static void consider_body(Walk *walk, const Inlining *within, const IrFunction *body,
@@ -98,6 +103,8 @@ static void follow(Walk *walk, Inlining inlining)
     *kept = inlining;
     vec_push(walk->arena, &walk->result.inlinings, kept);
     consider_body(walk, kept, kept->callee, kept->record);
+    /* The callee's last block goes on with the code after the call. */
+    walk->first_block += kept->callee->block_count - 1;
 }
 
 typedef struct {
@@ -145,23 +152,65 @@ static void follow_targets(Walk *walk, const Candidate *candidate)
     }
 }
 
+/* Returns false if the replay has grown too large to go on. */
+static bool follow_candidate(Walk *walk, const Candidate *candidate)
+{
+    walk->result.is_cut_short = walk->frames > REPLAY_MAX_FRAMES;
+    if (walk->result.is_cut_short)
+        return false;
+    if (candidate->inlining.callee)
+        follow(walk, candidate->inlining);
+    else
+        follow_targets(walk, candidate);
+    return true;
+}
+
+static void replay_by_urgency(Walk *walk)
+{
+    Agenda agenda = {0};
+    const Candidate *next;
+    do {
+        vec_each (found, &walk->found)
+            agenda_add(walk->arena, &agenda, *found, urgency_of(walk, &(*found)->inlining));
+        walk->found.len = 0;
+        next = agenda_take(&agenda);
+    } while (next && follow_candidate(walk, next));
+}
+
+static void queue_last_block_first(Walk *walk, Candidates *queue)
+{
+    Candidate **found = walk->found.items;
+    for (size_t end = walk->found.len, start = end; end > 0; end = start) {
+        while (start > 0 && found[start - 1]->block == found[end - 1]->block)
+            start--;
+        found[end - 1]->ends_block = true;
+        for (size_t i = start; i < end; i++)
+            vec_push(walk->arena, queue, found[i]);
+    }
+    walk->found.len = walk->first_block = 0;
+}
+
+/* LLVM sweeps the function once for each depth, taking the blocks from last to first and the calls
+ * of a block from first to last. */
+static void replay_by_blocks(Walk *walk)
+{
+    Candidates queue = {0};
+    queue_last_block_first(walk, &queue);
+    for (size_t i = 0; i < queue.len && follow_candidate(walk, queue.items[i]); i++)
+        if (queue.items[i]->ends_block)
+            queue_last_block_first(walk, &queue);
+}
+
 Replay replay_function(Arena *arena, const Replayer *replayer, const IrFunction *function,
                        const SampleRecord *record)
 {
     Walk walk = {arena, replayer, replayer->roster->profile, function};
     SampleTraits traits = walk.profile->traits;
-    walk.agenda.by_urgency = traits.probe_based || traits.has_contexts || traits.preinlined;
     consider_body(&walk, NULL, function, record);
-    for (const Candidate *next; (next = agenda_take(&walk.agenda));) {
-        if (walk.frames > REPLAY_MAX_FRAMES) {
-            walk.result.is_cut_short = true;
-            break;
-        }
-        if (next->inlining.callee)
-            follow(&walk, next->inlining);
-        else
-            follow_targets(&walk, next);
-    }
+    if (traits.probe_based || traits.has_contexts || traits.preinlined)
+        replay_by_urgency(&walk);
+    else
+        replay_by_blocks(&walk);
     return walk.result;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     VEC(Member) members; /* One for each function, at its index. */
     IdMap symbols;       /* By the key of a plain or own name; NULL where several share it. */
     IdMap descriptors;   /* By GUID. */
+    VEC(const SampleRecord *) late_records; /* Read on demand, in the search for renames. */
 } Roster;
 
 /* With a remapper, the profile's equivalents of the names are symbols too. */

@@ -5,6 +5,7 @@ The deliberate differences that docs/profdata.md lists are not generated.
 """
 import argparse
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -153,7 +154,7 @@ def compare_show(trial):
 
 
 def compare_binary(trial):
-    """The same bytes; with contexts, whose metadata is in hash order, the same content."""
+    """The same bytes, or the same content where the order of metadata is not reproduced."""
     form = trial.some(0.15, "--binary") or trial.binary_flags() + trial.some(0.2, "--use-md5")
     changes = [flag for flag in trial.changes() if "size-limit" not in flag]
     words = ["merge", "--sample", "-o", "out", *trial.inputs(), *changes, *form]
@@ -162,7 +163,7 @@ def compare_binary(trial):
         written = trial.run(side, *words)
         if written[0] != 0:
             results.append([written])
-        elif trial.profiles.contexts or any("layout=" in flag for flag in changes):
+        elif trial.profiles.contexts or re.search("layout=|trim|function=", " ".join(changes)):
             results.append([written, trial.run(trial.sides[0], "merge", "--sample", "--text", "out"),
                             trial.run(trial.sides[0], "show", "--sample", "--detailed-summary", "out")])
         else:

@@ -22,6 +22,10 @@ INLINE_EVERYTHING = [
 SHOW_COUNTS = ["-disable-sample-loader-inlining", "-pass-remarks-analysis=sample-profile"]
 
 
+class NoReference(Exception):
+    """LLVM crashed, or its result depends on addresses."""
+
+
 class Trial:
     """A program, edited, and a profile of it from before the edits."""
 
@@ -56,7 +60,17 @@ class Trial:
         return subprocess.run([*program, *words], cwd=self.folder, capture_output=True, text=True)
 
     def theirs(self, *flags):
-        return self.run([self.llvm / "opt"], flags)
+        done = self.run([self.llvm / "opt"], flags)
+        if done.returncode < 0:
+            raise NoReference
+        return done
+
+    def require_single_claims(self):
+        """Of two functions that claim one profile, LLVM loads one, chosen by its address."""
+        debug_lines = self.ours("-debug-only=sample-profile-matcher").stderr
+        former = dict(re.findall(r"Function:(\S+) matches profile:(\S+)", debug_lines))
+        if len(set(former.values())) < len(former):
+            raise NoReference
 
     def ours(self, *flags):
         return self.run([PROFMATCH, "opt"], flags)
@@ -85,6 +99,7 @@ def compare_replay(rng, folder, llvm):
     trial = Trial(rng, folder, llvm, Features(), "nested", probes=rng.random() < 0.6)
     if rng.random() < 0.3:
         trial.convert()
+    trial.require_single_claims()
     flags = ["-pass-remarks=inline", *INLINE_EVERYTHING]
     return re.sub(r" with \(cost=.*\)", "", trial.theirs(*flags).stderr), trial.ours(*flags).stderr
 
@@ -126,6 +141,7 @@ def compare_order(rng, folder, llvm):
                   rng.choice(["flat", "nested", "contexts"]), probes=True)
     trial.maybe(0.5, "-use-profiled-call-graph=false")
     trial.maybe(0.2, "-sort-profiled-scc-member=false")
+    trial.require_single_claims()
     pattern = r"p\.c:(\d{1,3}):\d+: Applied"
     lines = re.findall(pattern, trial.theirs(*SHOW_COUNTS).stderr)
     seen = list(dict.fromkeys(trial.program.functions[int(line) // 100].name for line in lines))
@@ -138,10 +154,14 @@ COMPARISONS = {"report": compare_report, "replay": compare_replay, "sites": comp
 
 
 def count_differences(what, options):
-    differences = 0
+    differences, compared = 0, 0
     for seed in range(options.seed, options.seed + options.count):
         with tempfile.TemporaryDirectory() as folder:
-            theirs, ours = COMPARISONS[what](random.Random(seed), Path(folder), options.llvm)
+            try:
+                theirs, ours = COMPARISONS[what](random.Random(seed), Path(folder), options.llvm)
+            except NoReference:
+                continue
+            compared += 1
             if theirs == ours:
                 continue
             differences += 1
@@ -150,7 +170,8 @@ def count_differences(what, options):
                 Path(folder, "llvm").write_text(f"{theirs}\n".replace("\\n", "\n"))
                 Path(folder, "profmatch").write_text(f"{ours}\n".replace("\\n", "\n"))
                 shutil.copytree(folder, options.keep / f"{what}-{seed}", dirs_exist_ok=True)
-    print(f"{what}: {options.count - differences} of {options.count} agree")
+    print(f"{what}: {compared - differences} of {compared} agree; "
+          f"LLVM has no stable result for {options.count - compared} more")
     return differences
 
 

@@ -96,7 +96,7 @@ def random_program(rng: random.Random, features: Features) -> Program:
     spellings = ["f{}", "f{}", "_Z2g{}i", "_ZN1A2h{}Ev"] + ["u{}.__uniq.77"] * features.oddities
     names = [rng.choice(spellings).format(i) for i in range(rng.randint(2, 9))]
     if features.oddities and rng.random() < 0.1:
-        names[-1] = "getchar"
+        names[-1] = "abort"
     program = Program([])
     for index, name in enumerate(names):
         callees = reachable(names, index, features)
@@ -192,7 +192,9 @@ class ModuleWriter:
                 mentioned = "table" if statement.name in EXTERNALS else statement.name
                 yield f"store volatile ptr @{mentioned}, ptr @slot", place
             elif statement.kind == "block":
-                yield f"br label %b{index}\nb{index}:", ""
+                # A loop, as the inliner would fuse blocks that merely follow each other.
+                yield (f"br label %l{index}\nl{index}:\n  %c{index} = load volatile i1, ptr @slot\n"
+                       f"  br i1 %c{index}, label %l{index}, label %b{index}\nb{index}:"), ""
                 if is_probe:
                     yield self.probe(function, number), place
         yield "ret void", self.location(scope, first, 0)
