@@ -129,18 +129,30 @@ static bool make_output(Generator *generator, Str *output)
     return true;
 }
 
-static bool write_output(Str path, Str data, Diag *diag)
+static bool check_written(Str path, int error, Diag *diag)
 {
-    int error = file_write_output(path, data);
     return !error || diag_error(diag, &(Source){.name = path}, (Str){0}, "cannot write: %s",
                                 file_error(error));
+}
+
+static bool write_output(Str path, Str data, Diag *diag)
+{
+    diag_flush(diag);
+    return check_written(path, file_write_output(path, data), diag);
+}
+
+/* Asked first, as reading a script can take minutes. */
+static bool check_writable(Str path, Diag *diag)
+{
+    return str_is(path, "-") || check_written(path, file_check_replaceable(path), diag);
 }
 
 static bool generate(Generator *generator)
 {
     const ProfgenSettings *settings = &generator->settings;
     Str output;
-    return binary_open(generator->arena, settings->binary, settings->debug_binary,
+    return check_writable(settings->output, generator->warnings.diag) &&
+           binary_open(generator->arena, settings->binary, settings->debug_binary,
                        &generator->binary, generator->warnings) &&
            obtain_counts(generator) && make_output(generator, &output) &&
            write_output(settings->output, output, generator->warnings.diag);
@@ -153,7 +165,7 @@ static int run_profgen(Arena *arena, StrList args)
     if (!profgen_flags_parse(arena, args, &generator.settings, &status))
         return status;
     Diag diag = diag_new(arena);
-    generator.warnings = (Warnings){&diag, generator.settings.detailed_warnings};
+    generator.warnings = (Warnings){&diag, generator.settings.detailed_warnings, .at_once = true};
     bool generated = generate(&generator);
     bool remarked = write_output(STR("-"), buf_str(&generator.remarks), &diag);
     binary_close(&generator.binary);

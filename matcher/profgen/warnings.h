@@ -6,9 +6,10 @@
 typedef struct {
     Diag *diag;
     bool detailed;
+    bool at_once; /* Print each one, since a long script can have too many to gather. */
 } Warnings;
 
-#define warn_always(warnings, ...) diag_warning((warnings).diag, NULL, (Str){0}, __VA_ARGS__)
+void warn_always(Warnings warnings, const char *format, ...) PRINTF_LIKE(2);
 #define warn_in_detail(warnings, ...) \
     ((warnings).detailed ? warn_always(warnings, __VA_ARGS__) : (void)0)
 
