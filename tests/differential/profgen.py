@@ -40,7 +40,7 @@ FLAGS = [
     "--csprof-max-cold-context-depth=2", "--ignore-stack-samples", "--update-total-samples",
     "--fill-zero-for-all-funcs", "--generate-merged-base-profiles", "--show-detailed-warning",
     "--show-density", "--show-mmap-events", "--profile-summary-cutoff-hot=800000",
-    "--profile-summary-hot-count=20", "--profile-summary-cold-count=20", "--max-search-depth=1",
+    "--profile-summary-hot-count=20", "--profile-summary-cold-count=20", "--max-search-depth=0",
     "--profile-density-cutoff-hot=500000", "--pid=7", "--pid=8", "--skip-symbolization",
     "--skip-symbolization --use-offset=0",
     "--skip-symbolization --use-first-loadable-segment-as-base",
