@@ -119,8 +119,24 @@ language-flags:
 BINDIR = $(DESTDIR)$(PREFIX)/bin
 LINKDIR = $(DESTDIR)$(PREFIX)/libexec/relit
 LINKS := FileCheck split-file not count
+SHAREDIR = $(DESTDIR)$(PREFIX)/share
+MANUALS := $(foreach name,$(notdir $(PROGRAMS)), \
+	man/man1/$(name).1 bash-completion/completions/$(name) zsh/site-functions/_$(name))
 
-install: all
+define manual
+@mkdir -p $(@D)
+$< manual $(1) > $@
+endef
+
+$(BUILD)/share/man/man1/%.1: $(BUILD)/bin/%
+	$(call manual,man)
+$(BUILD)/share/bash-completion/completions/%: $(BUILD)/bin/%
+	$(call manual,bash)
+$(BUILD)/share/zsh/site-functions/_%: $(BUILD)/bin/%
+	$(call manual,zsh)
+
+install: all $(addprefix $(BUILD)/share/,$(MANUALS))
+	for file in $(MANUALS); do install -Dm 644 $(BUILD)/share/$$file "$(SHAREDIR)/$$file" || exit; done
 	install -d "$(BINDIR)" "$(LINKDIR)"
 	install -m 755 $(PROGRAMS) "$(BINDIR)"
 	for name in $(LINKS); do ln -sf ../../bin/relit "$(LINKDIR)/$$name"; done
@@ -128,6 +144,7 @@ install: all
 uninstall:
 	rm -f "$(BINDIR)/relit" "$(BINDIR)/relit-lit" "$(BINDIR)/profmatch"
 	rm -rf "$(LINKDIR)"
+	for file in $(MANUALS); do rm -f "$(SHAREDIR)/$$file"; done
 
 clean:
 	rm -rf build

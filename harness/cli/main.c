@@ -1,15 +1,22 @@
 #include "base/command.h"
+#include "base/manual.h"
 #include "base/path.h"
 #include "harness/cli/commands.h"
 
 #pragma weak check_command
-#pragma weak init_command
-#pragma weak lint_command
+
+static int manual_main(Arena *arena, StrList args);
+static const CommandSpec manual_command = {MANUAL_COMMAND("relit"), .run = manual_main};
 
 const CommandSpec *relit_commands[] = {
-    &run_command,  &check_command, &split_command, &not_command, &count_command,
-    &init_command, &lint_command,  &merge_command, NULL,
+    &run_command,  &check_command, &split_command, &not_command,    &count_command,
+    &init_command, &lint_command,  &merge_command, &manual_command, NULL,
 };
+
+static int manual_main(Arena *arena, StrList args)
+{
+    return manual_run(arena, &(Manual){&run_command, relit_commands}, &manual_command, args);
+}
 
 /* The command that relit stands for when it is called through a link. */
 static const CommandSpec *linked_command(Str name)

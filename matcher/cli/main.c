@@ -1,6 +1,7 @@
 #include "base/command.h"
 #include "base/file.h"
 #include "base/help.h"
+#include "base/manual.h"
 #include "matcher/cli/commands.h"
 
 #include <unistd.h>
@@ -13,10 +14,23 @@ static const CommandSpec program = {
     .summary = "Match MemProf and sample profiles against LLVM IR, without LLVM.",
 };
 
+static int manual_main(Arena *arena, StrList args);
+static const CommandSpec manual_command = {MANUAL_COMMAND("profmatch"), .run = manual_main};
+
 static const CommandSpec *commands[] = {
-    &opt_command,     &profdata_merge_command, &profdata_show_command,
-    &profgen_command, &report_command,         NULL,
+    &opt_command,
+    &profdata_merge_command,
+    &profdata_show_command,
+    &profgen_command,
+    &report_command,
+    &manual_command,
+    NULL,
 };
+
+static int manual_main(Arena *arena, StrList args)
+{
+    return manual_run(arena, &(Manual){&program, commands}, &manual_command, args);
+}
 
 static int run_without_command(Arena *arena, StrList args)
 {
