@@ -230,6 +230,8 @@ const Explanation *explain_attempt(Arena *kept, Arena *scratch, const Attempt *a
         .line = summary->line,
         .expected = str_copy(kept, str_head(summary->expected, MAX_SIDE_BYTES)),
         .actual = str_copy(kept, str_head(summary->actual, MAX_SIDE_BYTES)),
+        .expected_line = summary->expected_line,
+        .actual_line = summary->actual_line,
     };
     return explanation;
 }

@@ -34,11 +34,12 @@ static Str line_after(Str text, Str line)
     return str_end(text) - str_end(line) > 1 ? line_around(text, str_end(line) + 1) : (Str){0};
 }
 
-/* A few lines before `at` and more after it, for showing side by side. */
-static Str lines_near(Str text, const char *at)
+/* A few lines before `at` and more after it, for showing side by side. `line` is that of `at`
+ * among them. */
+static Str lines_near(Str text, const char *at, size_t *line)
 {
     const char *start = line_around(text, at).ptr;
-    for (int i = 0; i < SIDE_LINES_BEFORE && start > text.ptr; i++)
+    for (*line = 1; *line <= SIDE_LINES_BEFORE && start > text.ptr; ++*line)
         start = line_around(text, start - 1).ptr;
     Str rest = str_between(start, str_end(text));
     for (int i = 0; i < SIDE_LINES; i++)
@@ -249,10 +250,11 @@ static void add_failed_directive(Page *page, const CheckReport *report, Explanat
     summary->headline =
         str_format(page->arena, "%.*s %.*s", STR_ARG(name), STR_ARG(describe(&failure)));
     add_heading(page, summary);
-    summary->actual = lines_near(result->input, add_evidence(&failure));
-    summary->expected = directive->line
-                            ? lines_near(report->file->source.text, directive->written.ptr)
-                            : directive->text;
+    summary->actual = lines_near(result->input, add_evidence(&failure), &summary->actual_line);
+    summary->expected =
+        directive->line
+            ? lines_near(report->file->source.text, directive->written.ptr, &summary->expected_line)
+            : directive->text;
     add_variables(&failure);
     add_later_failures(page, report->result);
 }
@@ -278,11 +280,14 @@ static Str side_name(const Page *page, const DiffSide *side)
     return side->path.len ? page_path(page, side->path) : STR("standard input");
 }
 
-static Str side_excerpt(const DiffSide *side, StrList lines, size_t first_change)
+static Str side_excerpt(const DiffNote *note, const LineDiff *diff, size_t side, size_t *line)
 {
+    StrList lines = diff->lines[side];
+    size_t first_change = diff->changes.items[0].start[side];
     if (lines.len == 0)
-        return side->text;
-    return lines_near(side->text, lines.items[MIN_OF(first_change, lines.len - 1)].ptr);
+        return STR("");
+    return lines_near(note->sides[side].text, lines.items[MIN_OF(first_change, lines.len - 1)].ptr,
+                      line);
 }
 
 bool mismatch_add_diff(Page *page, const CommandRecord *record, Explanation *summary)
@@ -308,10 +313,11 @@ bool mismatch_add_diff(Page *page, const CommandRecord *record, Explanation *sum
     page_printf(page, INK_ACTUAL, "    +++ %.*s", STR_ARG(side_name(page, new)));
     page_add(page, INK_PLAIN, STR("\n"));
     page_add_diff(page, &diff, DIFF_CONTEXT, DIFF_LINES);
-    Str first = side_excerpt(old, diff.lines[0], diff.changes.items[0].start[0]);
-    Str second = side_excerpt(new, diff.lines[1], diff.changes.items[0].start[1]);
-    bool output_is_first = old->path.len == 0 || str_contains(old->path, STR("/Output/"));
-    summary->expected = output_is_first ? second : first;
-    summary->actual = output_is_first ? first : second;
+    size_t output =
+        old->path.len == 0 || (new->path.len > 0 && str_contains(old->path, STR("/Output/"))) ? 0
+                                                                                              : 1;
+    summary->expected =
+        side_excerpt(record->notes.diff, &diff, 1 - output, &summary->expected_line);
+    summary->actual = side_excerpt(record->notes.diff, &diff, output, &summary->actual_line);
     return true;
 }

@@ -9,4 +9,6 @@ size_t lint_test(Arena *arena, const Catalog *catalog, const Test *test, Diag *f
 
 /* Whether the attempt failed only because a command does not exist. If so, adds a finding. */
 bool lint_failed_for_missing_command(const Attempt *attempt, Diag *findings);
+#pragma weak lint_test
+#pragma weak lint_failed_for_missing_command
 #endif

@@ -57,7 +57,9 @@ static json_t *entry_of(const RunOutcome *outcome, const Result *result)
     if (result->explanation)
         json_object_set_new(
             entry, "explanation",
-            with_texts(json_pack("{sI}", "line", (json_int_t)result->explanation->line),
+            with_texts(json_pack("{sI sI sI}", "line", (json_int_t)result->explanation->line,
+                                 "expected_line", (json_int_t)result->explanation->expected_line,
+                                 "actual_line", (json_int_t)result->explanation->actual_line),
                        explanation_texts, result->explanation));
     return with_texts(entry, result_texts, result);
 }
@@ -109,6 +111,8 @@ static const Explanation *read_explanation(Arena *arena, const json_t *object)
     read_texts(arena, object, explanation_texts, explanation);
     explanation->plain = text_visible(arena, explanation->plain);
     explanation->line = count_at(object, "line");
+    explanation->expected_line = count_at(object, "expected_line");
+    explanation->actual_line = count_at(object, "actual_line");
     return explanation;
 }
 

@@ -43,7 +43,8 @@ typedef struct {
         coloured; /* About a dozen lines, safe for a terminal; the second has ANSI colours. */
     Str file;     /* Absolute; with `line`, the place to look at first. */
     size_t line;
-    Str expected, actual; /* To be shown side by side. */
+    Str expected, actual;              /* To be shown side by side. */
+    size_t expected_line, actual_line; /* The one to mark in each, from 1; or 0. */
 } Explanation;
 
 typedef struct {
