@@ -1,14 +1,16 @@
-/* Finds checks that check nothing, and RUN lines that do not mean what they say. Runs nothing and
- * keeps no state, so any thread may call these. */
+/* Finds checks that check nothing, and RUN lines that do not mean what they say. Runs nothing, and
+ * any thread may call these. */
 #ifndef HARNESS_LINT_LINT_H
 #define HARNESS_LINT_LINT_H
 #include "harness/run/attempt.h"
 
-/* Reads a shell test, adds each finding with its place and a fix, and returns how many. */
-size_t lint_test(Arena *arena, const Catalog *catalog, const Test *test, Diag *findings);
+/* No more are reported of one test. */
+enum { LINT_MAX_FINDINGS = 100 };
+
+/* Reads a shell test, adds each finding with its place and a fix, and returns how many. The
+ * mentions are those of the test's catalog. */
+size_t lint_test(Arena *arena, Mentions *mentions, const Test *test, Diag *findings);
 
 /* Whether the attempt failed only because a command does not exist. If so, adds a finding. */
 bool lint_failed_for_missing_command(const Attempt *attempt, Diag *findings);
-#pragma weak lint_test
-#pragma weak lint_failed_for_missing_command
 #endif

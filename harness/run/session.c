@@ -63,7 +63,7 @@ static bool find_tests(Session *session, Diag *diag)
 
 int session_open(Session *session, const RunOptions *options)
 {
-    *session = (Session){.options = options};
+    *session = (Session){.options = options, .mentions = mentions_new(&session->catalog)};
     Diag diag = diag_new(&session->arena);
     display_open(&session->display, &options->display);
     int error = crew_open(&session->crew, &session->display, options->slow_after);
@@ -82,6 +82,7 @@ void session_close(Session *session)
     process_kill_descendants();
     scratch_close(&session->scratch);
     crew_close(&session->crew);
+    mentions_free(&session->mentions);
     catalog_free(&session->catalog);
     display_close(&session->display);
     arena_free(&session->arena);

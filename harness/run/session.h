@@ -4,6 +4,7 @@
 #include "harness/run/crew.h"
 #include "harness/run/options.h"
 #include "harness/run/scratch.h"
+#include "harness/suite/mentions.h"
 
 enum { EXIT_TESTS_FAILED = 1, EXIT_TROUBLE = 2, EXIT_SIGNAL_BASE = 128 };
 
@@ -14,6 +15,7 @@ typedef struct {
     Crew crew;
     Scratch scratch;
     Catalog catalog;
+    Mentions mentions;
     double started; /* Of the run, by `crew_now`. */
 } Session;
 

@@ -99,7 +99,7 @@ static void apply_strictness(const Ledger *ledger, Worker *worker, const Attempt
 {
     Diag findings = diag_new(&worker->arena);
     bool is_faulty =
-        lint_test(&worker->arena, &ledger->session->catalog, attempt->test, &findings) > 0;
+        lint_test(&worker->arena, &ledger->session->mentions, attempt->test, &findings) > 0;
     if (result->code == CODE_XFAIL)
         is_faulty |= lint_failed_for_missing_command(attempt, &findings);
     if (!is_faulty)

@@ -8,5 +8,4 @@
  * test now passes with its edits kept; otherwise every file is as it was, after an interrupt too.
  * Adds to `remarks` what changed, or why nothing did. In review mode, asks on standard input. */
 bool update_test(Session *session, Worker *worker, const Test *test, Buf *remarks);
-#pragma weak update_test
 #endif

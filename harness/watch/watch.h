@@ -5,5 +5,4 @@
 
 /* Goes on until a signal ends it. Returns the exit status. */
 int watch_run(const RunOptions *options);
-#pragma weak watch_run
 #endif

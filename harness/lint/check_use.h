@@ -1,0 +1,20 @@
+/* Which files a test hands to FileCheck, and with which prefixes. */
+#ifndef HARNESS_LINT_CHECK_USE_H
+#define HARNESS_LINT_CHECK_USE_H
+#include "harness/lint/linter.h"
+
+typedef struct {
+    Source source;
+    StrList prefixes, comment_prefixes; /* Of all the calls that read it. */
+} CheckedFile;
+
+typedef struct {
+    VEC(CheckedFile *) files; /* The test's own comes first, even if no call reads it. */
+    /* Something that cannot be seen into may call FileCheck, or a call's file or flags are unknown.
+     */
+    bool is_uncertain;
+    bool expects_mismatch; /* A call is negated, as in a test of FileCheck itself. */
+} CheckUse;
+
+CheckUse check_use_read(Arena *arena, const Outline *outline, SplitParts parts);
+#endif

@@ -1,0 +1,230 @@
+#include "harness/lint/dead_lines.h"
+
+#include "harness/check/scan.h"
+#include "harness/lint/spelling.h"
+
+/* Words that label a remark, or a directive that was switched off on purpose. */
+static const char remark_words[] =
+    "NOTE NOTES NB TODO FIXME XXX BUG HACK WARNING ERROR INFO TBD DISABLED DISABLE IMPORTANT "
+    "CAUTION "
+    "COMMENT EXAMPLE SEE REF URL COM RUN XUN RUNX UN NORUN XFAIL REQUIRES UNSUPPORTED DEFINE "
+    "REDEFINE SPDX";
+
+typedef struct {
+    Str text;
+    bool is_live;   /* FileCheck reads a directive in it. */
+    bool is_hidden; /* By a comment prefix. */
+} Line;
+
+typedef struct {
+    Linter *linter;
+    const CheckedFile *file;
+    StrList prefixes;
+    VEC(Line) lines;
+    StrMap leaders; /* Those of the RUN lines and directives. */
+    StrMap idle;    /* By name, each an IdlePrefix. */
+} Finder;
+
+static void read_lines(Finder *f)
+{
+    Arena *arena = f->linter->arena;
+    Str text = f->file->source.text;
+    for (Str rest = str_skip_bom(text); rest.len > 0;)
+        vec_push(arena, &f->lines, (Line){str_take_line(&rest)});
+    CheckOptions options = {f->file->prefixes, f->file->comment_prefixes};
+    /* With no call at all, even CHECK is idle. */
+    CheckScanner *scanner = check_scan(arena, text, &options);
+    for (CheckHead head; check_scan_next(scanner, &head) && head.line <= f->lines.len;) {
+        Line *line = &f->lines.items[head.line - 1];
+        Opening opening = spelling_opening(line->text);
+        if (opening.word.ptr == head.prefix.ptr)
+            strmap_insert(arena, &f->leaders, opening.leader, NULL);
+        line->is_hidden |= head.type == HEAD_COMMENT;
+        line->is_live |= head.type == HEAD_DIRECTIVE && f->file->prefixes.len > 0;
+    }
+}
+
+static bool has_lower_case(Str word)
+{
+    for (size_t i = 0; i < word.len; i++)
+        if (word.ptr[i] >= 'a' && word.ptr[i] <= 'z')
+            return true;
+    return false;
+}
+
+static bool has_pattern_syntax(Str text)
+{
+    return str_contains(text, STR("{{")) ||
+           (str_contains(text, STR("[[")) && str_contains(text, STR("]]")));
+}
+
+static bool is_remark(Str word)
+{
+    while (word.len > 0) {
+        Str part = str_take_while(&word, char_is_alnum);
+        word = str_skip(word, 1);
+        for (Str rest = str_from(remark_words); rest.len > 0;)
+            if (str_eq(str_take_until(&rest, ' '), part))
+                return true;
+    }
+    return false;
+}
+
+static bool touches_directive(const Finder *f, const Line *line)
+{
+    return (line > f->lines.items && line[-1].is_live) ||
+           (line < vec_last(&f->lines) && line[1].is_live);
+}
+
+static bool has_usual_leader(const Finder *f, const Opening *opening)
+{
+    return strmap_find(&f->leaders, opening->leader);
+}
+
+static void report(const Finder *f, LintRule rule, Str at, Str meant)
+{
+    Arena *arena = f->linter->arena;
+    Str problem =
+        rule == RULE_MISSING_COLON
+            ? str_format(arena, "no colon follows '%.*s', so the line checks nothing", STR_ARG(at))
+            : str_format(arena, "'%.*s' is not a directive, so the line checks nothing",
+                         STR_ARG(at));
+    linter_add(f->linter, (Finding){rule, &f->file->source, at, problem,
+                                    str_format(arena, "write '%.*s:'", STR_ARG(meant))});
+}
+
+/* Three plain words in a row, as in "CHECK that the loop is gone". */
+static bool is_prose(Str text)
+{
+    static const char joining_words[] =
+        "a an the that is are has have does should will if for we can doesn't uses only";
+    if (has_pattern_syntax(text))
+        return false;
+    text = str_trim(text);
+    while (text.len > 0) {
+        Str word = str_take_until(&text, ' ');
+        for (Str rest = str_from(joining_words); rest.len > 0 && text.len > 0;)
+            if (str_eq(str_take_until(&rest, ' '), word))
+                return true;
+    }
+    return false;
+}
+
+/* "CHECK NEXT:" and "CHECK -NEXT:". */
+static bool check_split_head(const Finder *f, const Opening *opening)
+{
+    Arena *arena = f->linter->arena;
+    Opening second = spelling_opening(opening->rest);
+    Str joined = str_format(arena, "%.*s-%.*s", STR_ARG(opening->word), STR_ARG(second.word));
+    if (!second.has_colon || !str_eq(spelling_stem(joined), opening->word))
+        return false;
+    report(f, RULE_MISSPELT_DIRECTIVE, str_between(opening->word.ptr, str_end(second.word)),
+           joined);
+    return true;
+}
+
+/* The word is a directive's name as it stands. A bare prefix may also begin a sentence. */
+static void check_missing_colon(const Finder *f, const Line *line, const Opening *opening)
+{
+    Str word = opening->word, rest = opening->rest;
+    bool is_bare = spelling_stem(word).len == word.len;
+    if (is_bare && check_split_head(f, opening))
+        return;
+    bool has_stray_colon =
+        str_starts_with(str_trim_left(rest), STR(":")) || str_starts_with(rest, STR(";"));
+    bool has_pattern = str_trim(rest).len > 0 && char_is_blank(rest.ptr[0]) && !is_prose(rest);
+    bool is_likely = !is_bare ? !is_prose(rest) || touches_directive(f, line)
+                              : has_pattern && !has_lower_case(word) &&
+                                    (str_starts_with(word, STR("CHECK")) ||
+                                     has_pattern_syntax(rest) || touches_directive(f, line));
+    if ((has_stray_colon || is_likely) &&
+        (has_usual_leader(f, opening) || (!is_bare && opening->leader.len > 0)))
+        report(f, RULE_MISSING_COLON, word, word);
+}
+
+static bool is_kin_of_prefix(const Finder *f, Str stem)
+{
+    Str family = str_take_while(&(Str){stem.ptr, stem.len}, char_is_alnum);
+    vec_each (prefix, &f->prefixes)
+        if (str_eq(str_take_while(&(Str){prefix->ptr, prefix->len}, char_is_alnum), family))
+            return true;
+    return str_starts_with(stem, STR("CHECK"));
+}
+
+static void note_idle(Finder *f, const Line *line, const Opening *opening)
+{
+    Arena *arena = f->linter->arena;
+    Str stem = spelling_stem(opening->word), pattern = str_trim(opening->rest);
+    bool has_suffix = stem.len < opening->word.len;
+    if (is_remark(stem) || stem.len == 0 || !char_is_alnum(stem.ptr[0]) ||
+        str_is(pattern, "{{.*}}") ||
+        (!has_suffix &&
+         (has_lower_case(stem) || pattern.len == 0 || !has_usual_leader(f, opening))))
+        return;
+    StrEntry *entry = strmap_insert(arena, &f->idle, stem, NULL);
+    if (!entry->value) {
+        entry->value = NEW(arena, IdlePrefix);
+        *(IdlePrefix *)entry->value = (IdlePrefix){stem};
+    }
+    IdlePrefix *idle = entry->value;
+    idle->lines++;
+    idle->is_certain |= has_suffix || is_kin_of_prefix(f, stem) || has_pattern_syntax(pattern) ||
+                        (opening->leader.len > 0 && char_is_alpha(stem.ptr[0]) &&
+                         !is_prose(pattern) && touches_directive(f, line));
+}
+
+static void check_opening(Finder *f, const Line *line, const Opening *opening)
+{
+    Str word = opening->word, stem = spelling_stem(word);
+    if (word.len == 0)
+        return;
+    bool is_known = strlist_contains(f->prefixes, stem);
+    if (!opening->has_colon) {
+        if (is_known)
+            check_missing_colon(f, line, opening);
+        return;
+    }
+    Str meant = spelling_correct(f->linter->arena, word, f->prefixes);
+    /* "Check: ..." opens a remark, and "arm: ..." is a label or a key. */
+    bool may_be_prose = has_lower_case(word) && spelling_stem(meant).len == meant.len;
+    bool is_slip =
+        meant.len > 0 && !str_eq(meant, word) &&
+        (has_usual_leader(f, opening) || !has_lower_case(word)) &&
+        (!may_be_prose ||
+         (opening->leader.len > 0 && str_trim(opening->rest).len > 0 && !is_prose(opening->rest) &&
+          (touches_directive(f, line) || has_pattern_syntax(opening->rest))));
+    if (is_slip)
+        report(f, RULE_MISSPELT_DIRECTIVE, word, meant);
+    else
+        note_idle(f, line, opening);
+}
+
+/* A directive may also be in a comment after code. */
+static void check_line(Finder *f, const Line *line)
+{
+    Opening opening = spelling_opening(line->text);
+    check_opening(f, line, &opening);
+    if (opening.leader.len > 0 && has_usual_leader(f, &opening))
+        return;
+    vec_each (leader, &f->leaders) {
+        size_t at = leader->key.len ? str_find(opening.rest, leader->key) : STR_NOT_FOUND;
+        if (at != STR_NOT_FOUND) {
+            Opening trailing = spelling_opening(str_skip(opening.rest, at));
+            check_opening(f, line, &trailing);
+            return;
+        }
+    }
+}
+
+IdlePrefixes dead_lines_find(Linter *linter, const CheckedFile *file)
+{
+    Finder f = {linter, file, check_prefixes(&(CheckOptions){file->prefixes})};
+    read_lines(&f);
+    vec_each (line, &f.lines)
+        if (!line->is_live && !line->is_hidden && !linter_is_full(linter))
+            check_line(&f, line);
+    IdlePrefixes prefixes = {0};
+    vec_each (entry, &f.idle)
+        vec_push(linter->arena, &prefixes, *(IdlePrefix *)entry->value);
+    return prefixes;
+}

@@ -1,0 +1,80 @@
+/* Keywords count anywhere in a test, even in the data that it splits off for a tool to read. */
+#include "base/path.h"
+#include "harness/lint/linter.h"
+
+/* What precedes a keyword on its line. */
+static Str leader_of(const Source *source, const KeywordLine *line)
+{
+    Str before = str_between(source->text.ptr, line->at.ptr);
+    return str_trim(str_skip_bom(str_skip(before, str_find_last_byte(before, '\n') + 1)));
+}
+
+static bool has_word(Str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (char_is_alnum(text.ptr[i]))
+            return true;
+    return false;
+}
+
+static bool names_a_part(const Linter *linter, Str command)
+{
+    vec_each (part, &linter->parts)
+        if (str_contains(command, part->name))
+            return true;
+    return false;
+}
+
+/* Tests often keep each command beside the part that it reads. Such a command names the part or
+ * the scratch folder, which one that is mere data has no cause to. */
+static bool is_meant_to_run(const Linter *linter, const Step *step, const SplitPart *part)
+{
+    Str name = path_name(part->name), stem = str_head(name, str_find_byte(name, '.'));
+    return step->keyword != KEYWORD_RUN || str_contains(step->text, STR("%t")) ||
+           str_contains(step->text, STR("%{")) || str_contains(step->text, stem) ||
+           names_a_part(linter, step->text);
+}
+
+static void report(Linter *linter, const KeywordLine *line, const SplitPart *part)
+{
+    Str fix = line->keyword == KEYWORD_END ? STR("if it is data, move the part to a file in Inputs")
+                                           : STR("if it is data, put a line with 'END.' above the "
+                                                 "parts; if not, move it above them");
+    linter_add(linter,
+               (Finding){RULE_KEYWORD_IN_DATA, &linter->outline.source, line->at,
+                         str_format(linter->arena,
+                                    "'%.*s' is inside the part '%.*s', but applies to this test",
+                                    STR_ARG(line->at), STR_ARG(part->name)),
+                         fix});
+}
+
+/* An END. only matters if it hides a command. */
+static bool hides_commands(const Linter *linter, const KeywordLine *line)
+{
+    Str rest = str_between(line->rest.ptr, str_end(linter->outline.source.text));
+    return str_trim(line->rest).len == 0 && str_contains(rest, STR("RUN:")) &&
+           has_word(leader_of(&linter->outline.source, line));
+}
+
+void lint_keywords(Linter *linter)
+{
+    const Script *script = &linter->outline.script;
+    const SplitPart *part = linter->parts.items;
+    const Step *step = script->steps.items;
+    vec_each (line, &script->keyword_lines) {
+        if (!part || line->line <= part->line)
+            continue;
+        while (part < vec_last(&linter->parts) && part[1].line < line->line)
+            part++;
+        bool is_stray = line->keyword != KEYWORD_END || hides_commands(linter, line);
+        if (line->keyword <= KEYWORD_REDEFINE) {
+            while (step->last_line < line->line)
+                step++;
+            is_stray = step->first_line == line->line &&
+                       (has_word(leader_of(&linter->outline.source, line)) ||
+                        !is_meant_to_run(linter, step, part));
+        }
+        if (is_stray)
+            report(linter, line, part);
+    }
+}
