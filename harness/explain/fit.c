@@ -388,6 +388,7 @@ Fit fit_pattern(Arena *arena, const CheckResult *result, const CheckDirective *d
     Moves moves = end == STR_NOT_FOUND ? (Moves){0} : trace_back(&scratch, &grid, end);
     if (moves.len > 0) {
         fit.exists = true;
+        fit.cost = cell_at(&grid, grid.tokens.len, end)->cost + edge_cost(&grid, end);
         fit.extent = str_between(vec_last(&moves)->line.ptr, line.ptr + end);
         read_moves(arena, &grid, moves, &fit);
     }

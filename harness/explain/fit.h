@@ -22,6 +22,7 @@ typedef struct {
     VEC(FitCapture) captures;
     Str extent;           /* All of the line that the pattern covers. */
     Str broken_piece;     /* The first regex or variable that is among the differences. */
+    unsigned cost;        /* About 20 to 30 for each changed word. */
     unsigned resemblance; /* The percentage of the pattern's plain text that the line shares. */
     bool shares_a_word;   /* Or a sign of punctuation. */
 } Fit;

@@ -83,6 +83,7 @@ static void begin_display(Run *run)
 static void update_failures(Worker *worker, void *context)
 {
     Run *run = context;
+    Updates updates = {run->session, worker};
     select_order(&run->chosen, ORDER_LEXICAL);
     vec_each (each, &run->chosen) {
         const Test *test = *each;
@@ -92,7 +93,7 @@ static void update_failures(Worker *worker, void *context)
             continue;
         Buf remarks = buf_new(&worker->kept);
         scratch_forget(&run->session->scratch);
-        if (update_test(run->session, worker, test, &remarks)) {
+        if (update_test(&updates, test, &remarks)) {
             entry->result.code = CODE_PASS;
             entry->result.explanation = NULL;
             entry->result.log = (Str){0};

@@ -1,0 +1,33 @@
+/* Traces a file that a command read back to the source in which someone wrote it. */
+#ifndef HARNESS_UPDATE_ORIGIN_H
+#define HARNESS_UPDATE_ORIGIN_H
+#include "harness/run/attempt.h"
+#include "harness/update/journal.h"
+
+typedef struct {
+    const Attempt *attempt;
+    const Journal *journal;
+    struct timespec started; /* Files changed since then are the test's own making. */
+} OriginSearch;
+
+typedef struct {
+    Str path;    /* With its links followed. */
+    Str text;    /* All of that file; `ptr` is NULL if it does not exist yet. */
+    Str body;    /* What the command read of it: all, or one part. */
+    Str padding; /* What split-file put before the part. */
+    bool is_part;
+} Origin;
+
+/* `seen` is what the command read at the absolute `path`. Returns false for a file that the test
+ * made, or that lies outside the suite. */
+bool origin_find(Arena *arena, const OriginSearch *search, Str path, Str seen, Origin *origin);
+/* The same for a file that `diff` did not find: true only where an expected file belongs. */
+bool origin_for_missing(Arena *arena, const OriginSearch *search, const CommandRecord *diff,
+                        Str path, Origin *origin);
+
+/* The source's text, such that the command would read `wanted`. */
+Str origin_text_with(Arena *arena, const Origin *origin, Str wanted);
+
+/* Why that text would not be the same test with other expectations; empty if it would. */
+Str origin_objection(Arena *arena, const Attempt *attempt, const Origin *origin, Str wanted);
+#endif
