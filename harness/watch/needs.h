@@ -1,0 +1,23 @@
+/* Which tests a change to a file concerns, as far as their RUN lines tell. */
+#ifndef HARNESS_WATCH_NEEDS_H
+#define HARNESS_WATCH_NEEDS_H
+#include "harness/suite/suite.h"
+
+typedef struct {
+    Arena *arena;
+    Str temporary;
+    StrMap tests_by_path;   /* Those that name it: as their file, an input or a program. */
+    StrMap tests_by_folder; /* Those whose files lie directly in it. */
+} Needs;
+
+/* `temporary` is the run's own folder, in which nothing is needed. */
+Needs needs_read(Arena *arena, const Catalog *catalog, Str temporary);
+
+/* Sets `concerned[test->index]` for each test that needs `path`, or something above or below it.
+ * A file that no test names may be included by one that is, so if `may_guess`, it concerns the
+ * tests in the nearest folder above it that has any. */
+void needs_mark(const Needs *needs, Str path, bool may_guess, bool *concerned);
+
+/* Whether relit or an editor, and not the user, makes files such as this. */
+bool needs_ignores(Str path);
+#endif
