@@ -67,6 +67,24 @@ static void skip_quickly(Parser *parser, const char *from)
     parser_seek(parser, end ? end : from);
 }
 
+/* Takes a probe's call from its opcode to the end of its line. */
+static bool take_printed_probe(Parser *parser)
+{
+    Printed text = parser_printed(parser);
+    IrCall call = {.kind = IR_CALL_PROBE};
+    PendingCall pending = {0};
+    if (!printed_take(&text, STR("call void @llvm.pseudoprobe(i64 ")) ||
+        !printed_skip_integer(&text) || !printed_take(&text, STR(", i64 ")) ||
+        !printed_take_number(&text, UINT32_MAX, &call.probe_id) ||
+        !printed_take(&text, STR(", i32 0, i64 -1), !dbg ")) ||
+        !metadata_take_printed_ref(&text, &pending.location) || !printed_at(&text, '\n'))
+        return false;
+    parser->has_debug_info = true;
+    add_call(parser, call, pending);
+    parser_seek(parser, text.at);
+    return true;
+}
+
 static bool read_probe(Parser *parser)
 {
     IrCall call = {.kind = IR_CALL_PROBE};
@@ -169,6 +187,8 @@ static bool read_ordinary_call(Parser *parser, IrFunction *function, bool is_who
 
 static bool read_call(Parser *parser, IrFunction *function)
 {
+    if (take_printed_probe(parser))
+        return read_rest(parser, true, NULL, &(NodeRef){0});
     bool is_whole_type;
     parser->type.len = 0;
     parser_advance(parser);
@@ -182,9 +202,17 @@ static bool read_call(Parser *parser, IrFunction *function)
     return read_ordinary_call(parser, function, is_whole_type);
 }
 
+static bool skip_result(Parser *parser)
+{
+    Printed rest = {str_end(parser->token.text), parser->end};
+    bool has_sign = printed_take(&rest, STR(" = "));
+    parser_seek(parser, rest.at);
+    return has_sign || parser_expect(parser, '=');
+}
+
 static bool read_instruction(Parser *parser, IrFunction *function, bool *is_in_block)
 {
-    if (parser_accept(parser, TOKEN_LOCAL) && !parser_expect(parser, '='))
+    if (parser_at(parser, TOKEN_LOCAL) && !skip_result(parser))
         return false;
     if (parser_at_word(parser, "tail") || parser_at_word(parser, "musttail") ||
         parser_at_word(parser, "notail"))

@@ -52,9 +52,46 @@ static bool read_field(Parser *parser, Fields *fields)
     return parser_skip_item(parser, ')', NULL);
 }
 
+static bool take_printed_field(Printed *text, Fields *fields)
+{
+    if (printed_take(text, STR("line: ")))
+        return printed_take_number(text, UINT32_MAX, &fields->line);
+    if (printed_take(text, STR("column: ")))
+        return printed_take_number(text, UINT16_MAX, &fields->column);
+    if (printed_take(text, STR("scope: ")))
+        return metadata_take_printed_ref(text, &fields->scope);
+    if (printed_take(text, STR("file: ")))
+        return metadata_take_printed_ref(text, &fields->file);
+    if (printed_take(text, STR("inlinedAt: ")))
+        return metadata_take_printed_ref(text, &fields->inlined_at);
+    if (printed_take(text, STR("discriminator: ")))
+        return printed_take_number(text, UINT32_MAX, &fields->discriminator);
+    return (printed_take(text, STR("atomGroup: ")) || printed_take(text, STR("atomRank: "))) &&
+           printed_skip_integer(text);
+}
+
+/* Locations and blocks, which are most of the nodes that are read, hold nothing but numbers. */
+static bool take_printed_fields(Printed text, Fields *fields)
+{
+    printed_take(&text, STR("distinct "));
+    const char *kind = text.at;
+    if (!printed_take(&text, STR("!DILocation(")) &&
+        !printed_take(&text, STR("!DILexicalBlock(")) &&
+        !printed_take(&text, STR("!DILexicalBlockFile(")))
+        return false;
+    *fields = (Fields){str_between(kind, text.at - 1)};
+    do {
+        if (!take_printed_field(&text, fields))
+            return false;
+    } while (printed_take(&text, STR(", ")));
+    return printed_at(&text, ')');
+}
+
 /* Leaves the kind empty for a node that has no fields. */
 static bool read_fields(Parser *parser, const Node *node, Fields *fields)
 {
+    if (take_printed_fields(metadata_printed(parser, node), fields))
+        return true;
     *fields = (Fields){0};
     metadata_open(parser, node);
     Str kind = parser->token.text;

@@ -1,6 +1,7 @@
 #include "matcher/ir/lexer.h"
 
 #include "base/buf.h"
+#include "matcher/ir/lanes.h"
 
 /* clang-format off */
 static const bool word_bytes[256] = {
@@ -14,19 +15,41 @@ static bool is_word_byte(char byte)
     return word_bytes[(unsigned char)byte];
 }
 
-static const char *skip_word(const char *at, const char *end)
+/* How many of the bytes, from the first on, are in `word_bytes`. */
+static inline unsigned count_word_bytes(Bytes bytes)
 {
-    while (at < end && is_word_byte(*at))
-        at++;
+    Truths letters = (Bytes)((bytes | 0x20) - 'a') <= 'z' - 'a';
+    Truths numerals = ((Bytes)(bytes - '-') <= '9' - '-') & (bytes != '/');
+    Truths others = (bytes == '$') | (bytes == '_') | (bytes == '+') | (bytes == '\\');
+    return (unsigned)__builtin_ctz(~lanes_to_bits(letters | numerals | others));
+}
+
+static inline const char *skip_word(const char *at, const char *end)
+{
+    unsigned count;
+    do {
+        count = count_word_bytes(lanes_load_until(at, end));
+        at += count;
+    } while (count == LANES);
     return at;
+}
+
+static const char *find_line_end(const char *at, const char *end)
+{
+    for (; at < end; at += MIN_OF(end - at, LANES)) {
+        Bytes bytes = lanes_load_until(at, end);
+        unsigned line_ends = lanes_to_bits((bytes == '\n') | (bytes == '\r'));
+        if (line_ends)
+            return at + __builtin_ctz(line_ends);
+    }
+    return end;
 }
 
 const char *lexer_skip_comment(const char *at, const char *end)
 {
-    if (*at == ';') {
-        while (at < end && *at != '\n' && *at != '\r')
-            at++;
-    } else if (*at == '/' && end - at > 1 && at[1] == '*') {
+    if (*at == ';')
+        return find_line_end(at, end);
+    if (*at == '/' && end - at > 1 && at[1] == '*') {
         const char *close = memmem(at + 2, (size_t)(end - at - 2), "*/", 2);
         at = close ? close + 2 : end;
     }
@@ -39,6 +62,8 @@ static const char *skip_space(const char *at, const char *end, bool *passed_line
     while (at < end) {
         if (*at == ' ' || *at == '\t') {
             at++;
+        } else if (is_word_byte(*at)) {
+            break;
         } else if (*at == '\n' || *at == '\r') {
             *passed_line_end = true;
             at++;
@@ -52,7 +77,7 @@ static const char *skip_space(const char *at, const char *end, bool *passed_line
 }
 
 /* Returns the end of the word or string at `at`. */
-static const char *skip_name(const char *at, const char *end, int *kind)
+static inline const char *skip_name(const char *at, const char *end, int *kind)
 {
     if (at == end || *at != '"')
         return skip_word(at, end);
@@ -91,9 +116,11 @@ static const char *classify(const char *at, const char *end, int *kind)
 
 void lexer_read(const char *at, const char *end, Token *token)
 {
-    at = skip_space(at, end, &token->starts_line);
-    token->kind = TOKEN_END;
-    token->text = str_between(at, at < end ? classify(at, end, &token->kind) : at);
+    bool starts_line;
+    int kind = TOKEN_END;
+    at = skip_space(at, end, &starts_line);
+    const char *after = at < end ? classify(at, end, &kind) : at;
+    *token = (Token){str_between(at, after), kind, starts_line};
 }
 
 static Str decode_escapes(Arena *arena, Str text)

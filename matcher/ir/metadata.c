@@ -49,8 +49,35 @@ static bool at_node(const Parser *parser)
            (*after == '(' || *after == '{' || *after == ' ');
 }
 
+/* Indexes one node that fills its line and is followed by another statement about metadata. */
+static bool index_printed_node(Parser *parser, Printed *text)
+{
+    uint32_t id;
+    if (!printed_take(text, STR("!")) || !printed_take_number(text, UINT32_MAX, &id) ||
+        !printed_take(text, STR(" = ")) || find_node(parser, id))
+        return false;
+    Node node = {.offset = offset_of(parser, text->at)};
+    printed_take(text, STR("distinct "));
+    if (!printed_take(text, STR("!DI")) &&
+        !printed_take(&(Printed){text->at, text->end}, STR("!{")))
+        return false;
+    text->at = scan_line(text->at, text->end).end;
+    if (!text->at || (text->at[-1] != ')' && text->at[-1] != '}') ||
+        !printed_take(text, STR("\n")) || !printed_at(text, '!'))
+        return false;
+    add_node(parser, id, node);
+    return true;
+}
+
 bool metadata_read_numbered(Parser *parser)
 {
+    const char *unread = parser->token.text.ptr;
+    for (Printed text = parser_printed(parser); index_printed_node(parser, &text);)
+        unread = text.at;
+    if (unread != parser->token.text.ptr) {
+        parser_seek(parser, unread);
+        return true;
+    }
     Str name = parser->token.text;
     uint32_t id;
     if (!parser_number(parser, UINT32_MAX, &id) || !parser_expect(parser, '='))
@@ -74,6 +101,12 @@ bool metadata_read_ref(Parser *parser, NodeRef *ref)
         return parser_expected(parser, "a metadata node");
     parser_advance(parser);
     return parser_skip_value(parser, NULL);
+}
+
+bool metadata_take_printed_ref(Printed *text, NodeRef *ref)
+{
+    *ref = (NodeRef){.at = text->at};
+    return printed_take(text, STR("!")) && printed_take_number(text, UINT32_MAX, &ref->id);
 }
 
 bool metadata_read_attachment(Parser *parser, NodeRef *debug)
@@ -125,9 +158,14 @@ Node *metadata_node(Parser *parser, NodeRef ref)
     return node;
 }
 
+Printed metadata_printed(const Parser *parser, const Node *node)
+{
+    return (Printed){parser->module->source.text.ptr + node->offset, parser->end};
+}
+
 void metadata_open(Parser *parser, const Node *node)
 {
-    parser_seek(parser, parser->module->source.text.ptr + node->offset);
+    parser_seek(parser, metadata_printed(parser, node).at);
     parser_accept_word(parser, "distinct");
 }
 

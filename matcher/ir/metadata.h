@@ -9,6 +9,7 @@ bool metadata_read_named(Parser *parser);
 
 /* Passes "!0", or a node written in place. */
 bool metadata_read_ref(Parser *parser, NodeRef *ref);
+bool metadata_take_printed_ref(Printed *text, NodeRef *ref);
 /* Passes "!kind !0", and sets `debug` if the kind is dbg. */
 bool metadata_read_attachment(Parser *parser, NodeRef *debug);
 
@@ -19,6 +20,7 @@ bool metadata_finish(Parser *parser);
 /* The node's entry in the index, or a new one for a node written in place. Reports a node that is
  * missing, and returns NULL. */
 Node *metadata_node(Parser *parser, NodeRef ref);
+Printed metadata_printed(const Parser *parser, const Node *node);
 /* Moves the parser to the node's text, past any "distinct". */
 void metadata_open(Parser *parser, const Node *node);
 

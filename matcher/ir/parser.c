@@ -28,13 +28,9 @@ bool parser_expect(Parser *parser, char punctuation)
 bool parser_number(Parser *parser, uint32_t most, uint32_t *number)
 {
     bool has_sigil = parser_at(parser, TOKEN_NODE_ID) || parser_at(parser, TOKEN_GROUP_ID);
-    Str digits = str_skip(parser->token.text, has_sigil);
-    uint64_t value = 0;
-    size_t read = 0;
-    for (; read < digits.len && char_is_digit(digits.ptr[read]) && value <= most; read++)
-        value = value * 10 + (uint64_t)(digits.ptr[read] - '0');
-    *number = (uint32_t)value;
-    if (read == 0 || read < digits.len || value > most)
+    Printed digits = parser_printed(parser);
+    digits.at += has_sigil;
+    if (!printed_take_number(&digits, most, number) || digits.at != str_end(parser->token.text))
         return parser_expected(parser, str_format(parser->scratch, "a number up to %u", most).ptr);
     parser_advance(parser);
     return true;

@@ -5,6 +5,7 @@
 #define MATCHER_IR_PARSER_H
 #include "matcher/ir/lexer.h"
 #include "matcher/ir/module.h"
+#include "matcher/ir/printed.h"
 
 /* Made when first mentioned, which may be before its definition. */
 typedef struct {
@@ -77,6 +78,12 @@ static inline void parser_seek(Parser *parser, const char *at)
 static inline void parser_advance(Parser *parser)
 {
     parser_seek(parser, parser->token.text.ptr + parser->token.text.len);
+}
+
+/* The text from the next token on. */
+static inline Printed parser_printed(const Parser *parser)
+{
+    return (Printed){parser->token.text.ptr, parser->end};
 }
 
 static inline bool parser_at(const Parser *parser, int kind)

@@ -1,49 +1,14 @@
 #include "matcher/ir/scan.h"
 
+#include "matcher/ir/lanes.h"
 #include "matcher/ir/lexer.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
-enum { LANES = 16 };
-typedef unsigned char Bytes __attribute__((vector_size(LANES)));
-typedef signed char Truths __attribute__((vector_size(LANES)));
-
-/* Spaces stand in for what lies past the end. */
-static Bytes load(const char *at, const char *end)
-{
-    Bytes bytes;
-    if (end - at >= LANES) {
-        memcpy(&bytes, at, LANES);
-        return bytes;
-    }
-    char padded[LANES];
-    memset(padded, ' ', LANES);
-    memcpy(padded, at, (size_t)(end - at));
-    memcpy(&bytes, padded, LANES);
-    return bytes;
-}
-
-/* One bit for each lane, the first lowest. */
-static unsigned to_bits(Truths truths)
-{
-#ifdef __SSE2__
-    return (unsigned)_mm_movemask_epi8((__m128i)truths);
-#else
-    unsigned bits = 0;
-    for (unsigned lane = 0; lane < LANES; lane++)
-        bits |= (truths[lane] & 1U) << lane;
-    return bits;
-#endif
-}
 
 /* Square brackets differ from braces, and one parenthesis from the other, in a single bit. */
 static unsigned structural_bits(Bytes bytes)
 {
     Truths bracket = ((bytes | 1) == ')') | ((bytes | 0x20) == '{') | ((bytes | 0x20) == '}');
-    return to_bits(bracket | (bytes <= '\r') | (bytes == '"') | (bytes == ';') | (bytes == '/') |
-                   (bytes == '@'));
+    return lanes_to_bits(bracket | (bytes <= '\r') | (bytes == '"') | (bytes == ';') |
+                         (bytes == '/') | (bytes == '@'));
 }
 
 typedef struct {
@@ -94,7 +59,7 @@ LineScan scan_line(const char *at, const char *end)
     scanner.depth = 0;
     while (at < end) {
         const char *next = at + MIN_OF(end - at, LANES);
-        for (unsigned bits = structural_bits(load(at, end)); bits; bits &= bits - 1) {
+        for (unsigned bits = structural_bits(lanes_load_until(at, end)); bits; bits &= bits - 1) {
             const char *found = at + __builtin_ctz(bits), *after = visit(&scanner, found, end);
             if (!after)
                 return scanner.result;
@@ -112,14 +77,14 @@ LineScan scan_line(const char *at, const char *end)
 bool scan_contains(Str text, Str word)
 {
     const unsigned char *wanted = (const unsigned char *)word.ptr;
-    const char *end = str_end(text);
-    size_t last = word.len - 1, offset = 0;
-    for (; offset + last + LANES <= text.len; offset += LANES) {
+    const unsigned char first = wanted[0], middle = wanted[word.len / 2];
+    const unsigned char last = wanted[word.len - 1];
+    size_t offset = 0, window = word.len - 1 + LANES;
+    for (; offset + window <= text.len; offset += LANES) {
         const char *at = text.ptr + offset;
-        Truths likely = (load(at, end) == wanted[0]) &
-                        (load(at + last - 1, end) == wanted[last - 1]) &
-                        (load(at + last, end) == wanted[last]);
-        if (to_bits(likely) && str_contains((Str){at, last + LANES}, word))
+        Truths likely = (lanes_load(at) == first) & (lanes_load(at + word.len / 2) == middle) &
+                        (lanes_load(at + word.len - 1) == last);
+        if (lanes_to_bits(likely) && str_contains((Str){at, window}, word))
             return true;
     }
     return str_contains(str_skip(text, offset), word);
