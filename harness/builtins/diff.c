@@ -234,11 +234,10 @@ static int compare(const Diff *diff, StrList operands)
                            : compare_files(diff, call->arena, names, &call->notes.diff);
 }
 
-/* The pattern must match at the start of a line. */
 static bool compile_ignored(Diff *diff)
 {
     Arena *arena = diff->call->arena;
-    diff->ignored = pyregex_compile(arena, diff->ignored_pattern, (PyRegexMode)PCRE2_ANCHORED);
+    diff->ignored = pyregex_compile(arena, diff->ignored_pattern, PYREGEX_AT_START);
     if (!diff->ignored.code)
         refuse(diff, str_concat(arena, STR("invalid '-I' argument: "), diff->ignored.problem));
     return diff->ignored.code;

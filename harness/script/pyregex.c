@@ -135,6 +135,8 @@ PyRegex pyregex_compile(Arena *arena, Str pattern, PyRegexMode mode)
         PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF | PCRE2_ALT_BSUX | PCRE2_NEVER_BACKSLASH_C;
     if (mode == PYREGEX_WHOLE)
         flags |= PCRE2_ANCHORED | PCRE2_ENDANCHORED;
+    else if (mode == PYREGEX_AT_START)
+        flags |= PCRE2_ANCHORED;
     else if (mode == PYREGEX_IGNORE_CASE)
         flags |= PCRE2_CASELESS;
     Str text = translate(arena, pattern);

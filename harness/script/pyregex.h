@@ -11,7 +11,7 @@ typedef struct {
     Str problem; /* Why `code` is NULL. */
 } PyRegex;
 
-typedef enum { PYREGEX_PLAIN, PYREGEX_IGNORE_CASE, PYREGEX_WHOLE } PyRegexMode;
+typedef enum { PYREGEX_PLAIN, PYREGEX_IGNORE_CASE, PYREGEX_AT_START, PYREGEX_WHOLE } PyRegexMode;
 
 /* A search that PCRE2 gave up on is neither a match nor a miss. */
 typedef enum { PYREGEX_MISS, PYREGEX_MATCH, PYREGEX_GAVE_UP } PyRegexOutcome;

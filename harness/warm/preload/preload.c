@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -36,11 +37,13 @@ static struct {
 } thread;
 static struct prctl_mm_map layout;
 
-/* A fork's arguments stay here. */
-static struct {
+typedef struct {
     WarmRequest header;
     char strings[WARM_MAX_REQUEST_BYTES];
-} request;
+} Request;
+
+/* A fork's arguments stay here. The kernel shows only those in anonymous memory. */
+static Request *request;
 static int descriptors[WARM_STREAMS];
 
 typedef union {
@@ -103,6 +106,10 @@ static WarmGreeting prepare(char **argv)
     if (prctl(PR_GET_TID_ADDRESS, &thread.id) != 0 || !thread.id || *thread.id != getpid() ||
         syscall(SYS_get_robust_list, 0, &thread.robust_list, &thread.robust_list_size) != 0)
         return GREETING_NO_KERNEL_SUPPORT;
+    request =
+        mmap(NULL, sizeof *request, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (request == MAP_FAILED)
+        _exit(EXIT_FAILURE);
     unsetenv("LD_PRELOAD");
     read_layout();
     /* The first command's streams must be able to close. */
@@ -116,7 +123,7 @@ static WarmGreeting prepare(char **argv)
 static void receive(void)
 {
     Control control;
-    struct iovec data = {&request, sizeof request};
+    struct iovec data = {request, sizeof *request};
     struct msghdr message = {.msg_iov = &data,
                              .msg_iovlen = 1,
                              .msg_control = &control,
@@ -140,7 +147,7 @@ static void answer(int32_t number)
 static pid_t fork_for_relit(void)
 {
     unsigned long flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD;
-    if (chdir(request.strings) != 0 || setpgid(0, request.header.group) != 0)
+    if (chdir(request->strings) != 0 || setpgid(0, request->header.group) != 0)
         return -errno;
     /* Architectures differ on which of the last two is the thread id's; the other goes unused. */
     pid_t pid = (pid_t)syscall(SYS_clone, flags, NULL, NULL, thread.id, thread.id);
@@ -174,22 +181,22 @@ static void take_streams_and_settings(void)
         close(descriptors[fd]);
     }
     close(WARM_SOCKET);
-    if (request.header.umask >= 0)
-        umask((mode_t)request.header.umask);
-    if (request.header.forbids_core)
+    if (request->header.umask >= 0)
+        umask((mode_t)request->header.umask);
+    if (request->header.forbids_core)
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 }
 
 /* The rest of the environment is the server's, with whatever constructors did to it. */
 static void take_strings(char **argv)
 {
-    char *text = strchr(request.strings, '\0') + 1;
+    char *text = strchr(request->strings, '\0') + 1;
     layout.arg_start = (uintptr_t)text;
-    for (uint32_t i = 0; i < request.header.argument_count; i++, text = strchr(text, '\0') + 1)
+    for (uint32_t i = 0; i < request->header.argument_count; i++, text = strchr(text, '\0') + 1)
         *argv++ = text;
     *argv = NULL;
     layout.arg_end = layout.env_start = (uintptr_t)text;
-    for (uint32_t i = 0; i < request.header.variable_count; i++, text = strchr(text, '\0') + 1)
+    for (uint32_t i = 0; i < request->header.variable_count; i++, text = strchr(text, '\0') + 1)
         if (strncmp(text, WARM_TEST_VARIABLE "=", sizeof WARM_TEST_VARIABLE) == 0)
             putenv(text);
     layout.env_end = (uintptr_t)text;
@@ -207,12 +214,12 @@ static int serving_main(int argc, char **argv, char **envp)
     if (greeting != GREETING_READY)
         _exit(EXIT_FAILURE);
     serve();
-    char *arguments[request.header.argument_count + 1];
+    char *arguments[request->header.argument_count + 1];
     take_streams_and_settings();
     take_strings(arguments);
     errno = constructors_errno;
     /* Handlers that run at exit may still use the arguments. */
-    exit(tool_main((int)request.header.argument_count, arguments, environ));
+    exit(tool_main((int)request->header.argument_count, arguments, environ));
 }
 
 int __libc_start_main(MainFunction *main, int argc, char **argv, void *init, void *fini,

@@ -1,0 +1,234 @@
+"""--warm forks a loaded tool, and nothing that a test can observe changes."""
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from support import ScratchTest
+
+# Each start adds a line to the file that STARTS names. EARLY is what else it does before main.
+TOOL = r"""
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char early[4096];
+static char **kept;
+static pid_t first_pid;
+static void *idle(void *unused) { return unused; }
+static void slurp(const char *path) { int fd = open(path, O_RDONLY); read(fd, early, 9); close(fd); }
+static void goodbye(void) { puts("goodbye"); }
+
+__attribute__((constructor)) static void start(int argc, char **argv)
+{
+    int log = open(getenv("STARTS"), O_WRONLY | O_APPEND | O_CREAT, 0666);
+    write(log, "\n", 1);
+    close(log);
+    first_pid = getpid();
+    EARLY;
+}
+
+int main(int argc, char **argv)
+{
+    const char *verb = argc > 1 ? argv[1] : "";
+    if (!strcmp(verb, "early")) puts(kept ? kept[2] : early);
+    if (!strcmp(verb, "exit")) return atoi(argv[2]);
+    if (!strcmp(verb, "raise")) raise(atoi(argv[2]));
+    if (!strcmp(verb, "hang")) for (;;) pause();
+    if (!strcmp(verb, "fresh")) return first_pid != getpid();
+    if (!strcmp(verb, "exec")) execvp(argv[2], argv + 2);
+    if (!strcmp(verb, "system")) return system(argv[2]) != 0;
+    if (!strcmp(verb, "self")) {
+        clockid_t clock;
+        struct timespec now;
+        pthread_getcpuclockid(pthread_self(), &clock);
+        atexit(goodbye);
+        return clock_gettime(clock, &now);
+    }
+    return 0;
+}
+"""
+
+
+class Tools(ScratchTest):
+    @classmethod
+    def setUpClass(cls):
+        store = tempfile.TemporaryDirectory(prefix="relit-warm-")
+        cls.addClassCleanup(store.cleanup)
+        cls.store, cls.built = Path(store.name), {}
+
+    def setUp(self):
+        super().setUp()
+        self.configure()
+
+    def configure(self, more=""):
+        self.write("relit.yaml", f"suffixes: [.test]\npath: [bin]\n{more}\n"
+                                 f"environment: {{STARTS: {self.folder}/starts}}\n")
+
+    def build(self, early="", *flags, name="tool"):
+        key = (early, flags)
+        if key not in self.built:
+            self.built[key] = self.store / str(len(self.built))
+            subprocess.run(["cc", "-w", "-pthread", f"-DEARLY={early}", *flags, "-xc", "-", "-o",
+                            self.built[key]], input=TOOL, text=True, check=True)
+        (self.folder / "bin").mkdir(exist_ok=True)
+        shutil.copy(self.built[key], self.folder / "bin" / name)
+
+    def starts(self, *lines, flags=("--warm=tool",)):
+        """Run each line as a test that must pass at once, and say how often the tool started."""
+        for old in [*self.folder.glob("*.test"), *self.folder.glob("starts")]:
+            old.unlink()
+        for number, line in enumerate(lines):
+            self.write(f"{number:02}.test", f"RUN: {line}\n".encode())
+        self.shown = self.relit("-j1", "--order=lexical", "-v", *flags, ".").stdout
+        self.assertNotIn("run again", self.shown)
+        return len(self.read("starts"))
+
+
+class Forks(Tools):
+    def setUp(self):
+        super().setUp()
+        self.build()
+
+    def test_a_fork_has_its_own_command(self):
+        self.assertEqual(self.starts(
+            "tool exec printf '[%%s]' 'a b' '' | grep -qxF '[a b][]'",
+            "tool exec printenv LIT_CURRENT_TESTCASE | grep -q ' :: 01.test$'",
+            "printenv | sort > %t && tool exec printenv | sort | diff %t -",
+            "mkdir %t && cd %t && tool exec touch here && test -f %t/here",
+            "seq 3 | tool exec cat | tool exec sh -c 'cat >&2' 2> %t && count 3 < %t",
+            "tool exec ls /proc/self/fd | count 4",
+            "umask 027 && tool system umask | grep -qx 0027",
+            "tool exec sh -c 'cut -d\" \" -f4,5 /proc/$$/stat' > %t && "
+            "sh -c 'cut -d\" \" -f4,5 /proc/$$/stat' | diff %t -",
+            "tool system 'tr \"\\0\" , < /proc/$PPID/cmdline' | grep -q '^tool,system,tr'",
+            "tool self | grep -qx goodbye",
+        ), 1)
+
+    def test_its_end_is_exact(self):
+        self.assertEqual(self.starts(
+            "not tool exit 3", "not --crash tool raise 11", "not --crash tool raise 9",
+            "not not --crash tool exit 139", "tool exit 0"), 2)  # --crash sets variables.
+
+    def test_limits_and_long_arguments_get_a_normal_start(self):
+        self.assertEqual(self.starts(
+            "tool", "ulimit -n 40 && tool system 'ulimit -n' | grep -qx 40",
+            "tool fresh " + "x" * 100_000), 3)
+
+    def test_a_timeout_ends_a_fork_and_no_server_outlives_the_run(self):
+        self.write("a.test", "RUN: tool hang\n")
+        self.assertEqual(self.codes("--warm=tool", "--timeout=0.5", "."), {"a.test": "TIMEOUT"})
+        # A program that is still running cannot be written to.
+        (self.folder / "bin/tool").open("ab").close()
+
+    def test_what_a_fork_leaks_is_reported(self):
+        self.starts("tool system 'setsid sleep 600 > /dev/null 2>&1 &'")
+        self.assertIn("leaked process", self.shown)
+
+    def test_a_failure_is_confirmed_cold(self):
+        self.write("a.test", "RUN: tool fresh\n")
+        self.write("b.test", "XFAIL: *\nRUN: tool fresh\n")
+        self.write("c.test", "RUN: tool exit 1\n")
+        self.assertEqual(self.codes("--warm=tool", "."),
+                         {"a.test": "PASS", "b.test": "XPASS", "c.test": "FAIL"})
+        self.assertIn("with warm tools this was FAIL", self.last.stdout)
+
+    def test_a_rebuilt_tool_starts_normally(self):
+        self.build('strcpy(early, "new")', name="next")
+        self.starts("tool early | not grep new", "cp bin/next new && mv new bin/tool",
+                    "tool early | grep new", "tool fresh")
+        self.assertIn("changed during the run", self.shown)
+
+    def test_a_test_may_overwrite_the_tool(self):
+        self.build('strcpy(early, "new")', name="next")
+        self.write("a.test", "RUN: tool\n")
+        self.write("b.test", "RUN: cat bin/next > bin/tool && tool early | grep new\n")
+        self.relit("-j1", "--order=lexical", "--warm=tool", ".")
+
+    def test_many_workers(self):
+        for number in range(200):
+            self.write(f"{number}.test", f"RUN: tool exec seq {number} | tool exec cat | "
+                                         f"count {number}\nRUN: not tool fresh\n")
+        self.relit("-j64", "--warm=tool", ".")
+        self.assertLessEqual(len(self.read("starts")), 64)
+
+
+class Constructors(Tools):
+    def test_each_environment_has_its_own_server(self):
+        self.build('strcpy(early, getenv("V"))')
+        self.assertEqual(self.starts(*[f"env V={v} tool early | grep -x {v}" for v in "abab"]), 2)
+
+    def test_the_folder_counts_only_if_it_was_used(self):
+        self.write("a/mode", "a")
+        self.write("b/mode", "b")
+        self.build('slurp("mode")')
+        self.assertEqual(self.starts(*[f"cd {v} && tool early | grep -x {v}" for v in "aab"]), 2)
+
+    def test_a_changed_file_is_seen(self):
+        self.build('slurp(getenv("F"))')
+        self.starts(*[f"printf {v} > mode && env F=%S/mode tool early | grep -x {v}" for v in "ab"])
+
+    def test_each_kind_of_stream_that_it_asks_about_has_its_own_server(self):
+        self.build('struct stat s; fstat(2, &s); strcpy(early, S_ISREG(s.st_mode) ? "file" : "no")')
+        self.assertEqual(
+            self.starts(*["tool early | grep no", "tool early 2> %t | grep file"] * 2), 2)
+
+    def test_a_rebuilt_library_is_seen(self):
+        for word in ("old", "new"):
+            self.call("cc", "-shared", "-fPIC", "-xc", "-", "-o", f"lib{word}.so",
+                      stdin=f'const char *word(void) {{ return "{word}"; }}')
+        self.build("const char *word(void); strcpy(early, word())", "-Wl,--no-as-needed",
+                   f"-L{self.folder}", "-lold", f"-Wl,-rpath,{self.folder}")
+        self.starts("tool early | grep old", "mv libnew.so libold.so && tool early | grep new")
+
+    def test_what_cannot_be_forked_starts_normally_with_a_reason(self):
+        for early, flags, line, reason in [
+            ("", ["-static"], "tool fresh", "linked statically"),
+            ("", ["-fsanitize=undefined"], "tool fresh", "sanitizer"),
+            ("pthread_t t; pthread_create(&t, 0, idle, 0)", [], "tool fresh", "starts a thread"),
+            ("strcpy(early, argv[1])", [], "tool early | grep early", "reads its arguments"),
+            ("kept = argv", [], "tool early word | grep word", "takes its arguments"),
+            ('puts("banner")', [], "tool | grep banner", None),
+            ('write(1, "x", 1)', [], "tool | grep -x x", "standard streams"),
+            ("read(0, early, 1)", [], "echo x | tool early | grep x", "standard streams"),
+            ('open("/dev/null", 0)', [], "tool fresh", "keeps a file open"),
+            ("alarm(600)", [], "tool fresh", "does not inherit"),
+        ]:
+            with self.subTest(early or flags):
+                self.build(early, *flags)
+                self.starts(line, line)
+                self.assertEqual(self.shown.count(reason or "is not kept warm"), bool(reason))
+
+    def test_scripts_and_set_id_programs_start_normally(self):
+        self.build()
+        (self.folder / "bin/tool").chmod(0o4755)
+        self.write("bin/script", "#!/bin/sh\n", executable=True)
+        self.starts("tool fresh && script", flags=["--warm=script,tool"])
+        self.assertIn("it is set-id", self.shown)
+        self.assertIn("it is a script", self.shown)
+
+    def test_a_timeout_ends_a_constructor(self):
+        self.build("sleep(600)")
+        self.write("a.test", "RUN: tool\n")
+        self.assertEqual(self.codes("--warm=tool", "--timeout=0.5", "."), {"a.test": "TIMEOUT"})
+
+
+class Choice(Tools):
+    def test_flags_and_the_configuration(self):
+        self.build("usleep(20000)")
+        for setting, flags, starts in [("", [], 5), ("", ["--warm"], 2), ("", ["--warm=other"], 5),
+                                       ("warm: true", [], 2), ("warm: [tool]", [], 1),
+                                       ("warm: [tool]", ["--no-warm"], 5)]:
+            with self.subTest(f"{setting} {flags}"):
+                self.configure(setting)
+                self.assertEqual(self.starts(*["tool"] * 5, flags=flags), starts)
+
+    def test_a_program_that_a_test_made_is_not_picked(self):
+        self.build("usleep(20000)")
+        self.assertEqual(self.starts("cp bin/tool %t && %t && %t && %t fresh", flags=["--warm"]), 3)
