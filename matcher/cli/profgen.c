@@ -93,7 +93,7 @@ static void judge_density(Generator *generator, const SampleProfile *profile)
     if (settings->show_density)
         buf_printf(&generator->remarks,
                    "Functions with density >= %.1f account for %.2f%% total sample counts.\n",
-                   density, settings->density_cutoff * 100.0 / SAMPLE_CUTOFF_SCALE);
+                   density, settings->density_cutoff * 100.0 / (double)SAMPLE_CUTOFF_SCALE);
 }
 
 static Str encode_profile(Generator *generator, SampleProfile *profile)
