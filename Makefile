@@ -120,7 +120,7 @@ BINDIR = $(DESTDIR)$(PREFIX)/bin
 LINKDIR = $(DESTDIR)$(PREFIX)/libexec/relit
 LINKS := FileCheck split-file not count
 SHAREDIR = $(DESTDIR)$(PREFIX)/share
-MANUALS := $(foreach name,$(notdir $(PROGRAMS)), \
+MANUALS := $(foreach name,relit profmatch, \
 	man/man1/$(name).1 bash-completion/completions/$(name) zsh/site-functions/_$(name))
 
 define manual

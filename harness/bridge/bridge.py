@@ -16,7 +16,7 @@ import find_lit
 
 SHELL, GOOGLETEST, PYTHON = range(3)
 Request = Dict[str, List[str]]
-lit: Any
+lit: Any = None
 
 
 def read_request(path: str) -> Request:

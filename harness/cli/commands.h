@@ -7,5 +7,5 @@ extern const CommandSpec run_command, check_command, split_command, not_command,
     init_command, lint_command, merge_command;
 
 /* All that --help lists, ending with NULL. */
-extern const CommandSpec *relit_commands[];
+extern const CommandSpec *const relit_commands[];
 #endif

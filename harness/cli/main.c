@@ -3,12 +3,10 @@
 #include "base/path.h"
 #include "harness/cli/commands.h"
 
-#pragma weak check_command
-
 static int manual_main(Arena *arena, StrList args);
 static const CommandSpec manual_command = {MANUAL_COMMAND("relit"), .run = manual_main};
 
-const CommandSpec *relit_commands[] = {
+const CommandSpec *const relit_commands[] = {
     &run_command,  &check_command, &split_command, &not_command,    &count_command,
     &init_command, &lint_command,  &merge_command, &manual_command, NULL,
 };
@@ -36,13 +34,6 @@ static const CommandSpec *linked_command(Str name)
 
 int main(int argc, char **argv)
 {
-    size_t linked = 0;
-    for (size_t i = 0; i < COUNT_OF(relit_commands); i++) {
-        const CommandSpec *each = relit_commands[i];
-        relit_commands[i] = NULL;
-        if (each)
-            relit_commands[linked++] = each;
-    }
     Arena arena = {0};
     StrList args = strlist_from_argv(&arena, argc - 1, argv + 1);
     const CommandSpec *command = linked_command(path_name(str_from(argv[0])));

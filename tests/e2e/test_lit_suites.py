@@ -34,7 +34,7 @@ class LitSuite(ScratchTest):
 class Configurations(LitSuite):
     def test_a_suite_made_like_llvms(self):
         self.write("tools/my-tool", '#!/bin/sh\necho "tool $*"\n', executable=True)
-        self.write("tools/llvm-config", "#!/bin/sh\necho ON X86 AArch64\n", executable=True)
+        self.write("tools/llvm-config", "#!/bin/sh\necho ON\necho X86 ARM\n", executable=True)
         self.write("build/lit.site.cfg.py", f"""
             import lit.llvm
             config.llvm_tools_dir = "{LLVM}/bin"
