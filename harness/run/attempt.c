@@ -190,3 +190,14 @@ void attempt_execute(Arena *arena, Session *session, Worker *worker, AttemptMode
     else
         decide(attempt, codes[attempt->shell.outcome], (Str){0});
 }
+
+Str attempt_log(Arena *arena, const Attempt *attempt)
+{
+    if (!attempt->has_run)
+        return attempt->reason;
+    Buf log = buf_new(arena);
+    if (attempt->code == CODE_TIMEOUT)
+        buf_printf(&log, "Timeout: %.*s\n", STR_ARG(attempt->reason));
+    shell_add_log(&log, &attempt->shell);
+    return buf_str(&log);
+}

@@ -31,4 +31,7 @@ bool attempt_prepare(Arena *arena, const Session *session, const Test *test, Att
  * `shell_result_release(&attempt->shell)` before the arena ends. */
 void attempt_execute(Arena *arena, Session *session, Worker *worker, AttemptMode mode,
                      Attempt *attempt);
+
+/* lit's full log of the attempt, or the reason why it has none. */
+Str attempt_log(Arena *arena, const Attempt *attempt);
 #endif

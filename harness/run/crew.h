@@ -31,6 +31,7 @@ struct Worker {
     Cancel cancel;
     ProcessWorker *processes;
     struct WarmPool *warm; /* While it runs a pool's jobs. */
+    struct Tracer *tracer; /* Likewise, from the first test that the cache records. */
     WorkerClock clock;     /* Under the crew's lock. */
     pthread_t thread;
 };

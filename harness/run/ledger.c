@@ -62,6 +62,10 @@ void ledger_record(Ledger *ledger, Worker *worker, const Test *test, Result resu
     Session *session = ledger->session;
     LedgerEntry *entry = &ledger->entries[test->index];
     result.finished = true;
+    if (code_was_run(result.code) && !result.cached)
+        cache_note_activity(session->cache);
+    if (result.remarks.len == 0)
+        result.remarks = cache_explain_other_format(session->cache, test);
     display_result(&session->display, &result, test->previous_seconds);
     if (entry->runs == 0 || (entry->failures == 0 && result.code != CODE_PASS)) {
         result.log = keeps_log(ledger, result.code) ? keep(&worker->kept, result.log) : (Str){0};

@@ -1,5 +1,6 @@
 #include "harness/run/pool.h"
 
+#include "harness/cache/tracer.h"
 #include "harness/run/formats.h"
 #include "harness/warm/warm.h"
 
@@ -115,6 +116,8 @@ static void run_jobs(Worker *worker, void *context)
     }
     warm_pool_close(worker->warm);
     worker->warm = NULL;
+    tracer_close(worker->tracer);
+    worker->tracer = NULL;
 }
 
 static void run_lit(Worker *worker, void *context)

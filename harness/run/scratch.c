@@ -121,7 +121,7 @@ static int remove_with_prefix(Arena *arena, Str folder, FolderEntries entries, S
     return error;
 }
 
-static bool is_shared(Str name)
+bool scratch_is_shared_name(Str name)
 {
     return !str_contains(name, STR(".tmp")) && !str_ends_with(name, STR(".script")) &&
            !str_starts_with(name, STR(LOCK_PREFIX)) &&
@@ -132,7 +132,7 @@ static int clean_shared_part(Arena *arena, Str path, OutputFolder *folder)
 {
     int error = 0;
     vec_each (entry, &folder->leftovers)
-        if (!error && is_shared(entry->name))
+        if (!error && scratch_is_shared_name(entry->name))
             error = remove_entry(arena, path, entry->name);
     folder->is_shared_part_clean = !error;
     return error;

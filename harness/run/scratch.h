@@ -31,6 +31,9 @@ typedef enum {
     CLEAN_SHARED = 1, /* The test uses %T, so what lies there under no test's name goes too. */
 } CleanScope;
 
+/* Whether this name in an Output folder is no test's own, nor relit's. */
+bool scratch_is_shared_name(Str name);
+
 /* Makes the folder, and removes what any earlier run of the test left in it. Any thread may call
  * this. Returns 0 or an errno value. */
 int scratch_clean(Scratch *scratch, Arena *arena, Str output_folder, Str test_file_name,

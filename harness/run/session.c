@@ -80,6 +80,7 @@ void session_close(Session *session)
 {
     /* First, while an interrupt is still held. */
     process_kill_descendants();
+    cache_close(session->cache);
     scratch_close(&session->scratch);
     crew_close(&session->crew);
     mentions_free(&session->mentions);

@@ -1,6 +1,7 @@
 /* One use of relit on a set of paths: discovery, a run, and its reports. */
 #ifndef HARNESS_RUN_SESSION_H
 #define HARNESS_RUN_SESSION_H
+#include "harness/cache/cache.h"
 #include "harness/run/crew.h"
 #include "harness/run/options.h"
 #include "harness/run/scratch.h"
@@ -15,6 +16,7 @@ typedef struct {
     Crew crew;
     Scratch scratch;
     Catalog catalog;
+    Cache *cache; /* NULL until a test wants it. */
     Mentions mentions;
     double started; /* Of the run, by `crew_now`. */
 } Session;

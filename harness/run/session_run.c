@@ -195,9 +195,11 @@ int session_run(Session *session, Tests candidates)
     Run run = {session, session->options, &arena, diag_new(&arena)};
     int status = EXIT_TROUBLE;
     if (choose(&run, candidates) && claim_scratch(&run)) {
+        cache_begin_run(&session->cache, run.options, &session->scratch, run.chosen, &run.diag);
         diag_flush(&run.diag);
         ledger_open(&arena, &run.ledger, session, run.chosen);
         bool is_sound = run_tests(&run);
+        cache_end_run(session->cache, &run.diag);
         is_sound &= publish(&run);
         status = exit_status(&run, is_sound);
     }

@@ -3,21 +3,7 @@
 #include "base/text.h"
 #include "harness/explain/explain.h"
 #include "harness/lint/lint.h"
-#include "harness/run/attempt.h"
-#include "harness/warm/warm.h"
-
-#include <errno.h>
-
-static Str log_of(Arena *arena, const Attempt *attempt)
-{
-    if (!attempt->has_run)
-        return attempt->reason;
-    Buf log = buf_new(arena);
-    if (attempt->code == CODE_TIMEOUT)
-        buf_printf(&log, "Timeout: %.*s\n", STR_ARG(attempt->reason));
-    shell_add_log(&log, &attempt->shell);
-    return buf_str(&log);
-}
+#include "harness/run/first_attempt.h"
 
 static void note_leaks(Buf *remarks, const Attempt *attempt)
 {
@@ -30,41 +16,6 @@ static void note_leaks(Buf *remarks, const Attempt *attempt)
     }
 }
 
-/* `ptr` is NULL if no tool is to be kept warm. */
-static Str warm_tools(const RunOptions *options, const Test *test)
-{
-    return options->no_warm ? (Str){0} : options->warm.ptr ? options->warm : test->config->warm;
-}
-
-/* Only a plain pass is taken on the word of warm tools. */
-static bool needs_confirming(const Attempt *attempt)
-{
-    return attempt->code != CODE_SKIPPED &&
-           (attempt->code != CODE_PASS || attempt->expected_to_fail);
-}
-
-static void run_first_attempt(Session *session, Worker *worker, Attempt *attempt, Buf *remarks)
-{
-    Arena *arena = &worker->arena;
-    WarmUse warm = {warm_tools(session->options, attempt->test), remarks};
-    warm_pool_use(worker->warm, warm.tools.ptr ? &warm : NULL);
-    attempt_execute(arena, session, worker, (AttemptMode){0}, attempt);
-    warm_pool_use(worker->warm, NULL);
-    if (!warm.tools.ptr || !needs_confirming(attempt))
-        return;
-    /* A server keeps its tool's file from being overwritten. */
-    bool was_obstructed = str_contains(log_of(arena, attempt), str_from(file_error(ETXTBSY)));
-    if (was_obstructed)
-        warm_pool_empty(worker->warm);
-    else if (warm.forks == 0)
-        return;
-    ResultCode warm_code = attempt->code;
-    attempt_execute(arena, session, worker, (AttemptMode){0}, attempt);
-    if (attempt->code != warm_code && attempt->code != CODE_SKIPPED)
-        buf_printf(remarks, "note: with warm tools this was %s, so it was run again without them\n",
-                   code_name(warm_code));
-}
-
 static void run_with_retries(Ledger *ledger, Worker *worker, Attempt *attempt, Result *result,
                              Buf *remarks)
 {
@@ -74,7 +25,7 @@ static void run_with_retries(Ledger *ledger, Worker *worker, Attempt *attempt, R
     result->allowed_attempts = MIN_OF(retries, UINT32_MAX - 1) + 1;
     for (;; result->attempts++) {
         if (result->attempts == 1)
-            run_first_attempt(ledger->session, worker, attempt, remarks);
+            result->cached = first_attempt_run(ledger->session, worker, attempt, remarks);
         else
             attempt_execute(arena, ledger->session, worker, (AttemptMode){.keeps_scratch = true},
                             attempt);
@@ -82,7 +33,7 @@ static void run_with_retries(Ledger *ledger, Worker *worker, Attempt *attempt, R
         if (attempt->code != CODE_FAIL || result->attempts == result->allowed_attempts ||
             crew_is_stopping(worker->crew))
             return;
-        result->failed_log = log_of(arena, attempt);
+        result->failed_log = attempt_log(arena, attempt);
     }
 }
 
@@ -119,7 +70,7 @@ static void conclude(const Ledger *ledger, Worker *worker, const Attempt *attemp
     if (attempt->expected_to_fail)
         result->code = code_when_expected_to_fail(result->code);
     if (ledger_wants_log(ledger, result->code))
-        result->log = log_of(&worker->arena, attempt);
+        result->log = attempt_log(&worker->arena, attempt);
     if (result->code == CODE_XPASS)
         result->explanation = explain_in_words(
             &worker->kept, attempt->test, STR("passed, but is expected to fail"),
