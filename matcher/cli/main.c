@@ -6,8 +6,6 @@
 
 #include <unistd.h>
 
-#pragma weak report_command
-
 static const CommandSpec program = {
     .name = "profmatch",
     .operands = "COMMAND [FLAGS] FILE...",
@@ -17,7 +15,7 @@ static const CommandSpec program = {
 static int manual_main(Arena *arena, StrList args);
 static const CommandSpec manual_command = {MANUAL_COMMAND("profmatch"), .run = manual_main};
 
-static const CommandSpec *commands[] = {
+static const CommandSpec *const commands[] = {
     &opt_command,
     &profdata_merge_command,
     &profdata_show_command,
@@ -55,13 +53,6 @@ static int run_without_command(Arena *arena, StrList args)
 
 int main(int argc, char **argv)
 {
-    size_t linked = 0;
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        const CommandSpec *each = commands[i];
-        commands[i] = NULL;
-        if (each)
-            commands[linked++] = each;
-    }
     Arena arena = {0};
     StrList args = strlist_from_argv(&arena, argc - 1, argv + 1);
     const CommandSpec *command = command_find(commands, &args);

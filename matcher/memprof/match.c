@@ -6,6 +6,7 @@ typedef struct {
     MemprofCalls *calls;
     MemprofCandidates contexts, tails;
     MemprofMatches matches;
+    IdMap seen[MEMPROF_MATCH_KINDS]; /* By the first candidate and the frame count. */
 } Matcher;
 
 static int order_candidates(const void *a, const void *b)
@@ -97,10 +98,14 @@ static bool has_head_of(MemprofCandidates candidates, MemprofStack key)
 
 static void try_match(Matcher *m, MemprofMatchKind kind, const IrCall *call, MemprofStack key)
 {
-    MemprofCandidates found =
-        starting_with(kind == MEMPROF_MATCH_CALL_SITE ? m->tails : m->contexts, key);
-    if (found.len > 0)
-        vec_push(m->arena, &m->matches, (MemprofMatch){kind, call, key.len, found});
+    MemprofCandidates all = kind == MEMPROF_MATCH_CALL_SITE ? m->tails : m->contexts;
+    MemprofCandidates found = starting_with(all, key);
+    if (found.len == 0)
+        return;
+    bool is_new;
+    idmap_insert(m->arena, &m->seen[kind], (uint64_t)(found.items - all.items) << 32 | key.len,
+                 &is_new);
+    vec_push(m->arena, &m->matches, (MemprofMatch){kind, call, key.len, found, !is_new});
 }
 
 /* A profile may lack a call's inner frames. Only the first frame that it knows is tried. */

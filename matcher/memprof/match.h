@@ -16,6 +16,7 @@ typedef enum {
     MEMPROF_MATCH_CALL_SITE,
     /* The call is where these contexts start, but is no allocation. LLVM passes over it. */
     MEMPROF_MATCH_UNHINTABLE,
+    MEMPROF_MATCH_KINDS,
 } MemprofMatchKind;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     const IrCall *call;
     size_t frame_count;           /* How many frames of each candidate the call accounts for. */
     MemprofCandidates candidates; /* Never empty. Matches may share them. */
+    bool is_repeat; /* An earlier call matched in just this way, as unrolled copies do. */
 } MemprofMatch;
 typedef VEC(MemprofMatch) MemprofMatches;
 

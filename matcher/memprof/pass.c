@@ -79,18 +79,13 @@ static void note_contexts(Pass *pass, const MemprofRecord *record, const Memprof
     }
 }
 
-/* Copies of a call, as unrolling makes them, have one key and need noting only once. */
-static void note_matches(Pass *pass, const MemprofRecord *record, MemprofMatches matches)
+static void note_match(Pass *pass, const MemprofRecord *record, const MemprofMatch *match)
 {
-    IdMap keys = {0};
-    vec_each (match, &matches) {
-        MemprofStack key = memprof_stack_head(match->candidates.items[0].stack, match->frame_count);
-        if (match->kind == MEMPROF_MATCH_CALL_SITE)
-            vec_push(pass->arena, &pass->call_site_lines, frame_ids(pass->arena, key));
-        else if (match->kind == MEMPROF_MATCH_ALLOCATION &&
-                 idmap_insert(pass->arena, &keys, memprof_stack_id(key), NULL)->number++ == 0)
-            note_contexts(pass, record, match);
-    }
+    MemprofStack key = memprof_stack_head(match->candidates.items[0].stack, match->frame_count);
+    if (match->kind == MEMPROF_MATCH_CALL_SITE)
+        vec_push(pass->arena, &pass->call_site_lines, frame_ids(pass->arena, key));
+    else if (match->kind == MEMPROF_MATCH_ALLOCATION)
+        note_contexts(pass, record, match);
 }
 
 static void match_record(Pass *pass, const IrFunction *function, const MemprofRecord *record)
@@ -100,10 +95,12 @@ static void match_record(Pass *pass, const IrFunction *function, const MemprofRe
         record = memprof_undrift(pass->arena, &pass->drift, record);
     MemprofMatches matches =
         memprof_match(pass->arena, &pass->calls, function, record, &options->settings.thresholds);
-    for (size_t i = 0; options->remarks && i < matches.len; i++)
-        print_remarks(pass, function, record, &matches.items[i]);
-    if (options->print_matches)
-        note_matches(pass, record, matches);
+    vec_each (match, &matches) {
+        if (options->remarks)
+            print_remarks(pass, function, record, match);
+        if (options->print_matches && !match->is_repeat)
+            note_match(pass, record, match);
+    }
 }
 
 static void warn_of_missing_record(const Pass *pass, const IrFunction *function, uint64_t guid)

@@ -1,0 +1,8 @@
+/* Symbols as the source spells them. */
+#ifndef MATCHER_REPORT_DEMANGLE_H
+#define MATCHER_REPORT_DEMANGLE_H
+#include "base/str.h"
+
+/* The symbol itself if it is no Itanium C++ mangling, or one too intricate to be worth reading. */
+Str demangle_symbol(Arena *arena, Str symbol);
+#endif

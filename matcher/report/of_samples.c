@@ -1,0 +1,58 @@
+#include "matcher/report/build.h"
+#include "matcher/stale/audit.h"
+
+typedef struct {
+    const SampleAudit *audit;
+    const Program *program;
+    const SampleModuleFit **fits;
+} Fitting;
+
+static void fit_module(Arena *arena, size_t module, void *context)
+{
+    const Fitting *fitting = context;
+    fitting->fits[module] =
+        sample_audit_fit(arena, fitting->audit, &fitting->program->modules[module]);
+}
+
+static ReportCounts counts_of(SampleCounts samples)
+{
+    return (ReportCounts){samples.total, samples.recovered, samples.lost};
+}
+
+static ReportFunction function_of(const SampleFinding *finding, const Program *program)
+{
+    static const ReportState states[] = {[SAMPLE_FRESH] = REPORT_FRESH,
+                                         [SAMPLE_RECOVERED] = REPORT_RECOVERED,
+                                         [SAMPLE_RENAMED] = REPORT_RENAMED,
+                                         [SAMPLE_LOST] = REPORT_LOST};
+    return (ReportFunction){
+        .definition = finding->function,
+        .module = &program->modules[finding->module],
+        .state = states[finding->state],
+        .former_symbol = finding->state == SAMPLE_RENAMED ? finding->profile_name : (Str){0},
+        .reason = finding->reason,
+        .counts = counts_of(finding->samples),
+    };
+}
+
+Report report_of_samples(Arena *arena, const SampleFile *file, SampleThresholds thresholds,
+                         const Program *program)
+{
+    SampleAudit *audit = sample_audit_new(arena, file, thresholds);
+    for (size_t i = 0; i < program->count; i++)
+        sample_audit_declare(audit, &program->modules[i]);
+    Fitting fitting = {audit, program, NEW_ARRAY(arena, const SampleModuleFit *, program->count)};
+    program_for_each(program, fit_module, &fitting);
+    SampleFindings findings = sample_audit_conclude(arena, audit, fitting.fits, program->count);
+
+    Report report = {REPORT_SAMPLES, .counts = counts_of(findings.samples)};
+    vec_each (finding, &findings.functions)
+        vec_push(arena, &report.functions, function_of(finding, program));
+    vec_each (entry, &findings.unmatched) {
+        ReportMiss miss = {entry->samples, !entry->is_declared,
+                           entry->is_declared ? REASON_ONLY_DECLARED : REASON_NOT_DEFINED};
+        vec_push(arena, &report.entries, (ReportEntry){miss, entry->name});
+        report_add(&report.unchecked, entry->is_declared ? entry->samples : 0);
+    }
+    return report;
+}

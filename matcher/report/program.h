@@ -1,0 +1,24 @@
+/* A whole program's modules, and work on each of them on several threads. */
+#ifndef MATCHER_REPORT_PROGRAM_H
+#define MATCHER_REPORT_PROGRAM_H
+#include "matcher/ir/module.h"
+
+typedef struct ThreadArena ThreadArena;
+
+typedef struct {
+    IrModule *modules;
+    size_t count;
+    ThreadArena *arenas;
+    size_t threads;
+} Program;
+
+/* Reports the faults of all modules, in their order. Whether or not this succeeds, the modules
+ * stay in memory until `program_release`. `threads` is at least 1. */
+bool program_read(Arena *arena, StrList paths, size_t threads, Program *program, Diag *diag);
+
+/* What it allocates in `arena` lasts as long as the program. */
+typedef void ModuleTask(Arena *arena, size_t module, void *context);
+void program_for_each(const Program *program, ModuleTask *task, void *context);
+
+void program_release(Program *program);
+#endif
