@@ -1,10 +1,13 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -24,6 +27,7 @@ enum { GUARD_BYTES = 0 };
 
 /* A request of LARGE_BYTES or more has a block to itself, so that growing it leaves no copy. */
 enum { FIRST_BLOCK_BYTES = 4 << 10, LARGEST_BLOCK_BYTES = 1 << 20, LARGE_BYTES = 32 << 10 };
+enum { HUGE_BYTES = 4 << 20 };
 
 struct ArenaBlock {
     ArenaBlock *next, *previous;
@@ -83,10 +87,22 @@ static void start_small_block(Arena *arena, size_t needed)
     POISON(arena->next, arena->block_size);
 }
 
+/* Faulting a big file's buffer in by small pages takes longer than searching it. The advice covers
+ * the block's whole mapping, since realloc cannot move one that has been split. */
+static void *allocate_large(size_t bytes)
+{
+    char *memory = malloc(bytes);
+    if (memory && bytes >= HUGE_BYTES) {
+        size_t lead = (uintptr_t)memory % (size_t)getpagesize();
+        madvise(memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
+    }
+    return memory;
+}
+
 void *arena_alloc_raw(Arena *arena, size_t bytes)
 {
     if (bytes >= LARGE_BYTES)
-        return add_block(arena, malloc(block_bytes(bytes)));
+        return add_block(arena, allocate_large(block_bytes(bytes)));
     size_t needed = footprint(bytes);
     if (!arena->next || needed > (size_t)(arena->end - arena->next))
         start_small_block(arena, needed);

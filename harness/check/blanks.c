@@ -37,6 +37,19 @@ static size_t find_change(Str text, bool strict)
     return text.len;
 }
 
+/* Adds a whole stretch's kept bytes, run by run, and may spoil sixteen bytes after them. */
+static inline size_t add_runs(const Stretch *stretch, char *out, size_t length)
+{
+    Lanes padded[2] = {stretch->bytes};
+    for (unsigned kept = stretch->dropped ^ ((1U << LANE_COUNT) - 1); kept;) {
+        unsigned first = (unsigned)__builtin_ctz(kept), later = kept + (1U << first);
+        memcpy(out + length, (const char *)padded + first, LANE_COUNT);
+        length += (unsigned)__builtin_ctz(later) - first;
+        kept &= later;
+    }
+    return length;
+}
+
 /* Rewrites the text from `start` on into `out`, which may be the text. Returns the whole length. */
 static size_t rewrite_from(Str text, size_t start, bool strict, char *out)
 {
@@ -49,11 +62,13 @@ static size_t rewrite_from(Str text, size_t start, bool strict, char *out)
         if (!stretch.dropped && count == LANE_COUNT) {
             memcpy(out + length, &stretch.bytes, LANE_COUNT);
             length += LANE_COUNT;
-            continue;
-        }
-        for (size_t i = 0; i < count; i++) {
-            out[length] = (char)stretch.bytes[i];
-            length += !(stretch.dropped >> i & 1);
+        } else if (count == LANE_COUNT && length + LANE_COUNT <= at) {
+            length = add_runs(&stretch, out, length);
+        } else {
+            for (size_t i = 0; i < count; i++) {
+                out[length] = (char)stretch.bytes[i];
+                length += !(stretch.dropped >> i & 1);
+            }
         }
     }
     return length;

@@ -70,17 +70,19 @@ static bool add_directive(CheckParser *p, const CheckHead *head, bool follows_ma
     Str written = keeps_outer_blanks(&file->options)
                       ? head->rest
                       : drop_trailing_blanks(skip_blanks(head->rest));
-    CheckDirective directive = {
-        .prefix = prefix,
-        .written = written,
-        .text = blanks_rewrite(p->arena, written, file->options.strict_whitespace),
-        .line = (uint32_t)head->line,
-        .count = head->count,
-        .kind = (uint8_t)head->kind,
-        .is_literal = head->is_literal};
-    if (!pattern_parse(p, &directive) || !is_well_placed(p, head, &directive, follows_match))
+    vec_reserve(p->arena, &file->directives, 1);
+    CheckDirective *directive = &file->directives.items[file->directives.len];
+    *directive =
+        (CheckDirective){.prefix = prefix,
+                         .written = written,
+                         .text = blanks_rewrite(p->arena, written, file->options.strict_whitespace),
+                         .line = (uint32_t)head->line,
+                         .count = head->count,
+                         .kind = (uint8_t)head->kind,
+                         .is_literal = head->is_literal};
+    if (!pattern_parse(p, directive) || !is_well_placed(p, head, directive, follows_match))
         return false;
-    vec_push(p->arena, &file->directives, directive);
+    file->directives.len++;
     return true;
 }
 

@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "harness/check/parts.h"
 
+enum { SHARED_LITERAL_LENGTHS = 256 };
+
 typedef struct {
     Arena *arena;
     CheckFile *file;
@@ -14,6 +16,8 @@ typedef struct {
     size_t pattern_count;
     VEC(CheckPiece) pieces; /* Reused from one pattern to the next. */
     Buf wildcard;           /* Likewise. */
+                            /* By length, the one piece of a pattern that is all text. */
+    const CheckPiece *lone_literals[SHARED_LITERAL_LENGTHS];
 } CheckParser;
 
 /* `at` is a slice of the directive's `text` while there is one, and otherwise of the source. The

@@ -143,24 +143,29 @@ static void add_piece(Reader *r, CheckPiece piece)
     r->rest = str_skip(r->rest, piece.length);
 }
 
+static const CheckPiece *lone_literal(CheckParser *p, size_t length)
+{
+    const CheckPiece **shared = &p->lone_literals[length % SHARED_LITERAL_LENGTHS];
+    if (!*shared || (*shared)->length != length) {
+        CheckPiece *piece = NEW(p->arena, CheckPiece);
+        *piece = (CheckPiece){PIECE_LITERAL, (uint32_t)length};
+        *shared = piece;
+    }
+    return *shared;
+}
+
 static bool read_pieces(CheckParser *p, CheckDirective *directive)
 {
     Str text = directive->text;
-    Reader r = {p, directive, text};
-    directive->is_chain = true;
-    if (directive->is_literal || find_opening(text) == text.len) {
-        directive->is_fixed = !directive_is_anchored(p->file, directive);
-        add_piece(&r, (CheckPiece){PIECE_LITERAL, (uint32_t)text.len});
-        return true;
-    }
-    r.last_bar = memrchr(text.ptr, '|', text.len);
-    while (r.rest.len > 0) {
-        CheckPiece piece = {0};
-        if (!read_piece(&r, &piece))
-            return false;
+    Reader r = {p, directive, text, memrchr(text.ptr, '|', text.len)};
+    p->pieces.len = 0;
+    for (CheckPiece piece = {0}; r.rest.len > 0 && read_piece(&r, &piece); piece = (CheckPiece){0})
         add_piece(&r, piece);
-    }
-    return true;
+    size_t bytes = p->pieces.len * sizeof(CheckPiece);
+    directive->piece_count = (uint32_t)p->pieces.len;
+    if (bytes > 0)
+        directive->pieces = memcpy(arena_alloc_raw(p->arena, bytes), p->pieces.items, bytes);
+    return r.rest.len == 0;
 }
 
 static bool read_pattern(CheckParser *p, CheckDirective *directive)
@@ -174,19 +179,20 @@ static bool read_pattern(CheckParser *p, CheckDirective *directive)
     if (text.len == 0)
         return parser_fail(p, text, "found empty check string with prefix '%.*s:'",
                            STR_ARG(prefix));
-    return read_pieces(p, directive);
+    directive->is_chain = true;
+    if (!directive->is_literal && find_opening(text) < text.len)
+        return read_pieces(p, directive);
+    directive->is_fixed = !directive_is_anchored(p->file, directive);
+    directive->pieces = lone_literal(p, text.len);
+    directive->piece_count = 1;
+    return true;
 }
 
 bool pattern_parse(CheckParser *p, CheckDirective *directive)
 {
     p->directive = directive;
     p->pattern_count++;
-    p->pieces.len = 0;
     bool is_read = read_pattern(p, directive);
     p->directive = NULL;
-    size_t bytes = p->pieces.len * sizeof(CheckPiece);
-    directive->piece_count = (uint32_t)p->pieces.len;
-    if (bytes > 0)
-        directive->pieces = memcpy(arena_alloc_raw(p->arena, bytes), p->pieces.items, bytes);
     return is_read;
 }

@@ -13,6 +13,14 @@ typedef struct {
     Arena group_arena; /* For one DAG group. */
 } Run;
 
+/* As much of an event as it takes to go on; most are never recorded. */
+typedef struct {
+    const CheckDirective *directive;
+    CheckOutcome outcome;
+    uint32_t round;
+    Str searched, match, overlapped;
+} Search;
+
 /* The directives from `first` up to `end`. */
 typedef struct {
     const CheckDirective *first, *end;
@@ -33,31 +41,39 @@ typedef struct {
     StrMap resumptions[2];
 } DagGroup;
 
-static bool is_recorded(const Run *run, const CheckEvent *event)
+static bool is_recorded(const Run *run, const Search *search)
 {
-    if (check_event_is_failure(event) || run->request.recording == RECORD_EVERYTHING)
+    if (search->outcome >= EVENT_NOT_FOUND || run->request.recording == RECORD_EVERYTHING)
         return true;
-    return run->request.recording == RECORD_MATCHES && event->outcome == EVENT_MATCHED &&
-           event->directive->kind != CHECK_END;
+    return run->request.recording == RECORD_MATCHES && search->outcome == EVENT_MATCHED &&
+           search->directive->kind != CHECK_END;
 }
 
-/* Must come before the next search. Returns whether the event is no failure. */
-static inline bool record(Run *run, CheckEvent *event)
+static void add_event(Run *run, const Search *search)
 {
-    if (is_recorded(run, event) && !cancel_is_raised(run->request.cancel)) {
-        searcher_describe(&run->searcher, event);
-        vec_push(run->arena, &run->result->events, *event);
-    }
-    return !check_event_is_failure(event);
-}
-
-static inline void search(Run *run, const CheckDirective *directive, Str region, CheckEvent *event)
-{
-    *event = (CheckEvent){directive, EVENT_INVALID, .round = 1, .searched = region};
     if (cancel_is_raised(run->request.cancel))
         return;
-    event->outcome = searcher_find(&run->searcher, directive, region, &event->match);
-    if (event->outcome == EVENT_MATCHED)
+    vec_push(run->arena, &run->result->events,
+             (CheckEvent){search->directive, search->outcome, search->round, search->searched,
+                          search->match, .overlapped = search->overlapped});
+    searcher_describe(&run->searcher, vec_last(&run->result->events));
+}
+
+/* Must come before the next search. Returns whether the outcome is no failure. */
+static inline bool record(Run *run, const Search *search)
+{
+    if (is_recorded(run, search))
+        add_event(run, search);
+    return search->outcome < EVENT_NOT_FOUND;
+}
+
+static inline void look_for(Run *run, const CheckDirective *directive, Str region, Search *search)
+{
+    *search = (Search){directive, EVENT_INVALID, .round = 1, .searched = region};
+    if (cancel_is_raised(run->request.cancel))
+        return;
+    search->outcome = searcher_find(&run->searcher, directive, region, &search->match);
+    if (search->outcome == EVENT_MATCHED && directive->has_definitions)
         searcher_define(&run->searcher, directive);
 }
 
@@ -65,11 +81,11 @@ static bool check_each_not(Run *run, Directives nots, Str region)
 {
     bool holds = true;
     for (const CheckDirective *directive = nots.first; directive != nots.end; directive++) {
-        CheckEvent event;
-        search(run, directive, region, &event);
-        if (event.outcome != EVENT_INVALID)
-            event.outcome = event.outcome == EVENT_MATCHED ? EVENT_EXCLUDED : EVENT_ABSENT;
-        holds &= record(run, &event);
+        Search search;
+        look_for(run, directive, region, &search);
+        if (search.outcome != EVENT_INVALID)
+            search.outcome = search.outcome == EVENT_MATCHED ? EVENT_EXCLUDED : EVENT_ABSENT;
+        holds &= record(run, &search);
     }
     return holds;
 }
@@ -79,8 +95,10 @@ static Directives all_of(const CheckDirectives *list)
     return (Directives){list->items, list->len ? list->items + list->len : list->items};
 }
 
-static bool check_nots(Run *run, PendingNots nots, Str region)
+static inline bool check_nots(Run *run, PendingNots nots, Str region)
 {
+    if (!nots.has_implicit && nots.written.first == nots.written.end)
+        return true;
     bool holds =
         !nots.has_implicit || check_each_not(run, all_of(&run->file->implicit_nots), region);
     return check_each_not(run, nots.written, region) && holds;
@@ -113,24 +131,24 @@ static void claim(Run *run, DagGroup *group, Str match)
 static bool check_dag_member(Run *run, DagGroup *group, const CheckDirective *directive)
 {
     uint64_t *resumption = resumption_of(run, group, directive);
-    CheckEvent event;
-    search(run, directive, str_skip(group->region, resumption ? *resumption : 0), &event);
-    while (event.outcome == EVENT_MATCHED) {
+    Search search;
+    look_for(run, directive, str_skip(group->region, resumption ? *resumption : 0), &search);
+    while (search.outcome == EVENT_MATCHED) {
         if (resumption)
-            *resumption = (uint64_t)(event.searched.ptr - group->region.ptr);
-        Str overlapped = event.overlapped = claims_find_overlap(&group->claims, event.match);
+            *resumption = (uint64_t)(search.searched.ptr - group->region.ptr);
+        Str overlapped = search.overlapped = claims_find_overlap(&group->claims, search.match);
         if (!overlapped.ptr) {
-            claim(run, group, event.match);
+            claim(run, group, search.match);
             break;
         }
         /* A later claim could come between the two starts, and be the one that is overlapped. */
-        if (event.match.ptr < overlapped.ptr)
+        if (search.match.ptr < overlapped.ptr)
             resumption = NULL;
-        event.outcome = EVENT_DISCARDED;
-        record(run, &event);
-        search(run, directive, from(str_end(overlapped), group->region), &event);
+        search.outcome = EVENT_DISCARDED;
+        record(run, &search);
+        look_for(run, directive, from(str_end(overlapped), group->region), &search);
     }
-    return record(run, &event);
+    return record(run, &search);
 }
 
 /* Takes the directives of this kind from the front. */
@@ -166,19 +184,19 @@ static bool check_in_order(Run *run, const CheckDirective *directive, Str *regio
                            const char **start)
 {
     for (uint32_t round = 1; round <= directive->count; round++) {
-        CheckEvent event;
-        search(run, directive, *region, &event);
-        event.round = round;
-        if (event.outcome == EVENT_MATCHED &&
-            !is_on_right_line(directive->kind, str_between(region->ptr, event.match.ptr)))
-            event.outcome = EVENT_WRONG_LINE;
-        if (!record(run, &event))
+        Search search;
+        look_for(run, directive, *region, &search);
+        search.round = round;
+        if (search.outcome == EVENT_MATCHED &&
+            !is_on_right_line(directive->kind, str_between(region->ptr, search.match.ptr)))
+            search.outcome = EVENT_WRONG_LINE;
+        if (!record(run, &search))
             return false;
-        *start = round == 1 ? event.match.ptr : *start;
-        bool is_stationary = str_end(event.match) == region->ptr && !directive->has_uses;
+        *start = round == 1 ? search.match.ptr : *start;
+        bool is_stationary = str_end(search.match) == region->ptr && !directive->has_uses;
         if (is_stationary && run->request.recording == RECORD_FAILURES)
             break;
-        *region = from(str_end(event.match), *region);
+        *region = from(str_end(search.match), *region);
     }
     return true;
 }

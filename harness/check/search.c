@@ -18,7 +18,7 @@ Searcher searcher_new(Arena *arena, const CheckFile *file, CheckBindings *bindin
 
 void searcher_release(Searcher *s)
 {
-    regex_cache_clear(&s->regexes);
+    regex_cache_release(&s->regexes);
     arena_free(&s->scratch);
 }
 
@@ -189,7 +189,7 @@ CheckOutcome searcher_find(Searcher *s, const CheckDirective *directive, Str reg
 
 void searcher_define(Searcher *s, const CheckDirective *directive)
 {
-    for (size_t i = 0; directive->has_definitions && i < directive->piece_count; i++)
+    for (size_t i = 0; i < directive->piece_count; i++)
         if (piece_is_definition(&directive->pieces[i]))
             bindings_set(s->bindings, directive->pieces[i].variable, s->captures.items[i]);
 }

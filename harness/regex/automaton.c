@@ -47,12 +47,32 @@ static void add_elements(Arena *arena, Elements *elements, const RegexNode *node
         elements->groups[node->group] = (struct ElementSpan){first, elements->nodes.len};
 }
 
+/* A reference follows the end of its group, so one pass from left to right is enough. */
+static ByteSet collect_bytes(const Elements *elements, const RegexNode *node)
+{
+    ByteSet bytes = {0};
+    if (node->kind == REGEX_TEXT)
+        byteset_add_text(&bytes, node->text, elements->ignore_case);
+    else if (node->kind == REGEX_SET)
+        bytes = *node->set;
+    else if (node->kind == REGEX_BACK_REFERENCE)
+        bytes = elements->group_bytes[node->group];
+    vec_each (child, &node->children) {
+        ByteSet more = collect_bytes(elements, child);
+        byteset_add_set(&bytes, &more);
+    }
+    if (node->kind == REGEX_GROUP)
+        elements->group_bytes[node->group] = bytes;
+    return bytes;
+}
+
 Elements automaton_elements(Arena *arena, const RegexTree *tree)
 {
     Elements elements = {.groups = NEW_ARRAY(arena, struct ElementSpan, tree->group_count + 1),
+                         .group_bytes = NEW_ARRAY(arena, ByteSet, tree->group_count + 1),
                          .ignore_case = tree->ignore_case};
     add_elements(arena, &elements, &tree->root);
-    regex_collect_bytes(&tree->root, tree->ignore_case, &elements.bytes);
+    elements.group_bytes[0] = collect_bytes(&elements, &tree->root);
     return elements;
 }
 
@@ -133,8 +153,9 @@ static uint32_t build_node(Builder *b, const RegexNode *node, uint32_t next)
     case REGEX_ANCHOR:
         return add_state(b, (State){.kind = STATE_ANCHOR, .next = next, .anchor = node->anchor});
     case REGEX_BACK_REFERENCE:
-        return build_loop(b, &(RegexNode){.kind = REGEX_SET, .set = &b->elements->bytes}, true,
-                          next);
+        return build_loop(
+            b, &(RegexNode){.kind = REGEX_SET, .set = &b->elements->group_bytes[node->group]}, true,
+            next);
     case REGEX_CHOICE:
         return build_choice(b, node, next);
     case REGEX_REPEAT:

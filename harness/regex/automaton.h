@@ -33,8 +33,8 @@ typedef struct {
     VEC(RegexNode) nodes;
     struct ElementSpan {
         size_t first, end;
-    } * groups;    /* By number; 0 to 0 for one inside an element. */
-    ByteSet bytes; /* All that the expression can take. */
+    } * groups;           /* By number; 0 to 0 for one inside an element. */
+    ByteSet *group_bytes; /* All that each group can take; group 0 is the whole. */
     bool ignore_case;
 } Elements;
 
@@ -47,7 +47,7 @@ typedef struct {
 
 Elements automaton_elements(Arena *arena, const RegexTree *tree);
 
-/* False if it would have too many states. A back-reference becomes any run of the expression's
+/* False if it would have too many states. A back-reference becomes any run of its group's
  * bytes, so with one the automaton accepts too much. */
 bool automaton_build(Arena *arena, const Elements *elements, bool is_backward,
                      Automaton *automaton);

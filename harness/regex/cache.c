@@ -4,14 +4,21 @@
 #include "harness/regex/syntax.h"
 
 /* An expression weighs as much as it has bytes and states. */
-enum { MOST_WEIGHT = 16 << 10 };
+enum { MOST_WEIGHT = 4 << 10 };
 
-void regex_cache_clear(RegexCache *cache)
+static void forget_all(RegexCache *cache)
 {
     vec_each (entry, &cache->regexes)
         regex_release(entry->value);
+    arena_reset(&cache->arena);
+    cache->regexes = (StrMap){0};
+    cache->weight = 0;
+}
+
+void regex_cache_release(RegexCache *cache)
+{
+    forget_all(cache);
     arena_free(&cache->arena);
-    *cache = (RegexCache){.ignore_case = cache->ignore_case};
 }
 
 /* The text's length comes first, so that no text can pass for another's references. */
@@ -29,7 +36,7 @@ static const char *compile(RegexCache *cache, Str key, Str written, const IdMap 
                            Regex **regex)
 {
     if (cache->weight > MOST_WEIGHT)
-        regex_cache_clear(cache);
+        forget_all(cache);
     cache->weight += written.len;
     RegexTree tree;
     const char *error =

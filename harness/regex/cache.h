@@ -16,5 +16,5 @@ typedef struct {
  * valid until the next call. */
 const char *regex_cache_get(RegexCache *cache, Arena *scratch, Str written,
                             const IdMap *far_references, Regex **regex);
-void regex_cache_clear(RegexCache *cache);
+void regex_cache_release(RegexCache *cache);
 #endif

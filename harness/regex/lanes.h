@@ -3,6 +3,8 @@
 #define HARNESS_REGEX_LANES_H
 #include "base/str.h"
 
+#include <endian.h>
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -18,15 +20,29 @@ static inline Lanes lanes_load(const char *at)
     return lanes;
 }
 
+/* At most eight bytes as a little-endian number, by loads that may overlap. */
+static inline uint64_t lanes_load_word(const char *at, size_t count)
+{
+    uint32_t low, high;
+    if (count == 0)
+        return 0;
+    if (count < sizeof low)
+        return (uint8_t)at[0] | (uint64_t)(uint8_t)at[count / 2] << count / 2 * 8 |
+               (uint64_t)(uint8_t)at[count - 1] << (count - 1) * 8;
+    memcpy(&low, at, sizeof low);
+    memcpy(&high, at + count - sizeof high, sizeof high);
+    return le32toh(low) | (uint64_t)le32toh(high) << (count - sizeof high) * 8;
+}
+
 /* As `lanes_load`, with zeros for what lies at or past `end`. */
 static inline Lanes lanes_load_before(const char *at, const char *end)
 {
-    if (__builtin_expect(end - at >= LANE_COUNT, true))
+    typedef uint64_t Words __attribute__((vector_size(LANE_COUNT)));
+    size_t count = (size_t)(end - at), low = MIN_OF(count, sizeof(uint64_t));
+    if (__builtin_expect(count >= LANE_COUNT, true))
         return lanes_load(at);
-    Lanes lanes = {0};
-    for (int i = 0; i < end - at; i++)
-        lanes[i] = (signed char)at[i];
-    return lanes;
+    return (Lanes)(Words){htole64(lanes_load_word(at, low)),
+                          htole64(lanes_load_word(at + low, count - low))};
 }
 
 static inline Lanes lanes_of(char byte)

@@ -10,20 +10,31 @@ typedef struct {
     Lanes fold, wanted;
 } Probe;
 
+static inline Lanes lower_case(Lanes bytes)
+{
+    return bytes | ((bytes >= lanes_of('A')) & (bytes <= lanes_of('Z')) & lanes_of(CASE_BIT));
+}
+
+static inline unsigned differences(Lanes one, Lanes other, bool ignore_case)
+{
+    unsigned differing = lanes_mask(one != other);
+    return differing && ignore_case ? lanes_mask(lower_case(one) != lower_case(other)) : differing;
+}
+
 size_t literal_agreement(Str text, const char *at, bool ignore_case)
 {
-    size_t same = 0;
-    for (; same + LANE_COUNT <= text.len; same += LANE_COUNT) {
-        unsigned differing = lanes_mask(lanes_load(text.ptr + same) != lanes_load(at + same));
-        if (differing) {
-            same += (size_t)__builtin_ctz(differing);
-            break;
-        }
+    if (text.len < LANE_COUNT) {
+        unsigned differing = differences(lanes_load_before(text.ptr, text.ptr + text.len),
+                                         lanes_load_before(at, at + text.len), ignore_case);
+        return differing ? (size_t)__builtin_ctz(differing) : text.len;
     }
-    while (same < text.len && (text.ptr[same] == at[same] ||
-                               (ignore_case && char_lower(text.ptr[same]) == char_lower(at[same]))))
-        same++;
-    return same;
+    size_t last = text.len - LANE_COUNT;
+    for (size_t from = 0;; from = MIN_OF(from + LANE_COUNT, last)) {
+        unsigned differing =
+            differences(lanes_load(text.ptr + from), lanes_load(at + from), ignore_case);
+        if (differing || from == last)
+            return differing ? from + (size_t)__builtin_ctz(differing) : text.len;
+    }
 }
 
 static inline Probe probe_at(const Literal *literal, size_t offset)

@@ -9,7 +9,7 @@
 enum {
     /* Each limit is for one starting place. */
     SKIMMING_STEPS = 500,
-    BACKTRACKING_STEPS = 400 * 1000 * 1000,
+    BACKTRACKING_STEPS = 100 * 1000 * 1000,
     BACKTRACKING_KILOBYTES = 512 << 10,
     /* What a callout tells PCRE2 to do. */
     GO_ON = 0,

@@ -32,7 +32,7 @@ Regex *regex_new(const RegexTree *tree)
     regex->elements = automaton_elements(arena, tree);
     regex->simulation = simulation_new(arena, &regex->elements);
     regex->clues = clues_of(tree);
-    regex->stays_in_line = !byteset_has(&regex->elements.bytes, '\n');
+    regex->stays_in_line = !byteset_has(&regex->elements.group_bytes[0], '\n');
     regex->boundaries = NEW_ARRAY(arena, size_t, regex->elements.nodes.len + 1);
     regex->groups = NEW_ARRAY(arena, Str, tree->group_count + 1);
     regex->is_unfit_for_skimming = tree->has_back_references;

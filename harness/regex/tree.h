@@ -46,9 +46,6 @@ typedef struct {
     bool has_back_references;
 } RegexTree;
 
-/* Adds to `bytes` every byte that the node's texts and sets can take. */
-void regex_collect_bytes(const RegexNode *node, bool ignore_case, ByteSet *bytes);
-
 static inline bool regex_is_word_byte(char byte)
 {
     return char_is_alnum(byte) || byte == '_';

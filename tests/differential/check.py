@@ -72,7 +72,7 @@ def regex_pattern(rng):
             pieces.append(f"{{{{{regex(rng, 2)}()}}}}" if kind < 0.85 else rng.choice("abc"))
     if names and rng.random() < 0.2:
         pieces.append(f"[[{rng.choice(names)}]]")
-    return "".join(pieces) + rng.choice(["", "", "", "{{$}}", "{{[[:>:]]}}"])
+    return "".join(pieces) + rng.choice(["", "", "", "{{$}}", "{{[[:>:]].}}"])
 
 
 def regexes(rng):
