@@ -135,7 +135,7 @@ int cat_run(Call *call)
     vec_each (path, &paths) {
         int error = copy_file(&cat, *path, &source);
         if (error) {
-            stream_printf(call->err, "[Errno %d] %s: '%.*s'\n", error, file_error(error),
+            stream_printf(call->err, "[Errno %d] %s: '%.*s'", error, file_error(error),
                           STR_ARG(*path));
             return 1;
         }

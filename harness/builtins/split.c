@@ -34,17 +34,19 @@ static Str line_end_of(Str text)
     return at > 0 && text.ptr[at - 1] == '\n' ? STR("\n\r") : STR("\r");
 }
 
+static bool is_special(const Call *call, Str path)
+{
+    struct stat info;
+    return fs_stat(call->fs, path, &info) == 0 && !S_ISDIR(info.st_mode) && !S_ISREG(info.st_mode);
+}
+
 /* Whatever else has the folder's name makes way, a link to a folder included. */
 static int make_output_folder(Call *call, Str folder)
 {
     int error = fs_make_folder(call->fs, folder);
     struct stat info;
-    if (error == EEXIST && fs_stat_link(call->fs, folder, &info) == 0 && !S_ISDIR(info.st_mode)) {
-        if (fs_stat(call->fs, folder, &info) == 0 && !S_ISDIR(info.st_mode) &&
-            !S_ISREG(info.st_mode))
-            return fail_on(call, folder, "output cannot be a special file");
+    if (error == EEXIST && fs_stat_link(call->fs, folder, &info) == 0 && !S_ISDIR(info.st_mode))
         fs_remove(call->fs, folder);
-    }
     if (error)
         error = fs_make_folders(call->fs, folder);
     return error ? fail_on(call, folder, file_error(error)) : 0;
@@ -84,6 +86,8 @@ static int split(Call *call, Str path, Str folder, bool leading_lines)
     int error = call_read(call, path, &note->text);
     if (error)
         return fail_on(call, path, file_error(error));
+    if (is_special(call, folder))
+        return fail_on(call, folder, "output cannot be a special file");
     Diag diag = diag_new(call->arena);
     bool parsed = split_parse(call->arena, &(Source){path, note->text}, &note->parts, &diag);
     stream_write(call->err, buf_str(&diag.text));

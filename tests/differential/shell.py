@@ -18,7 +18,8 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(ROOT / "tests/e2e"))
 import shell_cases  # noqa: E402
 
-SETUP = "seq 3 > a && seq 2 5 > b && printf ' 1\\r\\n2  3\\n' > c && mkdir d\n"
+SETUP = "seq 3 > a && seq 2 5 > b && printf ' 1\\r\\n2  3\\n' > c && mkdir d && " \
+    "sh -c 'for n in $(seq 30); do ln a d/out$n; done'\n"
 PIECES = ["a", "b", "x", "1", "2", "-", "=", "$V", "#", "'p q'", '"p q"', "''", '"\\""', '"\\$"',
           '"\\n"', "\\n", "\\ ", "\\;", "'|'", "'*'", "?", "[ab]", "é"]
 COMMANDS = ["true", "false", "sh -c 'echo o; echo e >&2; exit 2'", "sh -c 'kill -ABRT $$'", "sort",
@@ -26,7 +27,8 @@ COMMANDS = ["true", "false", "sh -c 'echo o; echo e >&2; exit 2'", "sh -c 'kill 
             "diff a a", "diff a b", "diff -u a -", "diff -U1 -w c a", "diff -b b c", "printenv V",
             "absent", "mkdir d/e", "rm -f none", "cd d", "export V=2", ":"]
 PREFIXES = ["", "", "", "", "", "not ", "! ", "not not ", "env V=1 ", "env -u V not "]
-REDIRECTS = ["> {}", ">{}", ">> {}", "2> {}", "2>>{}", "&> {}", ">& {}", "2>&1", "2>&1", "< %t/a"]
+REDIRECTS = ["> {}", ">{}", ">> {}", "2> {}", "2>>{}", "&> {}", ">& {}", "2>&1", "2>&1",
+             "< %t/d/{}"]
 
 
 class Lines:
@@ -83,6 +85,12 @@ def run(runner, folder, lines, bash, tools):
     return [found[number] for number in range(len(lines))]
 
 
+def agree(wanted, got):
+    # When the shell itself ends a test, lit has started part of the pipeline already.
+    depth = 2 if wanted[0] == "UNRESOLVED" or wanted[1].endswith(" 127") else 3
+    return wanted[:depth] == got[:depth]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
@@ -98,13 +106,16 @@ def main():
             theirs = run(tools / "lit", folder, [case[0] for case in cases], bash, tools)
             differences += [f"{case[0]}\n  lit gives {got[0]}, not {case[-1]}"
                             for case, got in zip(cases, theirs) if got[0] != case[-1]]
-        theirs = run(tools / "lit", folder, lines, False, tools)
         ours = run(ROOT / "build/bin/relit", folder, lines, False, tools)
-    for line, wanted, got in zip(lines, theirs, ours):
-        # When the shell itself ends a test, lit has started part of the pipeline already.
-        depth = 2 if wanted[0] == "UNRESOLVED" or wanted[1].endswith(" 127") else 3
-        if wanted[:depth] != got[:depth]:
-            differences.append(f"{line.splitlines()[-1]}\n  lit   {wanted}\n  relit {got}")
+        # lit drains a pipe while its reader may still be starting, so it gets three tries.
+        open_cases = [(line, got, None) for line, got in zip(lines, ours)]
+        for _ in range(3):
+            if open_cases:
+                theirs = run(tools / "lit", folder, [case[0] for case in open_cases], False, tools)
+                open_cases = [(line, got, wanted) for (line, got, _), wanted
+                              in zip(open_cases, theirs) if not agree(wanted, got)]
+    differences += [f"{line.splitlines()[-1]}\n  lit   {wanted}\n  relit {got}"
+                    for line, got, wanted in open_cases]
     total = len(lines) + len(shell_cases.INTERNAL) + len(shell_cases.BASH)
     print(*differences[:20], f"{total - len(differences)} of {total} agree with lit", sep="\n")
     return bool(differences)

@@ -31,7 +31,7 @@ WORDS = [
     ("touch a b && " + prints("echo ?", r"a b\n"), PASS, UNRESOLVED),
     ("mkdir only && cd on* && touch here && test -f ../only/here", PASS, UNRESOLVED),
     ("env A=* printenv A | grep -qx '[*]'", PASS, UNRESOLVED),
-    ("printf 'a b\\r\\n' > f && " + words("x%{readfile:f}y", r"xa b\ny"), PASS),
+    ("printf 'a b\\r\\n' > f\nRUN: " + words("x%{readfile:f}y", r"xa b\ny"), PASS),
     ("true %{readfile:missing} || true", FAIL),
 ]
 

@@ -1,4 +1,6 @@
 """The internal shell, bash scripts, and the commands that stand in for LLVM's small tools."""
+import os
+
 import shell_cases
 from support import RELIT, ScratchTest
 
@@ -122,6 +124,12 @@ class Commands(ScratchTest):
             self.write("in", text)
             self.assertIn(message, self.relit("split", "in", "out", status=1).stderr)
             self.assertFalse((self.folder / "out").exists())
+
+    def test_split_refuses_a_special_file_before_it_looks_for_parts(self):
+        os.mkfifo(self.folder / "fifo")
+        self.assertIn("fifo: output cannot be a special file",
+                      self.relit("split", "-", "fifo", status=1).stderr)
+        self.assertTrue((self.folder / "fifo").is_fifo())
 
     def test_not(self):
         for arguments, status in [(["false"], 0), (["true"], 1), ([], 1), (["absent"], 1),
