@@ -134,7 +134,9 @@ static ManglingId number_fragment(Numberer *n, FragmentKind kind, Str text)
         str_contains(text, (Str){"", 1}) ||
         (kind == FRAGMENT_NAME && char_is_in(text.ptr[0], "TG")))
         return 0;
-    /* An abbreviation such as Sa is no name by the grammar, but is the way to write one. */
+    /* Abbreviations such as St and Sa are no names by the grammar, but are how to write them. */
+    if (kind == FRAGMENT_NAME && str_is(text, "St"))
+        return number_identifier(n, STR("std"));
     bool as_type = kind == FRAGMENT_TYPE || (kind == FRAGMENT_NAME && text.ptr[0] == 'S');
     void *memory = NULL;
     const Component *tree = cplus_demangle_v3_components(

@@ -1,0 +1,50 @@
+/* Matching and auditing. The module ends at a form feed, and a profile follows. */
+#include "matcher/ir/reader.h"
+#include "matcher/stale/audit.h"
+#include "matcher/stale/loader.h"
+#include "matcher/stale/staleness.h"
+
+static const SampleThresholds eager = {.max_calls = UINT32_MAX, .similarity_percent = 50};
+
+static void match_as_opt(Arena *arena, const SampleFile *file, const IrModule *module)
+{
+    LoadedProfile profile = loaded_for_module(arena, file, module, NULL);
+    Roster roster = roster_new(arena, module, &profile, NULL);
+    Trace trace = {arena};
+    SampleMatch match = {&roster, {eager, true, true, true, &trace}};
+    SamplePassOptions options = sample_pass_defaults();
+    options.inline_remarks = true;
+    Buf out = buf_new(arena);
+    match_run(arena, &match);
+    trace_print(&trace, &out);
+    staleness_count(arena, &match);
+    loader_print(arena, &match, &options, true, &out);
+}
+
+static void audit(Arena *arena, const SampleFile *file, const IrModule *module)
+{
+    SampleAudit *whole = sample_audit_new(arena, file, eager);
+    sample_audit_declare(whole, module);
+    const SampleModuleFit *fit = sample_audit_fit(arena, whole, module);
+    SampleCounts samples = sample_audit_conclude(arena, whole, &fit, 1).samples;
+    if (samples.lost > samples.mismatched || samples.mismatched > samples.total)
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Arena arena = {0};
+    Diag diag = diag_new(&arena);
+    Str rest = {(const char *)data, size};
+    Source source = {STR("module.ll"), str_take_until(&rest, '\f')};
+    SampleFile file;
+    SampleError error;
+    IrModule module;
+    if (sample_parse(&arena, rest, (SampleReadOptions){0}, &file, &error) &&
+        ir_module_parse(&arena, &source, &module, &diag)) {
+        match_as_opt(&arena, &file, &module);
+        audit(&arena, &file, &module);
+    }
+    arena_free(&arena);
+    return 0;
+}
