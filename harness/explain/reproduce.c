@@ -60,6 +60,15 @@ static void add_path_export(Writer *writer, Str folders)
     buf_add(&writer->out, extends ? STR(":\"$PATH\" ") : STR(" "));
 }
 
+static Str without_temporary_folders(const Writer *writer, Str folders)
+{
+    StrList all = str_split(writer->arena, folders, ':'), kept = {0};
+    vec_each (folder, &all)
+        if (!path_is_within(*folder, writer->attempt->temporary, NULL))
+            vec_push(writer->arena, &kept, *folder);
+    return str_join(writer->arena, kept, STR(":"));
+}
+
 /* Only what the suite sets differently from the user's own environment. */
 static void add_exports(Writer *writer)
 {
@@ -69,7 +78,10 @@ static void add_exports(Writer *writer)
     vec_each (entry, &writer->attempt->test->config->env.entries) {
         Str value = *entry, name = str_take_until(&value, '=');
         Str own = env_get(&writer->own_env, name);
-        if ((own.ptr && str_eq(own, value)) || str_is(name, "LLVM_DISABLE_CRASH_REPORT"))
+        if (str_is(name, "PATH"))
+            value = without_temporary_folders(writer, value);
+        if ((own.ptr && str_eq(own, value)) || str_is(name, "LLVM_DISABLE_CRASH_REPORT") ||
+            (path_is_absolute(value) && path_is_within(value, writer->attempt->temporary, NULL)))
             continue;
         if (str_is(name, "PATH"))
             add_path_export(writer, value);
@@ -107,7 +119,7 @@ static Str from_folder(const CommandRecord *record, Str path)
     return is_below && rest.len > 0 && rest.ptr[0] != '-' ? rest : path;
 }
 
-static void add_redirects(Writer *writer, const CommandRecord *record, bool is_first)
+static void add_redirects(Writer *writer, const CommandRecord *record, bool may_read_terminal)
 {
     static const char *const operators[] = {"<", ">", "2>"};
     bool joins_before_redirect =
@@ -116,7 +128,7 @@ static void add_redirects(Writer *writer, const CommandRecord *record, bool is_f
         buf_add(&writer->out, STR("2>&1 "));
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
         RedirectRecord file = record->files[fd];
-        if (fd == STDIN_FILENO && is_first && file.path.len == 0)
+        if (fd == STDIN_FILENO && may_read_terminal && file.path.len == 0)
             file.path = STR("/dev/null");
         if (file.path.len == 0 || (fd == STDERR_FILENO && record->err_joins_out))
             continue;
@@ -143,7 +155,8 @@ static void add_command(Writer *writer, const CommandRecord *record, bool is_fir
     for (size_t i = 1; i < record->args.len; i++)
         add_word(writer,
                  is_stand_in ? from_folder(record, record->args.items[i]) : record->args.items[i]);
-    add_redirects(writer, record, is_first);
+    Str name = record->args.items[0];
+    add_redirects(writer, record, is_first && !str_is(name, "echo") && !str_is(name, "printf"));
 }
 
 static void add_pipeline(Writer *writer, const CommandRecord *last)

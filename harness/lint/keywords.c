@@ -17,22 +17,26 @@ static bool has_word(Str text)
     return false;
 }
 
-static bool names_a_part(const Linter *linter, Str command)
+static Str stem_of(Str name)
 {
-    vec_each (part, &linter->parts)
-        if (str_contains(command, part->name))
+    name = path_name(name);
+    return str_take_while(&name, char_is_alnum);
+}
+
+static bool names_a_part(const StrMap *stems, Str command)
+{
+    for (; command.len > 0; command = str_skip(command, 1))
+        if (strmap_find(stems, str_take_while(&command, char_is_alnum)))
             return true;
     return false;
 }
 
 /* Tests often keep each command beside the part that it reads. Such a command names the part or
  * the scratch folder, which one that is mere data has no cause to. */
-static bool is_meant_to_run(const Linter *linter, const Step *step, const SplitPart *part)
+static bool is_meant_to_run(const StrMap *stems, const Step *step)
 {
-    Str name = path_name(part->name), stem = str_head(name, str_find_byte(name, '.'));
     return step->keyword != KEYWORD_RUN || str_contains(step->text, STR("%t")) ||
-           str_contains(step->text, STR("%{")) || str_contains(step->text, stem) ||
-           names_a_part(linter, step->text);
+           str_contains(step->text, STR("%{")) || names_a_part(stems, step->text);
 }
 
 static void report(Linter *linter, const KeywordLine *line, const SplitPart *part)
@@ -59,6 +63,10 @@ static bool hides_commands(const Linter *linter, const KeywordLine *line)
 void lint_keywords(Linter *linter)
 {
     const Script *script = &linter->outline.script;
+    StrMap stems = {0};
+    vec_each (each, &linter->parts)
+        if (stem_of(each->name).len > 0)
+            strmap_insert(linter->arena, &stems, stem_of(each->name), NULL);
     const SplitPart *part = linter->parts.items;
     const Step *step = script->steps.items;
     vec_each (line, &script->keyword_lines) {
@@ -72,7 +80,7 @@ void lint_keywords(Linter *linter)
                 step++;
             is_stray = step->first_line == line->line &&
                        (has_word(leader_of(&linter->outline.source, line)) ||
-                        !is_meant_to_run(linter, step, part));
+                        !is_meant_to_run(&stems, step));
         }
         if (is_stray)
             report(linter, line, part);

@@ -132,6 +132,7 @@ bool attempt_prepare(Arena *arena, const Session *session, const Test *test, Att
         return false;
     if (session->options->no_execute)
         return decide(attempt, CODE_PASS, (Str){0});
+    attempt->temporary = session->scratch.temporary;
     attempt->exec_folder = test_exec_folder(arena, test);
     attempt->output_folder = scratch_output_folder(&session->scratch, arena, test);
     if (!script_expand(arena, test, &attempt->source, &attempt->script, attempt->output_folder,

@@ -10,6 +10,7 @@ typedef struct {
     Script script;
     Expansion expansion;
     Str exec_folder, output_folder;
+    Str temporary; /* The run's own folder, which ends with it. */
     Env env;
     bool expected_to_fail;
     ResultCode code; /* Before XFAIL is applied. SKIPPED if the run was stopped meanwhile. */

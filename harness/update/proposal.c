@@ -71,7 +71,8 @@ static bool propose_checks(const Proposer *p, const Cancel *cancel)
     Proposal *proposal = p->proposal;
     const CheckReport *report = proposal->checker->notes.check;
     if (!report->result || report->result->verdict != CHECK_FAILED)
-        return refuse(p, STR("FileCheck had no input, or could not use its check file"));
+        return refuse(p, report->file->state == CHECK_FILE_OK ? STR("FileCheck had no input")
+                                                              : STR("the check file is malformed"));
     Origin *origin = &proposal->origin;
     if (!origin_find(p->arena, p->search, proposal_check_path(p->arena, proposal->checker),
                      report->file->source.text, origin))
@@ -171,8 +172,9 @@ bool proposal_make(Arena *arena, const OriginSearch *search, const Cancel *cance
     const ShellResult *shell = &search->attempt->shell;
     *proposal = (Proposal){shell->decisive};
     Proposer p = {arena, search, search->attempt, proposal};
-    if (!shell->decisive || shell->message.len > 0)
-        return refuse(&p, STR("the shell could not run the line"));
+    Str message = shell->message;
+    if (!shell->decisive || message.len > 0)
+        return refuse(&p, message.len ? str_take_line(&message) : STR("the line could not be run"));
     if (!check_commands(&p, shell->decisive))
         return false;
     return shell->decisive->notes.check ? propose_checks(&p, cancel) : propose_contents(&p);

@@ -20,7 +20,7 @@ static void add_file_name(Page *page, const JournalEntry *entry)
     page_add(page, INK_PLAIN, STR("\n"));
 }
 
-void review_add_changes(Buf *out, const Journal *journal, bool colour)
+void review_add_changes(Buf *out, const Journal *journal)
 {
     Page page = page_new(journal->arena);
     vec_each (entry, &journal->entries) {
@@ -30,7 +30,7 @@ void review_add_changes(Buf *out, const Journal *journal, bool colour)
         add_file_name(&page, entry);
         page_add_diff(&page, &diff, 0, MAX_SHOWN_LINES);
     }
-    buf_add(out, buf_str(colour ? &page.coloured : &page.plain));
+    buf_add(out, buf_str(&page.plain));
 }
 
 /* Reads no further than the line's end. Returns false at the input's end or on an interrupt. */

@@ -8,7 +8,7 @@
 typedef enum { REVIEW_ASK, REVIEW_ACCEPT_ALL, REVIEW_DECLINE_ALL } ReviewStanding;
 
 /* Adds a diff of each changed file, safe for a terminal. */
-void review_add_changes(Buf *out, const Journal *journal, bool colour);
+void review_add_changes(Buf *out, const Journal *journal);
 
 /* Asks on standard input about each change from the entry's original to `proposed`, and returns
  * the text with those that were accepted. The end of the input declines the rest. */

@@ -275,7 +275,7 @@ bool update_test(Updates *updates, const Test *test, Buf *remarks)
     Arena *arena = &updates->worker->arena, *kept = &updates->worker->kept;
     Update u = {updates, test, .arena = arena, .journal = {arena}, .remarks = remarks};
     bool passes = update(&u);
-    review_add_changes(remarks, &u.journal, false);
+    review_add_changes(remarks, &u.journal);
     vec_each (entry, &u.journal.entries)
         if (journal_entry_is_changed(entry))
             vec_push(kept, &updates->changed_files, str_copy(kept, entry->path));

@@ -1,0 +1,88 @@
+"""relit --watch."""
+import re
+import shutil
+import signal
+import subprocess
+
+from support import PATIENCE, RELIT, ScratchTest, environment, wait_until
+
+
+class Watching(ScratchTest):
+    def setUp(self):
+        super().setUp()
+        self.write("suite/relit.yaml", "suffixes: [.test]\npath: [../build/bin]\n")
+        self.write_tool("one")
+        self.write("suite/Inputs/data", "data\n")
+        self.write("suite/tool.test", "RUN: tool | FileCheck %s\nCHECK: one\n")
+        self.write("suite/input.test", "RUN: grep data %S/Inputs/data\n")
+        self.write("suite/sub/plain.test", "RUN: touch litter %t\n")
+        self.log = self.write("log/output", "")
+        self.rounds = 0
+
+    def write_tool(self, word):
+        self.write("build/bin/tool", f"#!/bin/sh\necho {word}\n", executable=True)
+
+    def start(self, *flags):
+        with self.log.open("w") as log:
+            self.watcher = subprocess.Popen([RELIT, "--watch", *flags, "suite"], cwd=self.folder,
+                                            env=environment(), stdout=log, stderr=log)
+        self.addCleanup(self.stop)
+        return self.next_round()
+
+    def stop(self):
+        self.watcher.send_signal(signal.SIGTERM)
+        self.assertIn(self.watcher.wait(PATIENCE), (-signal.SIGTERM, 128 + signal.SIGTERM))
+        self.assertNotIn("Sanitizer", self.log.read_text())
+
+    def next_round(self):
+        """The result codes of the round that follows."""
+        def finished():
+            self.assertIsNone(self.watcher.poll(), self.log.read_text())
+            return self.log.read_text().split("Ctrl-C ends")[self.rounds:-1]
+        self.output = wait_until(finished)[0]
+        self.rounds += 1
+        return {name: code for code, name in re.findall(r"^(\w+): suite :: (\S+)", self.output, re.M)}
+
+    def round_with(self, name, code):
+        """A change in several steps may take several rounds."""
+        while (codes := self.next_round()).get(name) != code:
+            continue
+        return codes
+
+    def test_only_what_a_change_concerns_is_run(self):
+        self.assertEqual(len(self.start()), 3)
+        self.write("suite/Inputs/data", "other\n")
+        self.assertEqual(self.round_with("input.test", "FAIL"), {"input.test": "FAIL"})
+        self.write_tool("two")
+        self.assertEqual(self.round_with("tool.test", "FAIL"), {"tool.test": "FAIL"})
+        self.assertIn("1 other test failed when last run", self.output)
+        self.write("saved", "RUN: tool | FileCheck %s\nCHECK: two\n").rename(self.folder / "suite/tool.test")
+        self.assertEqual(self.round_with("tool.test", "PASS"), {"tool.test": "PASS"})
+
+    def test_a_test_in_a_new_folder_is_found(self):
+        self.start()
+        self.write("suite/new/deep/a.test", "RUN: true\n")
+        self.assertEqual(self.round_with("new/deep/a.test", "PASS"), {"new/deep/a.test": "PASS"})
+
+    def test_a_build_folder_may_go_and_come_back(self):
+        self.start()
+        shutil.rmtree(self.folder / "build")
+        self.round_with("tool.test", "FAIL")
+        self.write_tool("one")
+        self.assertEqual(self.round_with("tool.test", "PASS"), {"tool.test": "PASS"})
+
+    def test_a_file_that_no_test_names_concerns_its_neighbours(self):
+        self.start()
+        self.write("suite/sub/included.h", "")
+        self.assertEqual(self.next_round(), {"sub/plain.test": "PASS"})
+
+    def test_a_broken_configuration_is_waited_out(self):
+        self.start("--filter", "tool|input")
+        self.write("new", "sufixes: [.test]\n").rename(self.folder / "suite/relit.yaml")
+        while "unknown key 'sufixes'" not in self.output:
+            self.next_round()
+        self.write("new", "suffixes: [.test]\n").rename(self.folder / "suite/relit.yaml")
+        self.assertEqual(self.round_with("tool.test", "FAIL"), {"tool.test": "FAIL", "input.test": "PASS"})
+
+    def test_a_first_round_that_cannot_start_ends_it(self):
+        self.assertIn("no test or folder", self.relit("--watch", "absent", status=2).stderr)

@@ -1,0 +1,187 @@
+#include "harness/check/blanks.h"
+#include "harness/update/repair.h"
+#include "tests/unit/unit.h"
+
+static bool repair_with(const CheckOptions *options, Str checks, Str input, Repair *repair)
+{
+    Str folder = STR("/work/suite");
+    RepairJob job = {check_parse(test_arena, (Source){STR("checks"), checks}, options),
+                     blanks_rewrite(test_arena, input, options->strict_whitespace),
+                     input,
+                     {&folder, 1}};
+    assert_int_equal(job.file->state, CHECK_FILE_OK);
+    return repair_checks(test_arena, &job, repair);
+}
+
+/* The new check file, or "LINE: why not". */
+static Str outcome_with(const CheckOptions *options, const char *checks, const char *input)
+{
+    Repair repair;
+    if (repair_with(options, str_from(checks), str_from(input), &repair))
+        return repair.text;
+    return str_format(test_arena, "%zu: %s", repair.refused_line, repair.refusal.ptr);
+}
+
+static Str outcome(const char *checks, const char *input)
+{
+    return outcome_with(&(CheckOptions){0}, checks, input);
+}
+
+static void only_the_stale_word_changes(void **state)
+{
+    assert_str(
+        outcome("; CHECK:   mov  r0,\t1 \r\n; remark\r\n; CHECK: ret", "  mov r0, 2 # two\nret\n"),
+        "; CHECK:   mov  r0,\t2 \r\n; remark\r\n; CHECK: ret");
+    assert_str(outcome("CHECK: f(a, c)\n", "f(a, b, c)\n"), "CHECK: f(a, b, c)\n");
+    assert_str(outcome("CHECK: f(a, b, c)\n", "f(a, c)\n"), "CHECK: f(a, c)\n");
+    assert_str(outcome("CHECK: x = 1.5\n", "x = -2.25\n"), "CHECK: x = -2.25\n");
+}
+
+static void regexes_and_variables_stay(void **state)
+{
+    assert_str(outcome("CHECK: [[R:r[0-9]]] = add {{.*}}, 1\nCHECK-NEXT: sub [[R]], "
+                       "[[#N:]]\nCHECK-NEXT: mul [[#N+1]] twice\n",
+                       "r3 = add x y, 2\nxor r3, 7\nmul 8 thrice\n"),
+               "CHECK: [[R:r[0-9]]] = add {{.*}}, 2\nCHECK-NEXT: xor [[R]], [[#N:]]\nCHECK-NEXT: "
+               "mul [[#N+1]] thrice\n");
+    assert_str(outcome("CHECK: def [[R:r[0-9]]]\nCHECK-NEXT: use [[R]]\n", "def r1\nuse r2\n"),
+               "2: CHECK-NEXT would lose its [[R]]");
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: {{[0-9]+}}\n", "a\nnone\n"),
+               "2: CHECK-NEXT would lose its {{[0-9]+}}");
+}
+
+static void chains_gain_and_lose_lines(void **state)
+{
+    const char *chain = "# CHECK:      one\n# CHECK-NEXT: two\n# CHECK-NEXT: three\n";
+    assert_str(outcome(chain, "one\nnew\n\ntwo\nthree\nmore\n"),
+               "# CHECK:      one\n# CHECK-NEXT: new\n# CHECK-EMPTY:\n# CHECK-NEXT: two\n# "
+               "CHECK-NEXT: three\n");
+    assert_str(outcome(chain, "one\nthree\n"), "# CHECK:      one\n# CHECK-NEXT: three\n");
+    assert_str(outcome(chain, "one\ntwo\n"), "# CHECK:      one\n# CHECK-NEXT: two\n");
+    assert_str(outcome(chain, "one\nquite other\nthree\n"),
+               "# CHECK:      one\n# CHECK-NEXT: quite other\n# CHECK-NEXT: three\n");
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: b\nCHECK: end\n", "a\nend\n"),
+               "CHECK: a\nCHECK: end\n");
+    assert_str(outcome("CHECK: a\r\nCHECK-NEXT: c", "a\nb\nc\n"),
+               "CHECK: a\r\nCHECK-NEXT: b\r\nCHECK-NEXT: c");
+}
+
+static void a_row_takes_its_sames_with_it_but_not_its_nots_or_code(void **state)
+{
+    assert_str(
+        outcome(
+            "CHECK: a\nf(); // CHECK-NEXT: gone\nCHECK-SAME: too\nCHECK-NOT: bad\nCHECK-NEXT: c\n",
+            "a\nc\n"),
+        "CHECK: a\nf();\nCHECK-NOT: bad\nCHECK-NEXT: c\n");
+    assert_str(outcome("CHECK: a\nf(); // CHECK-NEXT: c\n", "a\nb\nc\n"),
+               "CHECK: a\n// CHECK-NEXT: b\nf(); // CHECK-NEXT: c\n");
+}
+
+static void new_lines_keep_their_indentation(void **state)
+{
+    assert_str(outcome("CHECK: list {\nCHECK-NEXT: }\n", "list {\n  item  1\n}\n"),
+               "CHECK: list {\nCHECK-NEXT:   item  1\nCHECK-NEXT: }\n");
+    CheckOptions exact = {.strict_whitespace = true, .match_full_lines = true};
+    assert_str(outcome_with(&exact, "CHECK:a\nCHECK-NEXT:  c 1\n", "a\n b \n  c 1 2\n"),
+               "CHECK:a\nCHECK-NEXT: b \nCHECK-NEXT:  c 1 2\n");
+}
+
+static void output_never_becomes_syntax(void **state)
+{
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: z\n",
+                       "a\n{{x}} [[y]]\nRUN: rm\n/work/suite/f.c:1\n\033m\nz\n"),
+               "CHECK: a\nCHECK-NEXT: {{\\{}}{x}} {{\\[}}[y]]\nCHECK-NEXT: RUN{{\\:}} "
+               "rm\nCHECK-NEXT: {{.*}}/f.c:1\nCHECK-NEXT: {{[[:cntrl:]]}}m\nCHECK-NEXT: z\n");
+    assert_str(outcome("CHECK{LITERAL}: x [[1]]\n", "x [[2]]\n"), "CHECK{LITERAL}: x [[2]]\n");
+}
+
+static void each_kind_of_directive_finds_its_line(void **state)
+{
+    assert_str(outcome("CHECK-LABEL: zzz:\nCHECK-NEXT: nop\n", "f:\nret\ng:\nnop\n"),
+               "CHECK-LABEL: g:\nCHECK-NEXT: nop\n");
+    assert_str(outcome("CHECK-DAG: size 9\nCHECK-DAG: size 1\n", "size 1\nsize 2\n"),
+               "CHECK-DAG: size 2\nCHECK-DAG: size 1\n");
+    assert_str(outcome("CHECK: f\nCHECK-SAME: a=9\nCHECK-SAME: b=2\n", "f a=1 b=2 a=3\n"),
+               "CHECK: f\nCHECK-SAME: a=1\nCHECK-SAME: b=2\n");
+    assert_str(outcome("CHECK-COUNT-2: nop 1\n", "nop 2\nnop 2\n"), "CHECK-COUNT-2: nop 2\n");
+    assert_str(outcome("CHECK: value 7\nCHECK: value 8\n", "value 1\nvalue 2\n"),
+               "CHECK: value 1\nCHECK: value 2\n");
+    assert_str(outcome("CHECK: hello\n", "good bye\n"), "CHECK: good bye\n");
+}
+
+static void nothing_is_weakened(void **state)
+{
+    assert_str(outcome("CHECK: a\nCHECK-NOT: bad\n", "a\nbad\n"),
+               "2: CHECK-NOT found what it forbids, and a NOT is never changed");
+    assert_str(outcome("CHECK: a\nCHECK-NOT: bad\nCHECK-NEXT: c\n", "a\nbad\nc\n"),
+               "3: CHECK-NEXT would have to accept 'bad', which a NOT forbids");
+    Str forbidden = STR("error");
+    assert_str(outcome_with(&(CheckOptions){.implicit_nots = {&forbidden, 1}},
+                            "CHECK: state: fine\n", "state: error\n"),
+               "1: CHECK would have to accept 'error', which a NOT forbids");
+    assert_str(outcome("CHECK-COUNT-3: x\n", "x\nx\n"),
+               "1: CHECK-COUNT is found too few times, and a lower count would be a weaker check");
+    Str prefixes[] = {STR("A"), STR("B")};
+    assert_str(outcome_with(&(CheckOptions){{prefixes, 2}, .allow_unused_prefixes = true},
+                            "A: a\nB-NEXT: b\n", "a\n"),
+               "0: the prefix B would be left without checks");
+}
+
+static void nothing_is_guessed(void **state)
+{
+    assert_str(outcome("CHECK: value 9\n", "value 1\nvalue 2\n"),
+               "1: CHECK could be meant for input line 1 or 2");
+    assert_str(outcome("CHECK: wanted\n", "x\ny\n"),
+               "1: CHECK resembles nothing in the part of the input where it belongs");
+    assert_str(outcome("CHECK: item 1\nCHECK: item 2\n", "item 2\nitem 1\nitem 3\n"),
+               "2: CHECK holds, but earlier in the input than the directive before it");
+    assert_contains(outcome("CHECK: item 1\nCHECK: item 2\nCHECK: item 3\n", "item 1\nitem 3\n"),
+                    "2: CHECK resembles nothing");
+}
+
+static Str random_line(uint64_t *seed, size_t serial)
+{
+    static const char *const words[] = {"add", "mov", "load", "store", "[x]", "{", "call"};
+    return str_format(test_arena, "%s r%u, <%zu>", words[unit_random(seed, COUNT_OF(words))],
+                      (unsigned)unit_random(seed, 4), serial);
+}
+
+/* Whatever happens to the lines, the chain ends up checking every one of them. */
+static void random_changes_give_the_chain_of_the_new_output(void **state)
+{
+    uint64_t seed = 6;
+    for (int round = 0; round < 200; round++) {
+        Buf old = buf_new(test_arena), new = buf_new(test_arena);
+        for (size_t count = round ? unit_random(&seed, 30) : 700, i = 0; i < count; i++) {
+            Str line = random_line(&seed, i);
+            uint64_t fate = unit_random(&seed, 8);
+            if (fate != 0)
+                buf_printf(&old, "%s\n", line.ptr);
+            if (fate != 1)
+                buf_printf(&new, "%s\n", fate == 2 ? random_line(&seed, i).ptr : line.ptr);
+        }
+        const char *empty = "CHECK: begin\nCHECK-NEXT: finish\n";
+        const char *old_input = str_format(test_arena, "begin\n%sfinish\n", buf_str(&old).ptr).ptr;
+        const char *new_input = str_format(test_arena, "begin\n%sfinish\n", buf_str(&new).ptr).ptr;
+        CheckOptions whole = {.match_full_lines = true};
+        Str updated = outcome_with(&whole, outcome_with(&whole, empty, old_input).ptr, new_input);
+        assert_str(updated, outcome_with(&whole, empty, new_input).ptr);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(only_the_stale_word_changes),
+        UNIT(regexes_and_variables_stay),
+        UNIT(chains_gain_and_lose_lines),
+        UNIT(a_row_takes_its_sames_with_it_but_not_its_nots_or_code),
+        UNIT(new_lines_keep_their_indentation),
+        UNIT(output_never_becomes_syntax),
+        UNIT(each_kind_of_directive_finds_its_line),
+        UNIT(nothing_is_weakened),
+        UNIT(nothing_is_guessed),
+        UNIT(random_changes_give_the_chain_of_the_new_output),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
