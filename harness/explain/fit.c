@@ -33,9 +33,9 @@ typedef struct {
 
 /* A replacement costs less than a drop and an insertion, and breaking a piece more than either. */
 static const uint32_t insert_costs[] = {[TOKEN_WORD] = 10, [TOKEN_SIGN] = 8, [TOKEN_BLANK] = 2};
-static const uint32_t drop_costs[] = {24, 18, 4, [TOKEN_PIECE] = 90};
+static const uint32_t drop_costs[] = {31, 18, 4, [TOKEN_PIECE] = 90};
 static const uint32_t replace_costs[] = {20, 24, 4, [TOKEN_PIECE] = 70};
-enum { UNLIKE_WORD_COST = 10, SPLIT_WORD_COST = 3, MAX_PIECE_TOKENS = 16 };
+enum { UNLIKE_WORD_COST = 10, SPLIT_WORD_COST = 3, MID_LINE_COST = 9, MAX_PIECE_TOKENS = 16 };
 
 static TokenClass class_at(Str text, size_t at)
 {
@@ -245,12 +245,24 @@ static uint32_t edge_cost(const Grid *grid, size_t at)
     return is_boundary(grid->line, at) ? 0 : SPLIT_WORD_COST;
 }
 
+/* Beside a wildcard, any word of the line would do for a stale first or last one. Patterns mostly
+ * start where their lines do, and end there too. */
+static uint32_t start_cost(const Grid *grid, size_t at)
+{
+    return edge_cost(grid, at) + (at > grid->latest_start ? MID_LINE_COST : 0);
+}
+
+static uint32_t end_cost(const Grid *grid, size_t at)
+{
+    return edge_cost(grid, at) + (at < grid->earliest_end ? MID_LINE_COST : 0);
+}
+
 /* Returns the byte at which the cheapest fit ends, or STR_NOT_FOUND. */
 static size_t fill(Grid *grid)
 {
     size_t width = grid->line.len, rows = grid->tokens.len, best = STR_NOT_FOUND;
     for (size_t at = 0; at <= (grid->whole_line ? grid->latest_start : width); at++)
-        *cell_at(grid, 0, at) = (Cell){edge_cost(grid, at), (uint16_t)at, STEP_START};
+        *cell_at(grid, 0, at) = (Cell){start_cost(grid, at), (uint16_t)at, STEP_START};
     for (size_t row = 0; row <= rows; row++)
         for (size_t at = 0; at <= width; at++)
             if (cell_at(grid, row, at)->step != STEP_NONE)
@@ -258,8 +270,8 @@ static size_t fill(Grid *grid)
     uint32_t least = UINT32_MAX;
     for (size_t at = grid->whole_line ? grid->earliest_end : 0; at <= width; at++) {
         const Cell *cell = cell_at(grid, rows, at);
-        if (cell->step != STEP_NONE && cell->cost + edge_cost(grid, at) < least) {
-            least = cell->cost + edge_cost(grid, at);
+        if (cell->step != STEP_NONE && cell->cost + end_cost(grid, at) < least) {
+            least = cell->cost + end_cost(grid, at);
             best = at;
         }
     }
@@ -388,7 +400,9 @@ Fit fit_pattern(Arena *arena, const CheckResult *result, const CheckDirective *d
     Moves moves = end == STR_NOT_FOUND ? (Moves){0} : trace_back(&scratch, &grid, end);
     if (moves.len > 0) {
         fit.exists = true;
-        fit.cost = cell_at(&grid, grid.tokens.len, end)->cost + edge_cost(&grid, end);
+        size_t start = (size_t)(vec_last(&moves)->line.ptr - line.ptr);
+        fit.cost = cell_at(&grid, grid.tokens.len, end)->cost - start_cost(&grid, start) +
+                   edge_cost(&grid, start) + edge_cost(&grid, end);
         fit.extent = str_between(vec_last(&moves)->line.ptr, line.ptr + end);
         read_moves(arena, &grid, moves, &fit);
     }

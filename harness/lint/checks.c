@@ -38,7 +38,7 @@ static bool is_used_by_another(const Linter *linter, const CheckedFile *file, St
         if (!outline_read(&scratch, others.items[i], &outline, &ignored))
             continue;
         CheckUse use = check_use_read(&scratch, &outline, (SplitParts){0});
-        is_used = may_use(&outline, &use, prefix);
+        is_used = use.is_uncertain && commands_name(&outline, prefix);
         vec_each (theirs, &use.files)
             is_used |= str_eq((*theirs)->source.name, file->source.name) &&
                        strlist_contains((*theirs)->prefixes, prefix);
@@ -77,10 +77,26 @@ static void report_idle(Linter *linter, const CheckedFile *file, const IdlePrefi
     linter_add(linter, finding);
 }
 
+static void report_misspelling(Linter *linter, const CheckedFile *file, const Misspelling *slip)
+{
+    linter_add(linter, (Finding){RULE_MISSPELT_DIRECTIVE, &file->source, slip->written,
+                                 str_format(linter->arena,
+                                            "'%.*s' is not a directive, so the line checks nothing",
+                                            STR_ARG(slip->written)),
+                                 str_format(linter->arena, "write '%.*s:'", STR_ARG(slip->meant))});
+}
+
 static void check_file(Linter *linter, const CheckUse *use, const CheckedFile *file)
 {
-    IdlePrefixes prefixes = dead_lines_find(linter, file);
-    vec_each (idle, &prefixes)
+    DeadLines dead = dead_lines_find(linter, file);
+    vec_each (slip, &dead.misspellings) {
+        Str stem = spelling_stem(slip->written);
+        if (!linter_is_full(linter) &&
+            !(use->is_uncertain && commands_name(&linter->outline, stem)) &&
+            !is_used_by_another(linter, file, stem))
+            report_misspelling(linter, file, slip);
+    }
+    vec_each (idle, &dead.idle_prefixes)
         if (idle->is_certain && !linter_is_full(linter) &&
             !may_use(&linter->outline, use, idle->name) &&
             !is_used_by_another(linter, file, idle->name))
@@ -120,8 +136,10 @@ void lint_checks(Linter *linter)
     CheckUse use = check_use_read(linter->arena, &linter->outline, linter->parts);
     if (use.expects_mismatch)
         return;
+    /* A check file that is a test too is judged as one. */
     vec_each (file, &use.files)
-        check_file(linter, &use, *file);
+        if (file == use.files.items || !str_contains((*file)->source.text, STR("RUN:")))
+            check_file(linter, &use, *file);
     if (!use.is_uncertain)
         check_only_nots(linter, &use);
 }

@@ -23,6 +23,7 @@ typedef struct {
     VEC(Line) lines;
     StrMap leaders; /* Those of the RUN lines and directives. */
     StrMap idle;    /* By name, each an IdlePrefix. */
+    DeadLines found;
 } Finder;
 
 static void read_lines(Finder *f)
@@ -81,19 +82,17 @@ static bool has_usual_leader(const Finder *f, const Opening *opening)
     return strmap_find(&f->leaders, opening->leader);
 }
 
-static void report(const Finder *f, LintRule rule, Str at, Str meant)
+static void report_missing_colon(const Finder *f, Str word)
 {
     Arena *arena = f->linter->arena;
-    Str problem =
-        rule == RULE_MISSING_COLON
-            ? str_format(arena, "no colon follows '%.*s', so the line checks nothing", STR_ARG(at))
-            : str_format(arena, "'%.*s' is not a directive, so the line checks nothing",
-                         STR_ARG(at));
-    linter_add(f->linter, (Finding){rule, &f->file->source, at, problem,
-                                    str_format(arena, "write '%.*s:'", STR_ARG(meant))});
+    linter_add(f->linter,
+               (Finding){RULE_MISSING_COLON, &f->file->source, word,
+                         str_format(arena, "no colon follows '%.*s', so the line checks nothing",
+                                    STR_ARG(word)),
+                         str_format(arena, "write '%.*s:'", STR_ARG(word))});
 }
 
-/* Three plain words in a row, as in "CHECK that the loop is gone". */
+/* Told by its small words, as in "CHECK that the loop is gone". */
 static bool is_prose(Str text)
 {
     static const char joining_words[] =
@@ -111,20 +110,20 @@ static bool is_prose(Str text)
 }
 
 /* "CHECK NEXT:" and "CHECK -NEXT:". */
-static bool check_split_head(const Finder *f, const Opening *opening)
+static bool check_split_head(Finder *f, const Opening *opening)
 {
     Arena *arena = f->linter->arena;
     Opening second = spelling_opening(opening->rest);
     Str joined = str_format(arena, "%.*s-%.*s", STR_ARG(opening->word), STR_ARG(second.word));
     if (!second.has_colon || !str_eq(spelling_stem(joined), opening->word))
         return false;
-    report(f, RULE_MISSPELT_DIRECTIVE, str_between(opening->word.ptr, str_end(second.word)),
-           joined);
+    vec_push(arena, &f->found.misspellings,
+             (Misspelling){str_between(opening->word.ptr, str_end(second.word)), joined});
     return true;
 }
 
 /* The word is a directive's name as it stands. A bare prefix may also begin a sentence. */
-static void check_missing_colon(const Finder *f, const Line *line, const Opening *opening)
+static void check_missing_colon(Finder *f, const Line *line, const Opening *opening)
 {
     Str word = opening->word, rest = opening->rest;
     bool is_bare = spelling_stem(word).len == word.len;
@@ -139,7 +138,7 @@ static void check_missing_colon(const Finder *f, const Line *line, const Opening
                                      has_pattern_syntax(rest) || touches_directive(f, line));
     if ((has_stray_colon || is_likely) &&
         (has_usual_leader(f, opening) || (!is_bare && opening->leader.len > 0)))
-        report(f, RULE_MISSING_COLON, word, word);
+        report_missing_colon(f, word);
 }
 
 static bool is_kin_of_prefix(const Finder *f, Str stem)
@@ -193,8 +192,8 @@ static void check_opening(Finder *f, const Line *line, const Opening *opening)
         (!may_be_prose ||
          (opening->leader.len > 0 && str_trim(opening->rest).len > 0 && !is_prose(opening->rest) &&
           (touches_directive(f, line) || has_pattern_syntax(opening->rest))));
-    if (is_slip)
-        report(f, RULE_MISSPELT_DIRECTIVE, word, meant);
+    if (is_slip && !is_remark(stem))
+        vec_push(f->linter->arena, &f->found.misspellings, (Misspelling){word, meant});
     else
         note_idle(f, line, opening);
 }
@@ -216,15 +215,15 @@ static void check_line(Finder *f, const Line *line)
     }
 }
 
-IdlePrefixes dead_lines_find(Linter *linter, const CheckedFile *file)
+DeadLines dead_lines_find(Linter *linter, const CheckedFile *file)
 {
     Finder f = {linter, file, check_prefixes(&(CheckOptions){file->prefixes})};
     read_lines(&f);
     vec_each (line, &f.lines)
         if (!line->is_live && !line->is_hidden && !linter_is_full(linter))
             check_line(&f, line);
-    IdlePrefixes prefixes = {0};
+
     vec_each (entry, &f.idle)
-        vec_push(linter->arena, &prefixes, *(IdlePrefix *)entry->value);
-    return prefixes;
+        vec_push(linter->arena, &f.found.idle_prefixes, *(IdlePrefix *)entry->value);
+    return f.found;
 }

@@ -9,9 +9,16 @@ typedef struct {
     size_t lines;
     bool is_certain; /* Otherwise it may be a word of prose or data. */
 } IdlePrefix;
-typedef VEC(IdlePrefix) IdlePrefixes;
 
-/* Reports missing colons and misspellings, and leaves the idle prefixes to the caller, who knows
- * what else may use them. */
-IdlePrefixes dead_lines_find(Linter *linter, const CheckedFile *file);
+typedef struct {
+    Str written, meant; /* The first is in the source. */
+} Misspelling;
+
+typedef struct {
+    VEC(IdlePrefix) idle_prefixes;
+    VEC(Misspelling) misspellings;
+} DeadLines;
+
+/* Reports missing colons. The rest is left to the caller, who knows what else uses the file. */
+DeadLines dead_lines_find(Linter *linter, const CheckedFile *file);
 #endif

@@ -129,7 +129,8 @@ bool outline_read(Arena *arena, const Test *test, Outline *outline, Diag *diag)
     return true;
 }
 
-/* A path may be a whole word, or follow a flag as in -I/a, --in=/a,/b and @/a. */
+/* A path may be a whole word, or follow a flag as in -I/a, --in=/a,/b and @/a. Without a `cwd`,
+ * relative ones are left out. */
 static void add_paths(Arena *arena, const Outline *outline, Str cwd, const ShellWord *word,
                       StrList *paths)
 {
@@ -147,21 +148,24 @@ static void add_paths(Arena *arena, const Outline *outline, Str cwd, const Shell
             vec_push(arena, &readings, str_skip(item, slash));
     }
     vec_each (reading, &readings) {
+        if (reading->len == 0 || (cwd.len == 0 && !path_is_absolute(*reading)))
+            continue;
         Str path = path_resolve(arena, cwd, *reading);
-        if (reading->len > 0 && !path_is_within(path, outline->output_folder, NULL))
+        if (!path_is_within(path, outline->output_folder, NULL))
             vec_push(arena, paths, path);
     }
 }
 
-StrList outline_paths(Arena *arena, const Outline *outline)
+StrList outline_paths(Arena *arena, const Outline *outline, PathWords words)
 {
     StrList paths = {0};
     vec_each (each, &outline->commands) {
+        Str cwd = words == ALL_WORDS ? each->cwd : (Str){0};
         vec_each (word, &each->command->words)
-            add_paths(arena, outline, each->cwd, word, &paths);
+            add_paths(arena, outline, cwd, word, &paths);
         vec_each (redirect, &each->command->redirects)
             if (redirect->kind == REDIRECT_INPUT)
-                add_paths(arena, outline, each->cwd, &redirect->target, &paths);
+                add_paths(arena, outline, cwd, &redirect->target, &paths);
     }
     return paths;
 }

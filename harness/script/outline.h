@@ -25,8 +25,10 @@ typedef struct {
 /* Returns false, with the reason, if the file or its keywords cannot be read. */
 bool outline_read(Arena *arena, const Test *test, Outline *outline, Diag *diag);
 
+typedef enum { ABSOLUTE_WORDS, ALL_WORDS } PathWords;
+
 /* Each absolute path that a word may stand for, outside the output folder. Many will not exist. */
-StrList outline_paths(Arena *arena, const Outline *outline);
+StrList outline_paths(Arena *arena, const Outline *outline, PathWords words);
 
 /* Whether the command's name, without its folder, is among the space-separated names. */
 bool outline_command_is(const OutlineCommand *command, const char *names);

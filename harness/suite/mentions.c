@@ -34,7 +34,7 @@ static void fill(Mentions *mentions)
         if ((*test)->config->format != FORMAT_SHELL ||
             !outline_read(&scratch, *test, &outline, &ignored))
             continue;
-        StrList paths = outline_paths(&scratch, &outline);
+        StrList paths = outline_paths(&scratch, &outline, ALL_WORDS);
         vec_each (path, &paths)
             if (!str_eq(*path, (*test)->file))
                 add_mention(mentions, *path, *test);

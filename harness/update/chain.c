@@ -5,7 +5,8 @@
 #include "harness/update/sketch.h"
 
 enum {
-    COST_CHANGE = 100, /* And as much again for a line that has nothing in common. */
+    COST_CHANGE = 100,
+    COST_UNLIKE = 150, /* On top of that, for a line that has nothing in common. */
     COST_FIRST_INSERTION = 102,
     COST_FURTHER_INSERTION = 2,
     COST_REMOVAL = 190,
@@ -95,7 +96,7 @@ static uint32_t pairing_cost(const Chain *chain, size_t row, const Sketch *sketc
     if (directive->kind == CHECK_EMPTY || line->sketch.count == 0)
         return COST_IMPOSSIBLE;
     unsigned likeness = sketch_likeness(sketch, &line->sketch), unlikeness = 100 - likeness;
-    return COST_CHANGE + unlikeness * unlikeness / 100 +
+    return COST_CHANGE + COST_UNLIKE * unlikeness * unlikeness / 10000 +
            (likeness < RELATED_LIKENESS ? line->claim_cost : 0);
 }
 

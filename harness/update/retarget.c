@@ -32,7 +32,7 @@ typedef struct {
     Str text; /* Of the check file after it. */
     long cost;
     size_t holding;
-    bool successor_holds;
+    bool successor_holds, is_related;
 } Trial;
 typedef VEC(Trial) Trials;
 
@@ -189,6 +189,19 @@ static int by_place(const void *a, const void *b)
     return ORDER_OF(((const Trial *)a)->line.ptr, ((const Trial *)b)->line.ptr);
 }
 
+/* In the input's order. A line with nothing in common is the last resort. */
+static Trials most_plausible(Trials trials)
+{
+    size_t related = 0;
+    for (size_t i = 0; i < trials.len; i++)
+        if (trials.items[i].is_related)
+            trials.items[related++] = trials.items[i];
+    if (related > 0)
+        trials.len = related;
+    vec_sort(&trials, by_place);
+    return trials;
+}
+
 /* Leaves in the search's rewrite why the likeliest line that could not be used was refused. */
 static Trials try_guesses(Search *s)
 {
@@ -200,7 +213,8 @@ static Trials try_guesses(Search *s)
         if (!fit.exists || (!guess->is_pinned && fit.resemblance < MIN_RESEMBLANCE &&
                             !(fit.shares_a_word && fit.differences.len == 1)))
             continue;
-        Trial trial = {guess->line, blank, .cost = fit.cost};
+        Trial trial = {guess->line, blank, .cost = fit.cost,
+                       .is_related = !rewrite_is_unrelated(&fit)};
         if (directive->kind == CHECK_LABEL && is_named_nearby(s, &fit))
             trial.cost -= NEARBY_NAME_BONUS;
         if (!rewrite_pattern(&trial.rewrite, directive, guess->line, &fit)) {
@@ -213,8 +227,7 @@ static Trials try_guesses(Search *s)
         if (trial.successor_holds || !s->successor_held)
             vec_push(rewrite->arena, &trials, trial);
     }
-    vec_sort(&trials, by_place);
-    return trials;
+    return most_plausible(trials);
 }
 
 static size_t line_number(const Search *s, const Trial *trial)

@@ -82,6 +82,15 @@ static bool has_plain_word(const CheckDirective *directive)
     return false;
 }
 
+/* Whether the fit keeps nothing but the regexes and variables. */
+static bool loses_every_word(const CheckDirective *directive, const Fit *fit)
+{
+    vec_each (difference, &fit->differences)
+        if (str_trim(difference->line).len > 0)
+            return false;
+    return has_plain_word(directive) && fit->resemblance == 0;
+}
+
 static void replace(Rewrite *rewrite, const CheckDirective *directive, Str old, Str line_text)
 {
     LiteralSite site = {str_between(directive->written.ptr, old.ptr),
@@ -104,7 +113,7 @@ bool rewrite_pattern(Rewrite *rewrite, const CheckDirective *directive, Str line
             rewrite, directive,
             str_format(rewrite->arena, "would lose its %.*s", STR_ARG(fit->broken_piece)));
     if (str_trim(is_whole ? line : fit->extent).len == 0 ||
-        (!is_whole && fit->differences.len == 0))
+        (!is_whole && (fit->differences.len == 0 || loses_every_word(directive, fit))))
         return rewrite_refuse(rewrite, directive, STR("cannot be mended by changing its words"));
     if (!spare_nots(rewrite, directive, is_whole ? line : fit->extent, directive->text))
         return false;

@@ -53,7 +53,8 @@ static void add_commands(Needs *needs, Arena *scratch, Test *test)
     Diag ignored = diag_new(scratch);
     if (!outline_read(scratch, test, &outline, &ignored))
         return;
-    StrList paths = outline_paths(scratch, &outline);
+    /* A relative name is as often that of an output. */
+    StrList paths = outline_paths(scratch, &outline, ABSOLUTE_WORDS);
     vec_each (path, &paths)
         if (is_input(test, *path))
             add_need(needs, scratch, *path, test);

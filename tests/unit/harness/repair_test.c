@@ -50,6 +50,14 @@ static void regexes_and_variables_stay(void **state)
                "2: CHECK-NEXT would lose its {{[0-9]+}}");
 }
 
+static void a_wildcard_does_not_swallow_a_stale_word(void **state)
+{
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: xmm0 {{.*}} = 1\n", "a\nadd ymm0, ymm1 = 1\n"),
+               "CHECK: a\nCHECK-NEXT: add {{.*}} = 1\n");
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: zzz {{.*}}\n", "a\nsub r0\n"),
+               "CHECK: a\nCHECK-NEXT: sub {{.*}}\n");
+}
+
 static void chains_gain_and_lose_lines(void **state)
 {
     const char *chain = "# CHECK:      one\n# CHECK-NEXT: two\n# CHECK-NEXT: three\n";
@@ -174,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(only_the_stale_word_changes),
         UNIT(regexes_and_variables_stay),
+        UNIT(a_wildcard_does_not_swallow_a_stale_word),
         UNIT(chains_gain_and_lose_lines),
         UNIT(a_row_takes_its_sames_with_it_but_not_its_nots_or_code),
         UNIT(new_lines_keep_their_indentation),
