@@ -1,0 +1,1 @@
+error: profile.yaml: invalid instrumentation profile data (bad magic)
