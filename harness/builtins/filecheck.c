@@ -6,9 +6,11 @@
 #include "harness/builtins/builtins.h"
 #include "harness/check/blanks.h"
 #include "harness/check/dump.h"
+#include "harness/check/hints.h"
 #include "harness/check/transcript.h"
 #include "harness/cli/commands.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 enum { STATUS_PASSED, STATUS_FAILED, STATUS_UNUSABLE };
@@ -164,6 +166,7 @@ static int run(Call *call, bool is_standalone)
     call->notes.check = job.report;
     job.printer = printer_new(call->arena, style_of(&job), job.report->file);
     int status = check_input(&job);
+    hints_print(&job.printer, job.report->result);
     stream_write(call->err, buf_str(&job.printer.out));
     return status;
 }
@@ -180,7 +183,9 @@ static int run_standalone(Call *call)
 
 static int check_main(Arena *arena, StrList args)
 {
-    return builtin_run_standalone(arena, run_standalone, STR("FileCheck"), args);
+    bool is_linked = strcmp(program_invocation_short_name, "FileCheck") == 0;
+    Str name = str_from(is_linked ? program_invocation_name : check_command.name);
+    return builtin_run_standalone(arena, run_standalone, name, args);
 }
 
 const CommandSpec check_command = {

@@ -67,6 +67,7 @@ static bool add_directive(CheckParser *p, const CheckHead *head, bool follows_ma
     prefix->used = true;
     if (head->type != HEAD_DIRECTIVE)
         return report_bad_head(p, head);
+    file->ends_in_head = head->ends_file;
     Str written = keeps_outer_blanks(&file->options)
                       ? head->rest
                       : drop_trailing_blanks(skip_blanks(head->rest));

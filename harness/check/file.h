@@ -101,6 +101,7 @@ typedef struct {
     CheckDirectives directives; /* In file order, as far as the first error. */
     CheckDirectives implicit_nots;
     CheckDirective end;
+    bool ends_in_head; /* Its last byte is a directive's colon, which FileCheck misreads. */
     VEC(CheckVariable *) variables;
 } CheckFile;
 

@@ -164,9 +164,8 @@ bool check_scan_next(CheckScanner *scanner, CheckHead *head)
         Str rest = after_prefix;
         if ((prefix->next == scanner->text.ptr || !is_word_byte(prefix->next[-1])) &&
             read_head(&rest, head)) {
-            /* As in FileCheck, a head that ends the file is read again as its own pattern. */
-            finish_head(scanner, head,
-                        rest.len || head->type == HEAD_MISSPELLED ? rest : after_prefix);
+            head->ends_file = rest.len == 0 && head->type != HEAD_MISSPELLED;
+            finish_head(scanner, head, head->ends_file ? after_prefix : rest);
             return true;
         }
         str_take_while(&after_prefix, is_word_byte);

@@ -21,6 +21,7 @@ typedef struct {
     CheckKind kind;
     uint32_t count;
     bool is_literal;
+    bool ends_file; /* As in FileCheck, `rest` is then all that follows the prefix. */
 } CheckHead;
 
 typedef struct {

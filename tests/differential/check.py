@@ -6,6 +6,7 @@ The generators keep clear of the differences that docs/check.md lists.
 import argparse
 import difflib
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -203,7 +204,8 @@ def outcome(program, folder, case):
                               capture_output=True, timeout=10)
     except subprocess.TimeoutExpired:
         return None
-    return done.stderr + b"exit %d\n" % done.returncode if 0 <= done.returncode <= 2 else None
+    messages = re.sub(rb"(?m)^.*: hint: .*\n", b"", done.stderr)
+    return messages + b"exit %d\n" % done.returncode if 0 <= done.returncode <= 2 else None
 
 
 def disagreement(reference, folder, case):
