@@ -50,7 +50,8 @@ def atom(rng, depth):
 
 
 def quantified(rng, depth):
-    return atom(rng, depth) + rng.choice(["", "", "", "*", "+", "?", "{2}", "{1,2}", "{0,2}", "{2,}"])
+    quantifiers = ["", "", "", "*", "+", "?", "{2}", "{1,2}", "{0,2}", "{2,}"]
+    return atom(rng, depth) + rng.choice(quantifiers)
 
 
 def regex(rng, depth):
@@ -88,8 +89,8 @@ def regexes(rng):
 
 def syntax(rng):
     """Which patterns are refused, and in what words."""
-    tokens = [*"ab1,-^.*+?()[]{}\\:=$@# |", "{{", "}}", "[[", "]]", "[:alpha:]", "[.a.]", "[=", "X:",
-              "{2}", "{1,", "[:", ":]", "\\1", "\t", "\xe9", "@LINE", "[.hyphen.]"]
+    tokens = [*"ab1,-^.*+?()[]{}\\:=$@# |", "{{", "}}", "[[", "]]", "[:alpha:]", "[.a.]", "[=",
+              "X:", "{2}", "{1,", "[:", ":]", "\\1", "\t", "\xe9", "@LINE", "[.hyphen.]"]
 
     def pattern():
         return some(rng, lambda: rng.choice(["{{%s}}", "{{[%s]}}", "[[X:%s]]", "[[%s]]", "%s"])
@@ -124,14 +125,14 @@ def regions(rng):
     def directive():
         kind = rng.choice(["", "", "-NEXT", "-SAME", "-NOT", "-DAG", "-DAG", "-DAG", "-LABEL",
                            "-EMPTY", "-COUNT-2"])
-        patterns = ["a", "b", "a", "b", "a b", "ab", "{{a+}}", "{{.*}}", "{{^}}", "{{$}}", "{{a|ab}}",
-                    "{{b[[:space:]]+a}}", "[[#N:]]"]
+        patterns = ["a", "b", "a", "b", "a b", "ab", "{{a+}}", "{{.*}}", "{{^}}", "{{$}}",
+                    "{{a|ab}}", "{{b[[:space:]]+a}}", "[[#N:]]"]
         if kind != "-LABEL":
             patterns += ["[[X:[ab] ?]]", "[[X]]", "[[$G:.]]", "[[$G]]", "[[#N]]", "[[#@LINE]]",
                          "[[X]][[X:.]]", "[[X:[[:space:]].]]"]
         return f"CHECK{kind}: {'' if kind == '-EMPTY' else rng.choice(patterns)}\n"
 
-    words = ["a", "a", "b", "b", "ab", " ", " ", "\n", "\n", "\n", "1", "2", "\t", "  ", "\r\n", '"']
+    words = [*'aabb  \n\n\n12\t"', "ab", "  ", "\r\n"]
     text = some(rng, lambda: rng.choice(words * 4 + ["\r", "\xe9", "\\", "c"]), 60, 0)
     return Case(rng.choice(["", "CHECK: {{.}}\n"]) + some(rng, directive, 6), text,
                 output_flags(rng) + some_flags(rng, 0.6, "-DX=a", "-D$G=b", "-D#N=1") + some_flags(
@@ -163,12 +164,14 @@ def expression(rng, depth):
 def numbers(rng):
     """Expressions, formats and -D, now and then with a byte out of place."""
     def block():
-        written = (rng.choice(["", "", "%u,", "%d,", "%d,", "%x,", "%#X,", "%.3d, ", "%.2,", "%#.4x,"])
+        formats = ["", "", "%u,", "%d,", "%d,", "%x,", "%#X,", "%.3d, ", "%.2,", "%#.4x,"]
+        written = (rng.choice(formats)
                    + rng.choice(["", "", "", "M:", "N :", "H:"]) + rng.choice([""] * 9 + ["== "])
                    + rng.choice(["", expression(rng, 1), expression(rng, 3)]))
         if rng.random() < 0.3:
             at = rng.randint(0, len(written))
-            written = written[:at] + rng.choice([*"(),:+*%#.@$ 08x", ""]) + written[at + rng.randint(0, 2):]
+            stray = rng.choice([*"(),:+*%#.@$ 08x", ""])
+            written = written[:at] + stray + written[at + rng.randint(0, 2):]
         return written
 
     def line():
@@ -179,7 +182,8 @@ def numbers(rng):
 
     flags = ["-D#N=5", "-D#%x,H=255"] + some_flags(
         rng, 0.1, "-DM=s", "-DN=s", f"-D#{rng.choice(['', '%d,', '%X,'])}M={expression(rng, 2)}")
-    text = some(rng, lambda: rng.choice(["5", "ff", "0xFF", "-7", "007", "12", "0x00ff", "1"]), 20, 1, " ")
+    text = some(rng, lambda: rng.choice(["5", "ff", "0xFF", "-7", "007", "12", "0x00ff", "1"]), 20,
+                1, " ")
     return Case(some(rng, line, rng.choice([1, 1, 3])), text, flags + ["-v", "--dump-input=never"])
 
 
@@ -198,8 +202,9 @@ GENERATORS = {each.__name__: each
 
 def outcome(program, folder, case):
     """The exit status and the messages; None if the program crashed or hung."""
+    flags = [flag.encode("latin-1") for flag in case.flags]
     try:
-        done = subprocess.run(["FileCheck", "check", *(flag.encode("latin-1") for flag in case.flags)],
+        done = subprocess.run(["FileCheck", "check", *flags],
                               executable=program, cwd=folder, input=case.text.encode("latin-1"),
                               capture_output=True, timeout=10)
     except subprocess.TimeoutExpired:

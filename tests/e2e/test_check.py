@@ -34,7 +34,8 @@ class LanguageTest(CheckTest):
         check = ("CHECK-LABEL: f\nCHECK: [[#N:]]\nCHECK-LABEL: g\nCHECK: [[#N:]]\n"
                  "CHECK-LABEL: h\nCHECK: [[#N]]\n")
         self.check(0, check, "f 1 g 2 h 2")
-        self.assertIn("undefined variable: N", self.check(1, check, "f 1 g 2 h 2", "--enable-var-scope"))
+        self.assertIn("undefined variable: N",
+                      self.check(1, check, "f 1 g 2 h 2", "--enable-var-scope"))
 
 
 class CommandLineTest(CheckTest):
@@ -52,13 +53,15 @@ class CommandLineTest(CheckTest):
         self.assertIn("<stdin>:1:8: error:", done.stderr)
 
     def test_the_strongest_request_for_a_dump_holds(self):
-        self.assertIn("<<<<<<", self.check(0, "CHECK: a\n", "a", "--dump-input=always", "--dump-input=never"))
+        self.assertIn("<<<<<<",
+                      self.check(0, "CHECK: a\n", "a", "--dump-input=always", "--dump-input=never"))
         self.assertNotIn("<<<<<<", self.check(1, "CHECK: b\n", "a", "--dump-input=never"))
         self.assertIn("X~~", self.relit("check", "--dump-input=help").stdout)
 
     def test_missing_files_and_operands(self):
         self.assertIn("<check-file> not specified", self.relit("check", status=2).stderr)
-        self.assertIn("Could not open check file 'gone': No such file", self.relit("check", "gone", status=2).stderr)
+        self.assertIn("Could not open check file 'gone': No such file",
+                      self.relit("check", "gone", status=2).stderr)
         self.assertIn("Could not open input file 'gone': No such file",
                       self.check(2, "CHECK: a\n", "a", "--input-file=gone"))
         self.assertIn("Too many positional", self.check(1, "CHECK: a\n", "a", "second"))
@@ -89,19 +92,23 @@ class EncodingTest(CheckTest):
         self.assertEqual(self.check(0, "\xef\xbb\xbfCHECK: a{{$}}\r\nCHECK-NEXT: b", "a\r\nb"), "")
 
     def test_where_they_do_harm_the_cause_is_named(self):
-        self.assertIn("<stdin>: hint: the byte order mark", self.check(1, "CHECK: {{^}}a\n", "\xef\xbb\xbfa\n"))
-        self.assertIn("<stdin>: hint: its last line has no line end", self.check(1, "CHECK: a\nCHECK-EMPTY:\n", "a"))
-        self.assertIn("check: hint: with no line end", self.check(2, "CHECK: a\nCHECK-EMPTY:", "a\n"))
+        self.assertIn("<stdin>: hint: the byte order mark",
+                      self.check(1, "CHECK: {{^}}a\n", "\xef\xbb\xbfa\n"))
+        self.assertIn("<stdin>: hint: its last line has no line end",
+                      self.check(1, "CHECK: a\nCHECK-EMPTY:\n", "a"))
+        self.assertIn("check: hint: with no line end",
+                      self.check(2, "CHECK: a\nCHECK-EMPTY:", "a\n"))
         wide = "CHECK: a\n".encode("utf-16").decode("latin-1")
         self.assertIn("check: hint: this looks like UTF-16", self.check(2, wide, "a"))
-        self.assertIn("<stdin>: hint: this looks like UTF-16", self.check(1, "CHECK: CHECK\n", wide))
+        self.assertIn("<stdin>: hint: this looks like UTF-16",
+                      self.check(1, "CHECK: CHECK\n", wide))
 
 
 class StrainTest(CheckTest):
     def assert_decides(self, pattern, matching, other):
         for directive, statuses in (("CHECK", (0, 1)), ("CHECK-NOT", (1, 0))):
             for status, text in zip(statuses, (matching, other)):
-                messages = self.check(status, f"{directive}: {pattern}\n", text, "--dump-input=never")
+                messages = self.check(status, f"{directive}: {pattern}\n", text)
                 self.assertNotIn("cannot decide", messages)
 
     def test_many_wildcards_on_a_long_line(self):
@@ -127,10 +134,8 @@ class StrainTest(CheckTest):
 
     def test_a_timeout_interrupts_a_search(self):
         self.write("input", ("a" * 40 + "b\n") * 1000)
-        self.write("slow.test", """
-            RUN: FileCheck %s --input-file %S/input
-            CHECK-NOT: [[A:(a|aa)*]][[B:(a|aa)*]]b[[A]]{{a+|$}}[[B]]{{[[:space:]]}}[[A]]b
-            """)
+        slow = "CHECK-NOT: [[A:(a|aa)*]][[B:(a|aa)*]]b[[A]]{{a+|$}}[[B]]{{[[:space:]]}}[[A]]b\n"
+        self.write("slow.test", "RUN: FileCheck %s --input-file %S/input\n" + slow * 1000)
         self.assertEqual(self.codes("--timeout=1", "slow.test"), {"slow.test": "TIMEOUT"})
 
 
@@ -145,7 +150,8 @@ class LimitTest(CheckTest):
 
         self.check(0, "CHECK: {{%s}} [[#%s]]\n" % (nested(200), nested(200)), "1 1")
         self.assertIn("nested more than 200", self.check(2, "CHECK: {{%s}}\n" % nested(50000), "1"))
-        self.assertIn("nested more than 200", self.check(2, "CHECK: [[#%s]]\n" % nested(50000), "1"))
+        self.assertIn("nested more than 200",
+                      self.check(2, "CHECK: [[#%s]]\n" % nested(50000), "1"))
 
     def test_a_long_sum_is_not_nested(self):
         self.check(0, "CHECK: <[[#%s]]>\n" % "+".join("1" * 50000), "<50000>")

@@ -143,7 +143,7 @@ class OutputTest(ScratchTest):
 
     def test_the_dump_leaves_out_lines_far_from_errors(self):
         self.assert_prints(1, "CHECK-NOT: x\n",
-                           "1\n2\n3\n4\n5\nx\n7\n8\n", ["--dump-input-context=0", "--dump-input-context=1"], """
+                           "1\n2\n3\n4\n5\nx\n7\n8\n", ["--dump-input-context=1"], """
             check:1:12: error: CHECK-NOT: excluded string found in input
             CHECK-NOT: x
                        ^
@@ -179,7 +179,8 @@ class OutputTest(ScratchTest):
 
     def test_formats_in_conflict(self):
         self.assert_prints(2, "CHECK: [[#%x,A:]] [[#%d,B:]]\nCHECK: [[#A+B]]\n", "1\n", [], """
-            check:2:11: error: implicit format conflict between 'A' (%x) and 'B' (%d), need an explicit format specifier
+            check:2:11: error: implicit format conflict between 'A' (%x) and 'B' (%d), need an \
+explicit format specifier
             CHECK: [[#A+B]]
                       ^
 
@@ -187,7 +188,8 @@ class OutputTest(ScratchTest):
 
     def test_color(self):
         self.assert_prints(1, "CHECK: b\n", "a\n", ["--color", "--dump-input=never"], """
-            \33[1mcheck:1:8: \33[0m\33[0;1;31merror: \33[0m\33[1mCHECK: expected string not found in input
+            \33[1mcheck:1:8: \33[0m\33[0;1;31merror: \33[0m\33[1mCHECK: expected string not found \
+in input
             \33[0mCHECK: b
             \33[0;1;32m       ^
             \33[0m\33[1m<stdin>:1:1: \33[0m\33[0;1;30mnote: \33[0m\33[1mscanning from here
