@@ -82,6 +82,13 @@ Needs needs_read(Arena *arena, const Catalog *catalog, Str temporary)
     return needs;
 }
 
+void needs_add_seen(Needs *needs, Test *test, StrList paths)
+{
+    vec_each (path, &paths)
+        if (is_input(test, *path) && !file_is_folder(*path))
+            add_to(needs, &needs->tests_by_path, *path, test);
+}
+
 static bool mark(const Tests *tests, bool *concerned)
 {
     for (size_t i = 0; tests && i < tests->len; i++)

@@ -13,6 +13,9 @@ typedef struct {
 /* `temporary` is the run's own folder, in which nothing is needed. */
 Needs needs_read(Arena *arena, const Catalog *catalog, Str temporary);
 
+/* Adds files that the test was seen to use. */
+void needs_add_seen(Needs *needs, Test *test, StrList paths);
+
 /* Sets `concerned[test->index]` for each test that needs `path`, or something above or below it.
  * A file that no test names may be included by one that is, so if `may_guess`, it concerns the
  * tests in the nearest folder above it that has any. */

@@ -82,15 +82,15 @@ static int drain(Arena *arena, const Notifier *notifier, Changes *changes)
     return errno == EAGAIN ? 0 : errno;
 }
 
-int notifier_read(Arena *arena, Notifier *notifier, bool waits, Changes *changes)
+int notifier_read(Arena *arena, Notifier *notifier, NotifierWait wait, Changes *changes)
 {
     struct pollfd readable = {notifier->fd, POLLIN};
-    if (waits && poll(&readable, 1, -1) < 0 && errno != EINTR)
+    if (wait == WAIT_FOR_CHANGE && poll(&readable, 1, -1) < 0 && errno != EINTR)
         return errno;
     double latest = machine_now() + MAX_SETTLING_SECONDS;
     int error;
-    while (!(error = drain(arena, notifier, changes)) && waits && machine_now() < latest &&
-           poll(&readable, 1, QUIET_MILLISECONDS) > 0)
+    while (!(error = drain(arena, notifier, changes)) && wait != WAIT_NOT &&
+           machine_now() < latest && poll(&readable, 1, QUIET_MILLISECONDS) > 0)
         continue;
     return error;
 }

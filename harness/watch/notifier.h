@@ -21,7 +21,12 @@ void notifier_close(Notifier *notifier);
 /* Watches the folder or, while it does not exist, the nearest one above it. */
 int notifier_add(Notifier *notifier, Str folder);
 
-/* Adds what has changed since the last call. With `waits`, first waits for a change, and then for
- * the quiet that follows a save or a build. */
-int notifier_read(Arena *arena, Notifier *notifier, bool waits, Changes *changes);
+typedef enum {
+    WAIT_NOT,
+    WAIT_FOR_QUIET,  /* Such as follows a save or a build. */
+    WAIT_FOR_CHANGE, /* And then for quiet. */
+} NotifierWait;
+
+/* Adds what has changed since the last call. */
+int notifier_read(Arena *arena, Notifier *notifier, NotifierWait wait, Changes *changes);
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "harness/cache/cache.h"
 #include "harness/run/session.h"
 #include "harness/suite/config_file.h"
 #include "harness/watch/needs.h"
@@ -12,17 +13,25 @@
 #include <dirent.h>
 #include <errno.h>
 
-enum { KEEP_WATCHING = -1 };
+enum {
+    KEEP_WATCHING = -1,
+    /* A file that changes during this many runs in a row is being written by the tests. */
+    MAX_ECHOES = 3,
+};
+
+/* What one round hands the next. */
+typedef struct {
+    Arena arena;
+    Changes fresh; /* Made while no test ran. */
+    Changes late;  /* Made while tests ran, each with the number of runs in a row. */
+    StrMap tests;  /* By name, each with the StrList of files that the cache saw it use. */
+    bool runs_everything;
+} Memory;
 
 typedef struct {
     const RunOptions *options;
     Notifier notifier;
-    Arena arena;        /* For what one round hands the next. */
-    Changes late;       /* Made while the tests ran, and so perhaps by them. */
-    Changes fresh;      /* Made while relit waited. */
-    StrMap known_files; /* Of the last round's tests. */
-    bool runs_everything;
-    bool was_echo; /* The last round ran only for late changes to inputs. */
+    Memory memory;
 } Watch;
 
 typedef struct {
@@ -30,6 +39,7 @@ typedef struct {
     Arena arena;
     Session session;
     Needs needs;
+    Memory next;
     StrMap watched; /* A set of folders. */
     int error;
 } Round;
@@ -106,42 +116,87 @@ static bool is_report(Round *round, Str path)
 static bool mark_changes(Round *round, const Changes *changes, bool may_guess, bool *concerned)
 {
     vec_each (entry, &changes->paths) {
+        if (entry->number >= MAX_ECHOES || is_report(round, entry->key))
+            continue;
         if (is_configuration(&round->session.catalog, entry->key))
             return true;
-        if (!is_report(round, entry->key))
-            needs_mark(&round->needs, entry->key, may_guess, concerned);
+        needs_mark(&round->needs, entry->key, may_guess, concerned);
     }
-    return changes->has_gaps;
+    return changes->has_gaps && may_guess;
 }
 
-static size_t count_marks(const bool *concerned, size_t count)
-{
-    size_t marks = 0;
-    for (size_t i = 0; i < count; i++)
-        marks += concerned[i];
-    return marks;
-}
-
-/* A test that writes one of its own inputs would run for ever, so late changes to inputs cause no
- * more than one round in a row. */
 static Tests choose(Round *round)
 {
-    Watch *watch = round->watch;
+    const Memory *memory = &round->watch->memory;
     Tests all = round->session.catalog.tests, chosen = {0};
     bool *concerned = NEW_ARRAY(&round->arena, bool, all.len);
-    bool everything = watch->runs_everything || mark_changes(round, &watch->fresh, true, concerned);
+    bool everything = memory->runs_everything ||
+                      mark_changes(round, &memory->fresh, true, concerned) ||
+                      mark_changes(round, &memory->late, false, concerned);
     vec_each (test, &all)
-        concerned[(*test)->index] |= everything ||
-                                     !strmap_find(&watch->known_files, (*test)->file) ||
-                                     strmap_find(&watch->late.paths, (*test)->file);
-    bool is_echo = count_marks(concerned, all.len) == 0;
-    if (!(is_echo && watch->was_echo))
-        everything |= mark_changes(round, &watch->late, false, concerned);
-    vec_each (test, &all)
-        if (everything || concerned[(*test)->index])
+        if (everything || concerned[(*test)->index] || !strmap_find(&memory->tests, (*test)->name))
             vec_push(&round->arena, &chosen, *test);
-    watch->was_echo = is_echo && chosen.len > 0;
     return chosen;
+}
+
+static int read_changes(Notifier *notifier, NotifierWait wait, Arena *arena, Changes *changes)
+{
+    Arena scratch = {0};
+    Changes all = {0};
+    int error = notifier_read(&scratch, notifier, wait, &all);
+    changes->has_gaps |= all.has_gaps;
+    vec_each (entry, &all.paths)
+        if (!needs_ignores(entry->key) && !strmap_find(&changes->paths, entry->key))
+            strmap_insert(arena, &changes->paths, str_copy(arena, entry->key), NULL);
+    arena_free(&scratch);
+    return error;
+}
+
+static void read_late_changes(Round *round)
+{
+    Changes *late = &round->next.late;
+    round->error = read_changes(&round->watch->notifier, WAIT_NOT, &round->next.arena, late);
+    vec_each (entry, &late->paths) {
+        const StrEntry *before = strmap_find(&round->watch->memory.late.paths, entry->key);
+        entry->number = before ? before->number + 1 : 1;
+    }
+}
+
+/* A file in the test's working folder that changed as it ran. */
+static bool is_litter(Round *round, const Test *test, Str path)
+{
+    return strmap_find(&round->next.late.paths, path) &&
+           str_eq(path_folder(path), test_exec_folder(&round->arena, test));
+}
+
+/* With the cache on, what a test reads is known, and not only what it names. */
+static void remember_tests(Round *round)
+{
+    Memory *next = &round->next;
+    vec_each (test, &round->session.catalog.tests) {
+        const StrList *before = strmap_get(&round->watch->memory.tests, (*test)->name);
+        StrList seen = cache_inputs(round->session.cache, *test).files,
+                *kept = NEW(&next->arena, StrList);
+        vec_each (path, seen.len == 0 && before ? before : &seen)
+            if (!is_litter(round, *test, *path))
+                vec_push(&next->arena, kept, str_copy(&next->arena, *path));
+        if (seen.len > 0)
+            needs_add_seen(&round->needs, *test, *kept);
+        strmap_insert(&next->arena, &next->tests, str_copy(&next->arena, (*test)->name), NULL)
+            ->value = kept;
+    }
+}
+
+static void read_needs(Round *round)
+{
+    Session *session = &round->session;
+    round->needs = needs_read(&round->arena, &session->catalog, session->scratch.temporary);
+    vec_each (test, &session->catalog.tests) {
+        const StrList *seen = strmap_get(&round->watch->memory.tests, (*test)->name);
+        if (seen)
+            needs_add_seen(&round->needs, *test, *seen);
+    }
+    watch_needs(round);
 }
 
 static void say_watching(Round *round, Tests all, Tests chosen)
@@ -162,31 +217,25 @@ static void say_watching(Round *round, Tests all, Tests chosen)
 
 static int run_chosen(Round *round, Diag *diag)
 {
-    Watch *watch = round->watch;
+    const SelectOptions *select = &round->watch->options->select;
     Tests chosen = choose(round), all = {0};
     vec_each (test, &round->session.catalog.tests)
         vec_push(&round->arena, &all, *test);
-    bool is_first = watch->known_files.len == 0;
-    if (!select_by_name(&round->arena, &watch->options->select, &all, diag) ||
-        !select_by_name(&round->arena, &watch->options->select, &chosen, diag))
+    if (!select_by_name(&round->arena, select, &all, diag) ||
+        !select_by_name(&round->arena, select, &chosen, diag))
         return EXIT_TROUBLE;
-    if (chosen.len == 0 && !is_first)
-        return KEEP_WATCHING;
-    int status = session_run(&round->session, chosen);
+    bool is_first = round->watch->memory.tests.len == 0, runs = chosen.len > 0 || is_first;
+    int status = runs ? session_run(&round->session, chosen) : 0;
     if (status >= EXIT_SIGNAL_BASE || (status == EXIT_TROUBLE && is_first))
         return status;
-    say_watching(round, all, chosen);
+    if (runs)
+        read_late_changes(round);
+    remember_tests(round);
+    if (runs) {
+        watch_needs(round);
+        say_watching(round, all, chosen);
+    }
     return display_check_output(&round->session.display, diag) ? KEEP_WATCHING : EXIT_TROUBLE;
-}
-
-static void remember(Watch *watch, const Catalog *catalog)
-{
-    arena_reset(&watch->arena);
-    watch->late = watch->fresh = (Changes){0};
-    watch->known_files = (StrMap){0};
-    vec_each (test, &catalog->tests)
-        strmap_insert(&watch->arena, &watch->known_files, str_copy(&watch->arena, (*test)->file),
-                      NULL);
 }
 
 static int fail_to_watch(Diag *diag, int error)
@@ -201,38 +250,26 @@ static int fail_to_watch(Diag *diag, int error)
 static int run_round(Watch *watch, Diag *diag)
 {
     Round round = {watch};
+    Memory *memory = &watch->memory;
     int status = session_open(&round.session, watch->options);
     if (status == 0) {
-        round.needs =
-            needs_read(&round.arena, &round.session.catalog, round.session.scratch.temporary);
-        watch_needs(&round);
-        status = round.error ? fail_to_watch(diag, round.error) : run_chosen(&round, diag);
-        remember(watch, &round.session.catalog);
-        watch->runs_everything = false;
-    } else if (status == EXIT_TROUBLE && watch->known_files.len > 0) {
+        read_needs(&round);
+        if (!round.error)
+            status = run_chosen(&round, diag);
+        arena_free(&memory->arena);
+        *memory = round.next;
+    } else if (status == EXIT_TROUBLE && memory->tests.len > 0) {
         display_print(&round.session.display,
                       STR("\n-- Watching for a correction; Ctrl-C ends --\n"));
-        watch->late = watch->fresh = (Changes){0};
-        watch->runs_everything = true;
+        memory->late = memory->fresh = (Changes){0};
+        memory->runs_everything = true;
         status = KEEP_WATCHING;
     }
     session_close(&round.session);
     arena_free(&round.arena);
-    return round.session.crew.signal ? EXIT_SIGNAL_BASE + round.session.crew.signal : status;
-}
-
-static int read_changes(Watch *watch, bool waits, Changes *changes)
-{
-    Arena scratch = {0};
-    Changes all = {0};
-    int error = notifier_read(&scratch, &watch->notifier, waits, &all);
-    changes->has_gaps |= all.has_gaps;
-    vec_each (entry, &all.paths)
-        if (!needs_ignores(entry->key))
-            strmap_insert(&watch->arena, &changes->paths, str_copy(&watch->arena, entry->key),
-                          NULL);
-    arena_free(&scratch);
-    return error;
+    if (round.session.crew.signal)
+        return EXIT_SIGNAL_BASE + round.session.crew.signal;
+    return round.error ? fail_to_watch(diag, round.error) : status;
 }
 
 static bool has_any(const Changes *changes)
@@ -242,9 +279,12 @@ static bool has_any(const Changes *changes)
 
 static int wait_for_changes(Watch *watch)
 {
-    int error = read_changes(watch, false, &watch->late);
-    while (!error && !has_any(&watch->late) && !has_any(&watch->fresh))
-        error = read_changes(watch, true, &watch->fresh);
+    Memory *memory = &watch->memory;
+    NotifierWait wait = has_any(&memory->late) ? WAIT_FOR_QUIET : WAIT_FOR_CHANGE;
+    int error;
+    do
+        error = read_changes(&watch->notifier, wait, &memory->arena, &memory->fresh);
+    while (!error && !has_any(&memory->late) && !has_any(&memory->fresh));
     return error;
 }
 
@@ -260,7 +300,7 @@ int watch_run(const RunOptions *options)
         status = fail_to_watch(&diag, error);
     diag_flush(&diag);
     notifier_close(&watch.notifier);
-    arena_free(&watch.arena);
+    arena_free(&watch.memory.arena);
     arena_free(&arena);
     return status;
 }

@@ -76,6 +76,20 @@ class Watching(ScratchTest):
         self.write("suite/sub/included.h", "")
         self.assertEqual(self.next_round(), {"sub/plain.test": "PASS"})
 
+    def test_a_test_that_writes_its_own_input_comes_to_rest(self):
+        self.write("suite/echo.test", "RUN: touch %S/Inputs/stamp\n")
+        self.start()
+        self.assertEqual([self.next_round(), self.next_round()], [{"echo.test": "PASS"}] * 2)
+        self.write_tool("two")
+        self.assertEqual(self.next_round(), {"tool.test": "FAIL"})
+
+    def test_with_the_cache_a_file_that_a_tool_opens_is_watched(self):
+        self.write("build/bin/tool", f"#!/bin/sh\ncat '{self.folder}/share/word'\n", executable=True)
+        self.write("share/word", "one\n")
+        self.start("--cache")
+        self.write("share/word", "two\n")
+        self.assertEqual(self.round_with("tool.test", "FAIL"), {"tool.test": "FAIL"})
+
     def test_a_broken_configuration_is_waited_out(self):
         self.start("--filter", "tool|input")
         self.write("new", "sufixes: [.test]\n").rename(self.folder / "suite/relit.yaml")
