@@ -25,9 +25,9 @@ bool sample_is_profile(Str bytes)
     return detect_format(bytes, &format);
 }
 
-static bool fail_to_open(SampleError *error, const char *message)
+static bool fail_to_open(SampleError *error, const char *message, const char *note)
 {
-    *error = (SampleError){.message = str_from(message), .unopened = true};
+    *error = (SampleError){.message = str_from(message), .note = str_from(note), .unopened = true};
     return false;
 }
 
@@ -37,7 +37,8 @@ bool sample_parse(Arena *arena, Str bytes, SampleReadOptions options, SampleFile
     *file = (SampleFile){0};
     *error = (SampleError){0};
     if (!detect_format(bytes, &file->format))
-        return fail_to_open(error, "Unrecognized sample profile encoding format");
+        return fail_to_open(error, "Unrecognized sample profile encoding format",
+                            sample_why_not_text(bytes));
     bool parsed =
         file->format == SAMPLE_TEXT  ? sample_parse_text(arena, bytes, options, file, error)
         : file->format == SAMPLE_GCC ? sample_parse_gcc(arena, bytes, file, error)
@@ -53,7 +54,7 @@ bool sample_read(Arena *arena, Str path, SampleReadOptions options, SampleFile *
     Str bytes;
     int failure = file_read_input(arena, path, &bytes);
     if (failure)
-        return fail_to_open(error, file_error(failure));
+        return fail_to_open(error, file_error(failure), NULL);
     return sample_parse(arena, bytes, options, file, error);
 }
 

@@ -41,7 +41,10 @@ static bool fail_with(Reader *reader, Str message)
 /* The message is followed by the line. */
 static bool fail(Reader *reader, const char *message)
 {
-    return fail_with(reader, str_concat(reader->arena, str_from(message), reader->line));
+    fail_with(reader, str_concat(reader->arena, str_from(message), reader->line));
+    if (str_trim_right(reader->line).len < reader->line.len)
+        reader->error->note = STR("the line ends in white space, which the format does not allow");
+    return false;
 }
 
 static bool fail_too_deep(Reader *reader, const char *what)
@@ -124,15 +127,37 @@ static bool split_header(Str line, Header *header)
            take_last_number(&header->label, &header->total);
 }
 
-bool sample_is_text(Str bytes)
+static Str first_header(Str bytes)
 {
-    Header header;
     for (Str rest = str_skip_bom(bytes); rest.len > 0;) {
         Str line = str_take_line(&rest);
         if (line.len > 0 && line.ptr[0] != '#')
-            return split_header(line, &header);
+            return line;
     }
-    return false;
+    return (Str){0};
+}
+
+static bool is_header(Str line)
+{
+    return split_header(line, &(Header){0});
+}
+
+bool sample_is_text(Str bytes)
+{
+    return is_header(first_header(bytes));
+}
+
+const char *sample_why_not_text(Str bytes)
+{
+    Str line = first_header(bytes);
+    if (line.len == 0)
+        return "the file has no records";
+    if (str_starts_with(bytes, STR("\xFF\xFE")) || str_starts_with(bytes, STR("\xFE\xFF")))
+        return "the file is UTF-16, but a text profile must be UTF-8";
+    if (is_header(str_trim(line)))
+        return "the first header has white space around it, which the format does not allow";
+    return is_header(str_take_until(&line, '\r')) ? "lines must end in LF or CRLF, not in CR"
+                                                  : NULL;
 }
 
 /* "NAME:SITE", where the line offset may be negative, or a name alone. */

@@ -7,6 +7,8 @@
 uint32_t sample_discriminator_mask(bool flow_sensitive, SamplePass pass);
 
 bool sample_is_text(Str bytes);
+/* The cause, for bytes that were nearly a text profile; otherwise NULL. */
+const char *sample_why_not_text(Str bytes);
 bool sample_is_gcc(Str bytes);
 
 /* Each starts with a zeroed file, but for its format, and leaves the profile unsettled. */

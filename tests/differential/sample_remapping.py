@@ -17,7 +17,8 @@ SYMBOLS_IN_TRIAL = 60
 
 def library_symbols(library):
     listing = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
-    return sorted(set(re.findall(r" [TW] (_Z[^@\s]+)", listing)))
+    # LLVM does not demangle GCC's transaction clones.
+    return sorted(set(re.findall(r" [TW] (_Z(?!GT)[^@\s]+)", listing)))
 
 
 def source_names(symbol):

@@ -102,6 +102,15 @@ static void faults_of_text_name_their_line(void **state)
     assert_contains(refusal(STR("a:1:1\n 1: \x1b[2J\n")), "found  1: \\x1b[2J");
 }
 
+static void faults_that_cannot_be_seen_are_named(void **state)
+{
+    assert_contains(refusal(STR("# only this\n")), "note: the file has no records");
+    assert_contains(refusal(STR("a:1:1 \n")), "note: the first header has white space");
+    assert_contains(refusal(STR("a:1:1\n 1: 1 \n")), "note: the line ends in white space");
+    assert_contains(refusal(STR("a:1:1\r 1: 1\r")), "note: lines must end in LF or CRLF");
+    assert_contains(refusal(STR("\xFF\xFEm\0:\0")), "note: the file is UTF-16");
+}
+
 static Str nested(size_t depth)
 {
     Buf text = buf_new(test_arena);
@@ -168,6 +177,7 @@ int main(void)
         UNIT(every_truncation_of_a_binary_file_is_refused_with_its_place),
         UNIT(a_damaged_stream_is_refused),
         UNIT(faults_of_text_name_their_line),
+        UNIT(faults_that_cannot_be_seen_are_named),
         UNIT(inlinees_nest_as_deep_as_the_limit_and_no_deeper),
         UNIT(totals_are_derived_for_gcc),
         UNIT(lines_add_up_and_come_out_sorted_in_any_order_of_arrival),
