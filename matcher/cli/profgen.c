@@ -124,6 +124,7 @@ static bool make_output(Generator *generator, Str *output)
         !build_profile(generator, &profile))
         return false;
     finish_profile(generator->arena, &profile, &generator->settings.finishing);
+    profile.traits.flow_sensitive = binary_is_flow_sensitive(&generator->binary);
     judge_density(generator, &profile);
     *output = encode_profile(generator, &profile);
     return true;

@@ -8,7 +8,7 @@ enum { DEFAULT_DENSITY = 50 };
 typedef struct {
     ProfgenSettings settings;
     Str longest_cycle, depth, unwound_depth;
-    bool infer_missing_frames, preinliner;
+    bool infer_missing_frames, preinliner, use_symbols;
     uint32_t longest_tail_chain;
 } Flags;
 
@@ -24,6 +24,8 @@ static const Option input_flags[] = {
      "The output of 'perf script --show-mmap-events -F ip,brstack'; - is standard input."},
     {"unsymbolized-profile up", OPTION_TEXT, SETTING(counts), "FILE",
      "Instead of a script, read the counts that --skip-symbolization wrote."},
+    {"load-function-from-symbol", OPTION_SWITCH, FLAG(use_symbols), NULL,
+     "Take the functions that DWARF lacks from the symbols. Always on."},
     {"pid", OPTION_U32, SETTING(reading.pid), "N", "Heed only this process's mmap events."},
     {"ignore-stack-samples", OPTION_SWITCH, SETTING(reading.ignore_stacks), NULL,
      "Make a profile without contexts even though the samples have call stacks."},
@@ -41,6 +43,8 @@ static const Option output_flags[] = {
      "List all of the binary's functions, in extbinary."},
     {"fill-zero-for-all-funcs", OPTION_SWITCH, SETTING(every_function), NULL,
      "Without contexts, also list the functions that only a branch was sampled in."},
+    {"mark-all-context-preinlined", OPTION_SWITCH, SETTING(finishing.mark_preinlined), NULL,
+     "Ask the compiler to inline every inlinee of the profile."},
     {"update-total-samples", OPTION_SWITCH, SETTING(finishing.recompute_totals), NULL,
      "Make each total the sum of the record's lines and inlinees."},
     {"skip-symbolization", OPTION_SWITCH, SETTING(skip_symbolization), NULL,
@@ -103,17 +107,20 @@ static const Option diagnostic_flags[] = {
      "Warn if the density is lower; 50 by default."},
     {"profile-density-cutoff-hot", OPTION_U32, SETTING(density_cutoff), "N",
      "For the density, hot records hold N millionths of the samples; 990000 by default."},
+    {"color", OPTION_NO_EFFECT, 0, NULL, "Messages are never coloured."},
     {0},
 };
 
 static const Option refused_flags[] = {
     {"perfdata pd", OPTION_REFUSED, 0, "FILE",
      "Run 'perf script --show-mmap-events -F ip,brstack' and give its output to --perfscript."},
-    {"llvm-sample-profile csspgo-replay-preinline use-context-cost-for-preinliner", OPTION_REFUSED,
-     0, NULL, "It serves the pre-inliner, which profmatch leaves out."},
+    {"llvm-sample-profile csspgo-replay-preinline use-context-cost-for-preinliner "
+     "csspgo-preinliner-multiplier-for-previous-inlining",
+     OPTION_REFUSED, 0, NULL, "It serves the pre-inliner, which profmatch leaves out."},
     {"use-dwarf-correlation data-access-perftrace", OPTION_REFUSED, 0, NULL,
      "Only profiles of pseudo-probes are generated."},
-    {"show-disassembly-only show-pseudo-probe show-source-locations disassemble-functions",
+    {"show-disassembly-only show-pseudo-probe show-source-locations show-canonical-fname "
+     "disassemble-functions",
      OPTION_REFUSED, 0, NULL, "profmatch prints no disassembly."},
     {"dwp", OPTION_REFUSED, 0, "FILE",
      "DWARF packages are not read; .dwo files are, and symbols stand in for missing ones."},
@@ -141,6 +148,7 @@ static const Flags defaults = {
                  .wanted_density = DEFAULT_DENSITY,
                  .density_cutoff = SAMPLE_CUTOFF_HOT},
     .infer_missing_frames = true,
+    .use_symbols = true,
     .longest_tail_chain = UINT32_MAX,
 };
 
@@ -164,6 +172,8 @@ static bool check_requests(const Flags *flags, Diag *diag)
     if (flags->preinliner)
         return diag_fail(diag, "--csspgo-preinliner is not supported: the pre-inliner guesses at "
                                "the optimiser's decisions, and profmatch leaves it out");
+    if (!flags->use_symbols)
+        return diag_fail(diag, "--load-function-from-symbol cannot be turned off");
     if (settings->writing.format == SAMPLE_BINARY && !settings->skip_symbolization)
         return diag_fail(diag, "--format=binary cannot hold probes; use extbinary or text");
     if (settings->explain_truncation && settings->skip_symbolization)

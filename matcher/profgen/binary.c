@@ -67,6 +67,15 @@ void binary_close(Binary *binary)
     image_close(&binary->image);
 }
 
+bool binary_is_flow_sensitive(const Binary *binary)
+{
+    vec_each (symbol, &binary->image.symbols) {
+        if (str_is(symbol->name, "__llvm_fs_discriminator__"))
+            return true;
+    }
+    return false;
+}
+
 const FunctionRange *binary_range_at(const Binary *binary, InstructionId id)
 {
     if (id == EXTERNAL)

@@ -20,6 +20,9 @@ void binary_close(Binary *binary);
 /* The part of `binary_open` that touches no file: finds the functions and code of `image`. */
 bool binary_analyse(Arena *arena, Binary *binary, Subprograms subprograms, Warnings warnings);
 
+/* Whether it was built with -mllvm -enable-fs-discriminator. */
+bool binary_is_flow_sensitive(const Binary *binary);
+
 /* NULL if the instruction is in no function. */
 const FunctionRange *binary_range_at(const Binary *binary, InstructionId id);
 BinaryFunction *binary_function_at(const Binary *binary, InstructionId id);

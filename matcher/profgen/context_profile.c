@@ -94,10 +94,12 @@ static bool find_record(Builder *builder, Destination *destination)
     builder->calls.len = calls_of_table;
     context_reverse(&builder->numbered, 0);
     context_shorten(&builder->numbered, builder->limits);
-    if (builder->numbered.len >= SAMPLE_MAX_DEPTH)
-        return diag_fail(builder->diag,
-                         "a context has more than %d frames; set --csprof-max-context-depth",
-                         SAMPLE_MAX_DEPTH);
+    if (builder->numbered.len >= SAMPLE_MAX_DEPTH) {
+        diag_fail(builder->diag,
+                  "a context has more than %d frames; set --csprof-max-context-depth",
+                  SAMPLE_MAX_DEPTH);
+        return false;
+    }
     builder->named.len = 0;
     vec_each (number, &builder->numbered)
         vec_push(&builder->scratch, &builder->named, builder->frames.items[*number]);

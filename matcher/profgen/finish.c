@@ -76,6 +76,13 @@ static void drop_ambiguous(Arena *arena, SampleProfile *profile)
         sample_profile_set_records(arena, profile, kept);
 }
 
+static void mark_preinlined(SampleRecord *record)
+{
+    record->attributes |= SAMPLE_SHOULD_BE_INLINED;
+    vec_each (inlinee, &record->inlinees)
+        mark_preinlined(inlinee->record);
+}
+
 void finish_profile(Arena *arena, SampleProfile *profile, const FinishOptions *options)
 {
     sample_profile_settle(profile);
@@ -88,4 +95,7 @@ void finish_profile(Arena *arena, SampleProfile *profile, const FinishOptions *o
     if (options->nest && profile->traits.has_contexts)
         *profile = sample_nest(arena, profile, options->merged_bases);
     drop_ambiguous(arena, profile);
+    profile->traits.preinlined = options->mark_preinlined;
+    for (size_t i = 0; options->mark_preinlined && i < profile->records.len; i++)
+        mark_preinlined(profile->records.items[i]);
 }

@@ -18,7 +18,7 @@ typedef struct {
     Threshold hot, cold;
     bool trim_cold, merge_cold;
     uint32_t cold_frames; /* How many frames merging keeps; at least 1. */
-    bool nest, merged_bases;
+    bool nest, merged_bases, mark_preinlined;
 } FinishOptions;
 
 void finish_profile(Arena *arena, SampleProfile *profile, const FinishOptions *options);

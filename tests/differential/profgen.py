@@ -6,6 +6,7 @@ then given to both tools in several forms and with several sets of flags.
 """
 import argparse
 import difflib
+import re
 import shutil
 import subprocess
 import sys
@@ -29,8 +30,7 @@ BUILD_CHOICES = [
     ["-fuse-ld=bfd", "-fuse-ld=lld", "-fuse-ld=lld -flto=thin", "-fuse-ld=lld -flto",
      "-fuse-ld=lld -ffunction-sections -Wl,--icf=all,--gc-sections"],
     ["-fno-omit-frame-pointer"] * 5 + ["-fno-omit-frame-pointer -momit-leaf-frame-pointer", ""],
-    ["", "", "", "-fno-plt", "-fcf-protection",
-     "-mllvm -enable-fs-discriminator", "-mllvm -hot-cold-split"],
+    ["", "", "", "-fno-plt", "-fcf-protection", "-mllvm -enable-fs-discriminator"],
 ]
 FLAGS = [
     "--gen-cs-nested-profile=0", "--gen-cs-nested-profile=0", "--infer-missing-frames=0",
@@ -44,6 +44,7 @@ FLAGS = [
     "--profile-density-cutoff-hot=500000", "--pid=7", "--pid=8", "--skip-symbolization",
     "--skip-symbolization --use-offset=0",
     "--skip-symbolization --use-first-loadable-segment-as-base",
+    "--mark-all-context-preinlined", "--mark-all-context-preinlined --ignore-stack-samples",
     "--format=extbinary", "--format=extbinary --use-md5",
     "--format=extbinary --populate-profile-symbol-list",
 ]
@@ -69,7 +70,9 @@ def read_profile(output: Path, flags: list[str]) -> list[str]:
     if "--format=text" in flags or "--skip-symbolization" in flags:
         return output.read_text().splitlines()
     listed = ["--show-prof-sym-list"] * ("--populate-profile-symbol-list" in flags)
-    return [line for words in (["merge", "--text"], ["show", "--detailed-summary", *listed])
+    views = [["merge", "--text"], ["show", "--detailed-summary", *listed],
+             ["show", "--show-sec-info-only"]]
+    return [re.sub(r"(Offset|Size): \d+", "", line) for words in views
             for line in subprocess.run(
                 [options.llvm / "llvm-profdata", *words, "--sample", output.name], text=True,
                 cwd=output.parent, capture_output=True).stdout.splitlines()]

@@ -36,7 +36,7 @@ def with_wrong_addresses(random: Random, script: str) -> str:
             return found[0]
         return f"{found[1]}{int(found[2], 16) + random.randint(1, 9):x}"
 
-    return re.sub(r"(\t +)([0-9a-f]+)$", shift, script, flags=re.MULTILINE)
+    return re.sub(r"(\t +| 0x)([0-9a-f]+)(?=$|/0x)", shift, script, flags=re.MULTILINE)
 
 
 def with_stray_text(random: Random, script: str) -> str:

@@ -5,7 +5,7 @@ static Str shortened(Str letters, size_t longest_cycle, size_t depth)
 {
     Context context = {0};
     for (size_t i = 0; i < letters.len; i++)
-        vec_push(test_arena, &context, letters.ptr[i]);
+        vec_push(test_arena, &context, (unsigned char)letters.ptr[i]);
     context_shorten(&context, (ContextLimits){longest_cycle, depth});
     Buf text = buf_new(test_arena);
     vec_each (frame, &context)
