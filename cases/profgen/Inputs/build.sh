@@ -10,7 +10,7 @@ cd "$1"
 shift
 
 awk -F '[ ,]+' '$1 == "function" || $2 == "inlined" { print $2; print $3 }' program.s |
-    grep . | sort -u | while read -r name; do
+    grep -E '^[[:alnum:]_.]+$' | sort -u | while read -r name; do
     printf %s "$name" | md5sum |
         sed -E "s/(..)(..)(..)(..)(..)(..)(..)(..).*/.set guid.$name, 0x\8\7\6\5\4\3\2\1/"
 done >guids.s
