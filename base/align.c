@@ -143,7 +143,8 @@ AlignPairs align_lists(Arena *arena, size_t first_count, size_t second_count, Al
         return search.pairs;
     Arena scratch = {0};
     Front fronts[KEPT_ROUNDS + 1];
-    fronts[0] = (Front){.round = -1, .low = 0, .high = -1};
+    Index unused = UNREACHED;
+    fronts[0] = (Front){.round = -1, .low = 0, .high = -1, .furthest = &unused};
     size_t kept = run_keeping(&search, &scratch, fronts, KEPT_ROUNDS - 1);
     Index diagonal = search.first_count - search.second_count;
     if (!is_finished(&search, &fronts[kept])) {

@@ -55,7 +55,7 @@ static bool add_report(Merger *m, const Str *file)
 {
     Arena text_arena = {0};
     Source source = {*file};
-    RunOutcome part;
+    RunOutcome part = {0};
     int error = file_read_input(&text_arena, *file, &source.text);
     bool ok = error ? diag_error(m->diag, &source, (Str){0}, "cannot read the report: %s",
                                  file_error(error))
