@@ -90,7 +90,8 @@ static void note_outside(Recording *recording, const Destination *end, Use use)
 static void arrive(Recording *recording, const Destination *end, Use use)
 {
     bool is_free = end->place == PLACE_FREE_CLEARED || end->place == PLACE_FREE_KEPT;
-    if (!end->arrived || end->place == PLACE_OWN)
+    bool is_device = S_ISCHR(end->mode) || S_ISBLK(end->mode);
+    if (!end->arrived || (end->place == PLACE_OWN && !is_device))
         return;
     if ((use & USE_LISTS) && territory_is_common_folder(&recording->territory, end->path))
         recording_refuse(recording, "it listed '%s', which it shares with other tests", end->text);

@@ -1,7 +1,9 @@
 #include "harness/cache/walk.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 enum { MAX_LINKS_FOLLOWED = 40 }; /* The kernel's limit. */
@@ -16,11 +18,14 @@ typedef struct {
     Destination *at; /* The root's path is empty until the end. */
 } Walk;
 
-static Str read_link(Arena *arena, const char *path)
+/* Empty if there is no such link, as for a descriptor that is not open. */
+static Str read_link(Walk *walk, const char *path)
 {
     char target[PATH_MAX];
     ssize_t length = readlink(path, target, sizeof target);
-    return str_copy(arena, (Str){target, length > 0 ? (size_t)length : 0});
+    if (length < 0 && errno != ENOENT)
+        recording_refuse(walk->recording, "'%s' cannot be examined: %s", path, file_error(errno));
+    return str_copy(&walk->arena, (Str){target, length > 0 ? (size_t)length : 0});
 }
 
 static bool is_slash(char c)
@@ -126,7 +131,7 @@ static bool step_to(Walk *walk, Str name)
         recording_refuse(walk->recording,
                          "it used '%s', which another test or an earlier run left there", at->text);
     if (S_ISLNK(at->mode) && wants_link_followed(walk)) {
-        Str target = read_link(&walk->arena, at->text);
+        Str target = read_link(walk, at->text);
         leave_folder(at);
         return follow(walk, target);
     }
@@ -138,8 +143,7 @@ static bool step_through_process_link(Walk *walk, pid_t thread, Str name)
 {
     if (!wants_link_followed(walk))
         return false;
-    Arena *arena = &walk->arena;
-    Str target = read_link(arena, str_format(arena, "/proc/%d/%.*s", thread, STR_ARG(name)).ptr);
+    Str target = read_link(walk, str_format(&walk->arena, "/proc/%d/%.*s", thread, STR_ARG(name)).ptr);
     if (!str_ends_with(target, STR(" (deleted)")))
         return path_is_absolute(target) && follow(walk, target);
     if (has_more_names(walk->rest))
