@@ -143,7 +143,8 @@ static bool step_through_process_link(Walk *walk, pid_t thread, Str name)
 {
     if (!wants_link_followed(walk))
         return false;
-    Str target = read_link(walk, str_format(&walk->arena, "/proc/%d/%.*s", thread, STR_ARG(name)).ptr);
+    Str target =
+        read_link(walk, str_format(&walk->arena, "/proc/%d/%.*s", thread, STR_ARG(name)).ptr);
     if (!str_ends_with(target, STR(" (deleted)")))
         return path_is_absolute(target) && follow(walk, target);
     if (has_more_names(walk->rest))

@@ -56,6 +56,7 @@ static void apply_strictness(const Ledger *ledger, Worker *worker, const Attempt
     if (!is_faulty)
         return;
     result->code = CODE_FAIL;
+    result->cached = false;
     result->log = buf_str(&findings.text);
     result->explanation = explain_in_words(&worker->kept, attempt->test,
                                            STR("--strict found a fault in the test"), result->log);
