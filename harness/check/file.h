@@ -43,9 +43,11 @@ typedef struct {
     CheckPieceKind kind;
     uint32_t length; /* In the directive's `text`, with the brackets. */
     union {
-        const Fragment *regex;       /* PIECE_REGEX, PIECE_STRING_DEFINITION */
-        const CheckNumeric *numeric; /* PIECE_NUMBER */
-        size_t group;                /* PIECE_BACK_REFERENCE */
+        const Fragment *regex;          /* PIECE_REGEX, PIECE_STRING_DEFINITION */
+        const CheckNumeric *numeric;    /* PIECE_NUMBER */
+        struct {                        /* PIECE_BACK_REFERENCE */
+            uint32_t group, definition; /* The second is the index of a piece. */
+        };
     };
     const CheckVariable *variable; /* The string used, or the string or number defined; or NULL. */
 } CheckPiece;

@@ -13,8 +13,10 @@ struct CheckVariable {
     NumberFormat format; /* Set by the first definition or use as a number. */
     uint32_t first_line; /* Of that, if it is a definition in the check file; otherwise 0. */
     Str preset;          /* From -D; `ptr` is NULL if there is none. */
-    /* For the parser: the last pattern to define it as a string, and the group that does. */
-    size_t defining_pattern, group;
+    /* For the parser: the last pattern to define it as a string, and the group and piece that do.
+     */
+    size_t defining_pattern;
+    uint32_t group, definition;
 };
 
 /* A regular expression that is valid by itself. Equal ones are shared. */

@@ -79,7 +79,8 @@ static bool read_string_definition(Reader *r, Str name, Str rest, CheckPiece *pi
     if (!variable)
         return false;
     variable->defining_pattern = r->parser->pattern_count;
-    variable->group = r->group_count + 1;
+    variable->group = (uint32_t)r->group_count + 1;
+    variable->definition = (uint32_t)r->parser->pieces.len;
     piece->kind = PIECE_STRING_DEFINITION;
     piece->variable = variable;
     piece->regex = &empty_fragment;
@@ -95,6 +96,7 @@ static bool read_string_use(Reader *r, Str name, Str rest, CheckPiece *piece)
     if (piece->variable->defining_pattern == r->parser->pattern_count) {
         piece->kind = PIECE_BACK_REFERENCE;
         piece->group = piece->variable->group;
+        piece->definition = piece->variable->definition;
     }
     return true;
 }
@@ -136,7 +138,7 @@ static void add_piece(Reader *r, CheckPiece piece)
     const Fragment *fragment = piece_fragment(&piece);
     r->group_count += piece_is_grouped(&piece, r->rest.ptr, r->last_bar);
     r->group_count += fragment ? fragment->group_count : 0;
-    r->directive->is_chain &= fragment ? fragment->is_chain : piece.kind != PIECE_BACK_REFERENCE;
+    r->directive->is_chain &= !fragment || fragment->is_chain;
     r->directive->has_uses |= piece_is_use(&piece);
     r->directive->has_definitions |= piece_is_definition(&piece);
     vec_push(r->parser->arena, &r->parser->pieces, piece);

@@ -93,6 +93,8 @@ static void build_chain(Searcher *s, const CheckDirective *directive)
         s->marks.items[i] = chain_mark(chain);
         if (fragment)
             chain_add_chain(chain, &fragment->chain);
+        else if (piece->kind == PIECE_BACK_REFERENCE)
+            chain_add_back_reference(chain, &s->marks.items[piece->definition]);
         else
             chain_add_text(chain, piece->kind == PIECE_LITERAL ? (Str){at, piece->length}
                                                                : s->values.items[i]);

@@ -87,6 +87,18 @@ def regexes(rng):
         rng, 0.15, "--ignore-case", "--match-full-lines", "--strict-whitespace")])
 
 
+def words(rng):
+    """The same for what most real patterns are made of: texts, choices among them, and runs."""
+    parts = ["bbb", "bbb", "a", "(b|bb|ab)", "(ba|b)", "(ab)?", "(a|bb)?", ".*", "b+", "[ab]?"]
+    check = text = ""
+    for block in range(12):
+        pieces = [f"[[{name}:{some(rng, lambda: rng.choice(parts), 2)}]]" for name in "PQR"]
+        pieces.insert(rng.randint(2, 3), rng.choice(["", "", "", "[[P]]", "[[Q]]", "{{$}}"]))
+        check += f"CHECK: {''.join(pieces)}\nCHECK-LABEL: #{block}#\n"
+        text += some(rng, lambda: rng.choice("aaabbbbbbbbB\n"), 25) + f"\n#{block}#"
+    return Case(check, text, ["-v", "--dump-input=never", *some_flags(rng, 0.2, "--ignore-case")])
+
+
 def syntax(rng):
     """Which patterns are refused, and in what words."""
     tokens = [*"ab1,-^.*+?()[]{}\\:=$@# |", "{{", "}}", "[[", "]]", "[:alpha:]", "[.a.]", "[=",
@@ -132,8 +144,8 @@ def regions(rng):
                          "[[X]][[X:.]]", "[[X:[[:space:]].]]"]
         return f"CHECK{kind}: {'' if kind == '-EMPTY' else rng.choice(patterns)}\n"
 
-    words = [*'aabb  \n\n\n12\t"', "ab", "  ", "\r\n"]
-    text = some(rng, lambda: rng.choice(words * 4 + ["\r", "\xe9", "\\", "c"]), 60, 0)
+    tokens = [*'aabb  \n\n\n12\t"', "ab", "  ", "\r\n"]
+    text = some(rng, lambda: rng.choice(tokens * 4 + ["\r", "\xe9", "\\", "c"]), 60, 0)
     return Case(rng.choice(["", "CHECK: {{.}}\n"]) + some(rng, directive, 6), text,
                 output_flags(rng) + some_flags(rng, 0.6, "-DX=a", "-D$G=b", "-D#N=1") + some_flags(
                     rng, 0.12, "--enable-var-scope", "--allow-deprecated-dag-overlap",
@@ -197,7 +209,7 @@ def arithmetic(rng):
 
 
 GENERATORS = {each.__name__: each
-              for each in (regexes, syntax, heads, regions, unordered, numbers, arithmetic)}
+              for each in (regexes, words, syntax, heads, regions, unordered, numbers, arithmetic)}
 
 
 def outcome(program, folder, case):

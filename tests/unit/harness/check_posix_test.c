@@ -8,7 +8,7 @@ enum { MOST_PIECES = 3 };
 /* A check file and its meaning, made side by side. Piece n defines the variable Vn. */
 typedef struct {
     uint64_t *seed;
-    bool ignore_case, stays_in_line, has_copy;
+    bool ignore_case, has_words, stays_in_line, has_copy;
     Buf text;
     PlainPattern pattern;
     size_t piece_count, piece_bounds[MOST_PIECES + 1];
@@ -95,13 +95,40 @@ static const PlainNode *write_term(Sample *s, size_t depth, bool is_element)
     return pick(s, 2) ? set : write_quantifier(s, set, true);
 }
 
+/* Plain text makes the engine start from it, and a choice of texts needs no automaton. */
+static void write_words(Sample *s)
+{
+    static const char *const words[] = {"b", "bb", "bc", "bbb", "cb"};
+    const PlainNode *choices[2] = {0};
+    bool is_choice = pick(s, 2);
+    buf_add_c(&s->text, is_choice ? "(" : "");
+    for (size_t i = 0; i <= is_choice; i++) {
+        const char *word = is_choice ? words[pick(s, COUNT_OF(words))] : "bbb";
+        buf_printf(&s->text, "%s%s", i ? "|" : "", word);
+        for (; *word; word++) {
+            const PlainNode *byte = node_of((PlainNode){PLAIN_BYTE, *word == 'b' ? "b" : "c"});
+            choices[i] = choices[i]
+                             ? node_of((PlainNode){PLAIN_PAIR, .left = choices[i], .right = byte})
+                             : byte;
+        }
+    }
+    buf_add_c(&s->text, is_choice ? ")" : "");
+    const PlainNode *element =
+        is_choice ? node_of((PlainNode){PLAIN_EITHER, .left = choices[0], .right = choices[1]})
+                  : choices[0];
+    s->pattern.elements[s->pattern.count++] =
+        is_choice && pick(s, 2) ? write_quantifier(s, element, false) : element;
+}
+
 static void write_piece(Sample *s, size_t depth)
 {
     bool has_parentheses = pick(s, 4) == 0;
     buf_printf(&s->text, "[[V%zu:%s", s->piece_count, has_parentheses ? "(" : "");
     for (size_t terms = 1 + pick(s, 2); terms > 0; terms--) {
-        const PlainNode *element = write_term(s, depth, true);
-        s->pattern.elements[s->pattern.count++] = element;
+        if (s->has_words && pick(s, 3))
+            write_words(s);
+        else
+            s->pattern.elements[s->pattern.count++] = write_term(s, depth, true);
     }
     buf_add_c(&s->text, has_parentheses ? ")]]" : "]]");
     s->piece_bounds[++s->piece_count] = s->pattern.count;
@@ -119,7 +146,9 @@ static void write_copy(Sample *s)
 static Sample *sample_new(uint64_t *seed, bool stays_in_line)
 {
     Sample *s = NEW(test_arena, Sample);
-    *s = (Sample){seed, unit_random(seed, 5) == 0, stays_in_line, .text = buf_new(test_arena)};
+    *s = (Sample){seed, .stays_in_line = stays_in_line, .text = buf_new(test_arena)};
+    s->ignore_case = pick(s, 5) == 0;
+    s->has_words = pick(s, 3) == 0;
     buf_add_c(&s->text, "CHECK: ");
     for (size_t pieces = 1 + pick(s, MOST_PIECES), depth = pick(s, 3); pieces > 0; pieces--)
         write_piece(s, depth);
@@ -131,6 +160,7 @@ static Sample *sample_new(uint64_t *seed, bool stays_in_line)
 static Str random_text(Sample *s, const char *alphabet)
 {
     Buf text = buf_new(test_arena);
+    alphabet = s->has_words ? "bbbbbbca" : alphabet;
     for (size_t length = pick(s, 11); length > 0; length--)
         buf_add_byte(&text, alphabet[pick(s, strlen(alphabet))]);
     return buf_str(&text);
@@ -168,7 +198,7 @@ static void assert_agrees(Sample *s, const CheckEvent *event, Str subject)
 static void matches_and_captures_are_those_of_posix(void **state)
 {
     uint64_t seed = 1;
-    for (int i = 0; i < 20000; i++) {
+    for (int i = 0; i < 30000; i++) {
         Sample *s = sample_new(&seed, false);
         Str subject = random_text(s, "aaaabbbAc \n");
         assert_agrees(s, run(s, subject), subject);
