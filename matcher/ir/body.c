@@ -161,7 +161,8 @@ static bool read_callee(Parser *parser, const Global **named, IrConstants *menti
 }
 
 /* Reads a call from its callee on. The type before that is in `parser->type`. */
-static bool read_ordinary_call(Parser *parser, IrFunction *function, bool is_whole_type)
+static bool read_ordinary_call(Parser *parser, IrFunction *function, IrCallOpcode opcode,
+                               bool is_whole_type)
 {
     PendingCall pending = {0};
     IrConstants mentioned = {0}, *operands = &function->operands;
@@ -180,12 +181,14 @@ static bool read_ordinary_call(Parser *parser, IrFunction *function, bool is_who
     }
     vec_each (constant, &mentioned)
         vec_push(parser->arena, operands, *constant);
-    add_call(parser, (IrCall){.kind = IR_CALL_INDIRECT, .block = function->block_count - 1},
-             pending);
+    add_call(
+        parser,
+        (IrCall){.kind = IR_CALL_INDIRECT, .opcode = opcode, .block = function->block_count - 1},
+        pending);
     return true;
 }
 
-static bool read_call(Parser *parser, IrFunction *function)
+static bool read_call(Parser *parser, IrFunction *function, IrCallOpcode opcode)
 {
     if (take_printed_probe(parser))
         return read_rest(parser, true, NULL, &(NodeRef){0});
@@ -199,7 +202,7 @@ static bool read_call(Parser *parser, IrFunction *function)
         return read_probe(parser);
     if (str_starts_with(callee, STR("@llvm.")) || str_starts_with(callee, STR("@\"llvm.")))
         return skip_intrinsic_call(parser, function);
-    return read_ordinary_call(parser, function, is_whole_type);
+    return read_ordinary_call(parser, function, opcode, is_whole_type);
 }
 
 static bool skip_result(Parser *parser)
@@ -223,7 +226,7 @@ static bool read_instruction(Parser *parser, IrFunction *function, bool *is_in_b
     function->block_count += !*is_in_block;
     function->instruction_count++;
     *is_in_block = !opcode->ends_block;
-    return opcode->is_call ? read_call(parser, function)
+    return opcode->is_call ? read_call(parser, function, opcode->call_opcode)
                            : skip_instruction(parser, opcode, function);
 }
 

@@ -47,11 +47,13 @@ typedef enum {
     IR_CALL_PROBE,    /* To llvm.pseudoprobe. Calls to other intrinsics are not kept. */
 } IrCallKind;
 
-/* A `call`, `invoke` or `callbr`. */
+typedef enum { IR_OPCODE_CALL, IR_OPCODE_INVOKE, IR_OPCODE_CALLBR } IrCallOpcode;
+
 typedef struct {
     const IrFunction *callee;   /* NULL unless the call is direct. */
     const IrLocation *location; /* NULL without debug information. */
-    IrCallKind kind;
+    IrCallKind kind : 8;
+    IrCallOpcode opcode : 8;
     union {
         uint32_t probe_id;
         uint32_t block; /* Of any other call: its block's place in the text, from 0. */

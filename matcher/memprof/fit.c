@@ -82,7 +82,8 @@ static void note_contexts(Fitter *f, MemprofRecordFit *fit, const MemprofMatch *
     for (size_t i = 0; i < match->candidates.len; i++) {
         const MemprofCandidate *candidate = &match->candidates.items[i];
         MemprofContextFit *context = &fit->contexts[candidate->index];
-        if (fate < context->fate)
+        /* Undrifting would readily move a context from a malloc to an operator new nearby. */
+        if (fate == MEMPROF_RECOVERED ? context->fate == MEMPROF_LOST : fate < context->fate)
             *context = (MemprofContextFit){fate, match->call, match->frame_count,
                                            MIN_OF(ambiguous[i] + 1, candidate->stack.len)};
     }

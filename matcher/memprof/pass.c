@@ -31,10 +31,12 @@ static const char *hint_of(const Pass *pass, const MemprofContext *context)
 
 static Buf *start_remark(const Pass *pass, const IrFunction *function, const IrCall *call)
 {
+    static const char *const opcodes[] = {"call", "invoke", "callbr"};
     Buf *out = pass->out;
     buf_add(out, STR("remark: "));
     buf_add(out, call->location->scope->file->name);
-    buf_printf(out, ":%u:%u: call in function ", call->location->line, call->location->column);
+    buf_printf(out, ":%u:%u: %s in function ", call->location->line, call->location->column,
+               opcodes[call->opcode]);
     Str name = function->name;
     str_consume(&name, STR("\1"));
     buf_add(out, name);
@@ -209,8 +211,8 @@ static bool match_module(Pass *pass)
 bool memprof_pass_run(Arena *arena, const MemprofPassOptions *options, Str profile_path,
                       const IrModule *module, Buf *out, Diag *diag)
 {
-    /* LLVM does not even open the profile for such a module. */
-    if (module->functions.len == 0)
+    /* LLVM does not even open the profile for a module without globals. */
+    if (module->constant_count == 0)
         return true;
     FileView file;
     int error = file_view_input(arena, profile_path, &file);

@@ -59,7 +59,7 @@ typedef bool ItemReader(Reader *r, const YamlNode *item, void *target);
 /* A list that is absent or blank is empty. */
 static bool read_list(Reader *r, const YamlNode *list, ItemReader *read_item, void *target)
 {
-    if (!list || list->is_null)
+    if (!list || list->is_null || str_is(list->text, "Null") || str_is(list->text, "NULL"))
         return true;
     if (list->kind != NODE_LIST)
         return fail(r, list, "expected a list");
@@ -127,7 +127,7 @@ static bool read_guid(Reader *r, const YamlNode *node, uint64_t *guid)
         return str_to_u64_radix(rest, 16, guid) ||
                fail(r, node, "invalid hex64 number '%.*s'", STR_ARG(text));
     if (str_take_while(&rest, char_is_digit).len == text.len)
-        return fail(r, node, "use a hexadecimal GUID or a function name instead of a decimal GUID");
+        return fail(r, node, "use a hexadecimal GUID or a function instead");
     Str name = memprof_trim_name(text);
     *guid = guid_of(name);
     remember_name(r, *guid, name);
@@ -165,6 +165,8 @@ static bool read_values(Reader *r, const YamlNode *node, uint64_t values[MEMPROF
     Key keys[MEMPROF_TAG_END - 1];
     for (size_t tag = 1; tag < MEMPROF_TAG_END; tag++)
         keys[tag - 1] = (Key){memprof_fields[tag].name, &given[tag]};
+    if (node->is_null)
+        return fail(r, node->key, "a MemInfoBlock must be a mapping; write {} for an empty one");
     if (!read_keys(r, node, keys, COUNT_OF(keys)))
         return false;
     for (size_t tag = 1; tag < MEMPROF_TAG_END; tag++) {
@@ -258,11 +260,21 @@ static bool read_data_string(Reader *r, const YamlNode *node, Str *text)
            fail(r, node, "a profile cannot store a name that holds the byte 1");
 }
 
+/* A variable's symbol loses whatever follows a dot, except for a unique suffix. */
+static Str trim_symbol(Str symbol)
+{
+    Str unique = STR(".__uniq.");
+    size_t found = str_find(symbol, unique);
+    Str rest = str_skip(symbol, found == STR_NOT_FOUND ? 0 : found + unique.len);
+    const char *end = str_end(str_take_until(&rest, '.'));
+    return end == symbol.ptr ? symbol : str_between(symbol.ptr, end);
+}
+
 static bool read_symbol(Reader *r, const YamlNode *node, Str *symbol)
 {
     if (!read_data_string(r, node, symbol))
         return false;
-    *symbol = memprof_trim_name(*symbol);
+    *symbol = trim_symbol(*symbol);
     return symbol->len > 0 || fail(r, node, "a symbol's name cannot be empty");
 }
 
@@ -282,8 +294,10 @@ static bool read_data_record(Reader *r, const YamlNode *node, void *target)
 {
     MemprofData *data = target;
     const YamlNode *symbol, *hash, *count, *locations;
-    Key keys[] = {
-        {"Symbol", &symbol}, {"Hash", &hash}, {"AccessCount", &count}, {"Locations", &locations}};
+    Key keys[] = {{"Symbol", &symbol},
+                  {"Hash", &hash},
+                  {"AccessCount", &count, true},
+                  {"Locations", &locations}};
     if (!read_keys(r, node, keys, COUNT_OF(keys)))
         return false;
     if (!symbol == !hash)
@@ -291,7 +305,7 @@ static bool read_data_record(Reader *r, const YamlNode *node, void *target)
     vec_push(r->arena, &data->records, (MemprofDataRecord){0});
     MemprofDataRecord *record = vec_last(&data->records);
     return (symbol ? read_symbol(r, symbol, &record->symbol) : read_u64(r, hash, &record->hash)) &&
-           (!count || read_u64(r, count, &record->count)) &&
+           read_u64(r, count, &record->count) &&
            read_list(r, locations, read_data_location, record);
 }
 
