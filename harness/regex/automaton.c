@@ -5,7 +5,6 @@ typedef struct {
     Arena *arena;
     const Elements *elements;
     Automaton *automaton;
-    size_t effort; /* The states and nodes built; repeating an empty group makes no states. */
 } Builder;
 
 static void add_elements(Arena *arena, Elements *elements, const RegexNode *node);
@@ -76,14 +75,25 @@ Elements automaton_elements(Arena *arena, const RegexTree *tree)
     return elements;
 }
 
-static bool has_room(const Builder *b)
+/* At least the states of a node, and the nodes visited to build them; stops growing at the limit.
+ */
+static size_t size_of(const RegexNode *node)
 {
-    return b->effort < AUTOMATON_MAX_STATES;
+    size_t size = node->kind == REGEX_TEXT ? node->text.len : node->kind == REGEX_BACK_REFERENCE;
+    vec_each (child, &node->children)
+        size += size_of(child) + 1;
+    if (node->kind == REGEX_REPEAT)
+        size *= node->max == REGEX_UNBOUNDED ? node->min + 1 : node->max;
+    return MIN_OF(size + 1, AUTOMATON_MAX_STATES);
+}
+
+bool automaton_is_too_large(const RegexTree *tree)
+{
+    return size_of(&tree->root) == AUTOMATON_MAX_STATES;
 }
 
 static uint32_t add_state(Builder *b, State state)
 {
-    b->effort++;
     vec_push(b->arena, &b->automaton->states, state);
     return (uint32_t)b->automaton->states.len - 1;
 }
@@ -103,7 +113,7 @@ static uint32_t build_node(Builder *b, const RegexNode *node, uint32_t next);
 
 static uint32_t build_text(Builder *b, Str text, uint32_t next)
 {
-    for (size_t turn = 0; turn < text.len && has_room(b); turn++) {
+    for (size_t turn = 0; turn < text.len; turn++) {
         char byte = text.ptr[part_in_turn(b, turn, text.len)];
         char other = (char)(b->elements->ignore_case ? char_other_case(byte) : byte);
         next = add_state(b, (State){.kind = STATE_BYTE, .next = next, .bytes = {byte, other}});
@@ -126,10 +136,10 @@ static uint32_t build_repeat(Builder *b, const RegexNode *repeat, uint32_t next)
         first = build_loop(b, body, required == 0, next);
         required -= required > 0;
     } else {
-        for (uint32_t i = required; i < repeat->max && has_room(b); i++)
+        for (uint32_t i = required; i < repeat->max; i++)
             first = add_fork(b, build_node(b, body, first), next);
     }
-    for (; required > 0 && has_room(b); required--)
+    for (; required > 0; required--)
         first = build_node(b, body, first);
     return first;
 }
@@ -144,7 +154,6 @@ static uint32_t build_choice(Builder *b, const RegexNode *choice, uint32_t next)
 
 static uint32_t build_node(Builder *b, const RegexNode *node, uint32_t next)
 {
-    b->effort++;
     switch (node->kind) {
     case REGEX_TEXT:
         return build_text(b, node->text, next);
@@ -170,7 +179,7 @@ static uint32_t build_node(Builder *b, const RegexNode *node, uint32_t next)
     return next;
 }
 
-bool automaton_build(Arena *arena, const Elements *elements, bool is_backward, Automaton *automaton)
+void automaton_build(Arena *arena, const Elements *elements, bool is_backward, Automaton *automaton)
 {
     size_t count = elements->nodes.len;
     *automaton = (Automaton){.boundaries = NEW_ARRAY(arena, uint32_t, count + 1),
@@ -185,5 +194,4 @@ bool automaton_build(Arena *arena, const Elements *elements, bool is_backward, A
         if (turn < count)
             next = build_node(&b, &elements->nodes.items[part_in_turn(&b, turn, count)], next);
     }
-    return has_room(&b);
 }

@@ -5,7 +5,7 @@
 #define HARNESS_REGEX_AUTOMATON_H
 #include "harness/regex/tree.h"
 
-enum { AUTOMATON_MAX_STATES = 1 << 22 };
+enum { AUTOMATON_MAX_STATES = 1 << 20 };
 
 typedef enum {
     STATE_BYTE,
@@ -45,10 +45,13 @@ typedef struct {
     bool is_backward;
 } Automaton;
 
+/* The functions below are only for a tree that is not. */
+bool automaton_is_too_large(const RegexTree *tree);
+
 Elements automaton_elements(Arena *arena, const RegexTree *tree);
 
-/* False if it would have too many states. A back-reference becomes any run of its group's
- * bytes, so with one the automaton accepts too much. */
-bool automaton_build(Arena *arena, const Elements *elements, bool is_backward,
+/* A back-reference becomes any run of its group's bytes, so with one the automaton accepts too
+ * much. */
+void automaton_build(Arena *arena, const Elements *elements, bool is_backward,
                      Automaton *automaton);
 #endif

@@ -29,6 +29,8 @@ Regex *regex_new(const RegexTree *tree)
     Arena *arena = tree->arena;
     Regex *regex = NEW(arena, Regex);
     regex->tree = *tree;
+    if (automaton_is_too_large(tree))
+        return regex;
     regex->elements = automaton_elements(arena, tree);
     regex->simulation = simulation_new(arena, &regex->elements);
     regex->clues = clues_of(tree);
@@ -47,7 +49,7 @@ void regex_release(Regex *regex)
 
 size_t regex_state_count(const Regex *regex)
 {
-    return regex->simulation ? simulation_state_count(regex->simulation) : AUTOMATON_MAX_STATES;
+    return regex->simulation ? simulation_state_count(regex->simulation) : 0;
 }
 
 static bool has_skimmer(Regex *regex)

@@ -138,8 +138,7 @@ Simulation *simulation_new(Arena *arena, const Elements *elements)
 {
     Simulation *s = NEW(arena, Simulation);
     *s = (Simulation){.arena = arena, .elements = elements};
-    if (!automaton_build(arena, elements, false, &s->forward))
-        return NULL;
+    automaton_build(arena, elements, false, &s->forward);
     size_t count = s->forward.states.len;
     s->paths.items = arena_alloc_raw(arena, count * sizeof(Path));
     s->earlier_paths.items = arena_alloc_raw(arena, count * sizeof(Path));

@@ -11,7 +11,7 @@ typedef struct {
     size_t start, end;
 } Extent;
 
-/* NULL if the automaton would be too large. Borrows the elements. */
+/* Borrows the elements. */
 Simulation *simulation_new(Arena *arena, const Elements *elements);
 size_t simulation_state_count(const Simulation *simulation);
 
