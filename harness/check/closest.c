@@ -108,9 +108,8 @@ static Str whole_line(Str input, const char *at)
     return str_take_until(&rest, '\n');
 }
 
-Str check_closest_line(Arena *arena, const CheckResult *result, const CheckEvent *event)
+Str check_closest_line(const CheckResult *result, const CheckEvent *event)
 {
-    (void)arena;
     Sketch sketch = sketch_of(event);
     Str rest = event->searched;
     if (event->directive->kind == CHECK_NEXT)

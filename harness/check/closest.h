@@ -9,5 +9,5 @@ const char *check_intended_match(Arena *arena, const CheckFile *file, const Chec
 
 /* The whole input line, without its LF, that comes closest to the pattern with its variables
  * filled in, among the first lines of the searched range. `ptr` is NULL if none is close. */
-Str check_closest_line(Arena *arena, const CheckResult *result, const CheckEvent *event);
+Str check_closest_line(const CheckResult *result, const CheckEvent *event);
 #endif

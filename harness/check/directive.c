@@ -1,6 +1,6 @@
 /* The names and places of a directive and its parts. */
 #include "harness/check/blanks.h"
-#include "harness/check/file.h"
+#include "harness/check/scan.h"
 
 Str check_directive_name(Arena *arena, const CheckDirective *directive)
 {
@@ -15,11 +15,6 @@ Str check_directive_name(Arena *arena, const CheckDirective *directive)
                       directive->is_literal ? "{LITERAL}" : "");
 }
 
-static bool is_word_byte(char byte)
-{
-    return char_is_alnum(byte) || byte == '-' || byte == '_';
-}
-
 Str check_directive_head(const CheckDirective *directive)
 {
     const char *file_start = directive->prefix->source->text.ptr, *end = directive->written.ptr;
@@ -32,7 +27,7 @@ Str check_directive_head(const CheckDirective *directive)
     if (start < end && directive->is_literal)
         while (*start != '{')
             start--;
-    while (start > file_start && is_word_byte(start[-1]))
+    while (start > file_start && check_is_prefix_byte(start[-1]))
         start--;
     return str_between(start, end);
 }

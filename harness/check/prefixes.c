@@ -2,15 +2,10 @@
 
 #include "harness/check/scan.h"
 
-static bool is_prefix_byte(char byte)
-{
-    return char_is_alnum(byte) || byte == '-' || byte == '_';
-}
-
 static const char *broken_rule(CheckParser *p, Str name, StrMap *seen)
 {
     Str rest = name;
-    if (str_take_while(&rest, is_prefix_byte).len < name.len)
+    if (str_take_while(&rest, check_is_prefix_byte).len < name.len)
         return "start with a letter and contain only alphanumeric characters, hyphens, and "
                "underscores";
     bool is_new;

@@ -139,11 +139,6 @@ static bool read_head(Str *rest, CheckHead *head)
     return is_known;
 }
 
-static bool is_word_byte(char byte)
-{
-    return char_is_alnum(byte) || byte == '-' || byte == '_';
-}
-
 static void finish_head(CheckScanner *scanner, CheckHead *head, Str rest)
 {
     scanner->line += str_count_byte(str_between(scanner->counted, head->prefix.ptr), '\n');
@@ -162,13 +157,13 @@ bool check_scan_next(CheckScanner *scanner, CheckHead *head)
                             .count = 1};
         Str after_prefix = str_between(str_end(head->prefix), str_end(scanner->text));
         Str rest = after_prefix;
-        if ((prefix->next == scanner->text.ptr || !is_word_byte(prefix->next[-1])) &&
+        if ((prefix->next == scanner->text.ptr || !check_is_prefix_byte(prefix->next[-1])) &&
             read_head(&rest, head)) {
             head->ends_file = rest.len == 0 && head->type != HEAD_MISSPELLED;
             finish_head(scanner, head, head->ends_file ? after_prefix : rest);
             return true;
         }
-        str_take_while(&after_prefix, is_word_byte);
+        str_take_while(&after_prefix, check_is_prefix_byte);
         scanner->next = after_prefix.ptr;
     }
     return false;

@@ -37,6 +37,11 @@ typedef struct {
     VEC(ScanPrefix) prefixes; /* The check prefixes first. */
 } CheckScanner;
 
+static inline bool check_is_prefix_byte(char byte)
+{
+    return char_is_alnum(byte) || byte == '-' || byte == '_';
+}
+
 /* The options' prefixes, or the defaults. */
 StrList check_prefixes(const CheckOptions *options);
 StrList check_comment_prefixes(const CheckOptions *options);

@@ -118,7 +118,7 @@ static Str add_missing(const Failure *failure)
         line = line_after(input, current);
         before = current;
     } else if (event->directive->kind != CHECK_SAME) {
-        line = check_closest_line(failure->page->arena, failure->result, event);
+        line = check_closest_line(failure->result, event);
     }
     if (!line.ptr) {
         add_unrelated_lines(failure);

@@ -49,9 +49,11 @@ static bool find_named_byte(Str name, char *byte)
 /* The ends compare as signed bytes, as in FileCheck on x86. */
 static bool add_range(ByteSet *set, char first, char last)
 {
-    for (int byte = (int8_t)first; byte <= (int8_t)last; byte++)
-        byteset_add(set, (char)byte);
-    return (int8_t)first <= (int8_t)last;
+    enum { SIGN_BIT = 0x80 };
+    unsigned from = (uint8_t)first ^ SIGN_BIT, to = (uint8_t)last ^ SIGN_BIT;
+    for (unsigned rank = from; rank <= to; rank++)
+        byteset_add(set, (char)(rank ^ SIGN_BIT));
+    return from <= to;
 }
 
 static const char *parse_class(Str *rest, ByteSet *set)

@@ -41,7 +41,7 @@ static void run(Arena *arena, Printer *printer, Str input, FileCheckFilter filte
     assert(result->verdict == quiet->verdict &&
            (result->verdict == CHECK_FAILED) == (failure != NULL));
     if (failure)
-        check_closest_line(arena, result, failure);
+        check_closest_line(result, failure);
     printer_set_input(printer, (Source){STR("input"), result->input});
     const EventNotes *notes = notes_of_events(arena, result);
     transcript_print(printer, result, notes, true);

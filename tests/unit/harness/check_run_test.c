@@ -58,7 +58,7 @@ static void a_try_defines_variables_only_when_asked(void **state)
 static Str closest_line(const char *text, const char *input)
 {
     const CheckResult *result = run(text, input, (CheckRequest){0});
-    return check_closest_line(test_arena, result, check_first_failure(result));
+    return check_closest_line(result, check_first_failure(result));
 }
 
 static void the_closest_line_allows_for_variables_and_wildcards(void **state)
