@@ -93,7 +93,7 @@ static void add_bash_value(Buf *out, const Option *option)
         if (option_takes_value(option) && option->kind != OPTION_GLUED_LIST)
             vec_push(arena, &patterns, *name);
     }
-    buf_printf(out, "        %s) flags= offer=(", str_join(arena, patterns, STR(" | ")).ptr);
+    buf_printf(out, "        %s) flags='' offer=(", str_join(arena, patterns, STR(" | ")).ptr);
     if (str_is(value, "FILE") || str_is(value, "DIR")) {
         buf_add_c(out, str_is(value, "DIR") ? "-d" : "-f");
     } else {

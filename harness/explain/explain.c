@@ -148,6 +148,27 @@ static Str before_input_dump(Str err)
     return str_contains(err, STR("\nCheck file: ")) ? str_head(err, dump) : err;
 }
 
+/* As LLVM's tools and the sanitizers print one: "#3 0x55d0 in main". */
+static bool is_stack_frame(Str line)
+{
+    line = str_trim_left(line);
+    return str_consume(&line, STR("#")) && str_take_while(&line, char_is_digit).len > 0 &&
+           str_starts_with(line, STR(" 0x"));
+}
+
+/* The outer frames of a trace would push the reason for the crash out of sight. */
+static size_t remove_final_frames(Str *output)
+{
+    size_t count = 0;
+    for (Str rest = str_trim_right(*output); rest.len > 0; count++) {
+        size_t start = str_find_last_byte(rest, '\n') + 1;
+        if (start == 0 || !is_stack_frame(str_skip(rest, start)))
+            break;
+        *output = rest = str_head(rest, start - 1);
+    }
+    return count;
+}
+
 static void add_output(Explainer *explainer, const CommandRecord *record)
 {
     const Attempt *attempt = explainer->attempt;
@@ -156,8 +177,12 @@ static void add_output(Explainer *explainer, const CommandRecord *record)
         err = after_last_trace(err);
     bool has_err = str_trim(err).len > 0;
     Str output = has_err ? err : record->out;
+    size_t frames = remove_final_frames(&output);
     page_add_tail(&explainer->page, has_err ? STR("stderr") : STR("stdout"), output,
                   OUTPUT_LINES + (attempt->shell.used_bash ? 1 : 0));
+    if (frames > 0)
+        page_printf(&explainer->page, INK_PLAIN, "  %zu stack frame%s; -v shows all\n", frames,
+                    frames == 1 ? "" : "s");
     explainer->summary.actual = str_tail(output, MAX_SIDE_BYTES);
 }
 

@@ -164,7 +164,7 @@ static void offer_replacements(Grid *grid, size_t row, size_t at)
         size_t cost = replace_costs[token->class] + SPLIT_WORD_COST * (size_t)!starts_cleanly +
                       SPLIT_WORD_COST * (size_t)(end < last);
         if (token->class == TOKEN_WORD)
-            cost += UNLIKE_WORD_COST * unlike / longer;
+            cost += UNLIKE_WORD_COST * unlike / MAX_OF(longer, 1);
         offer(grid, row, at, STEP_REPLACE, end, (uint32_t)cost);
     }
 }

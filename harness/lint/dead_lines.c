@@ -35,7 +35,7 @@ static void read_lines(Finder *f)
     CheckOptions options = {f->file->prefixes, f->file->comment_prefixes};
     /* With no call at all, even CHECK is idle. */
     CheckScanner *scanner = check_scan(arena, text, &options);
-    for (CheckHead head; check_scan_next(scanner, &head) && head.line <= f->lines.len;) {
+    for (CheckHead head; f->lines.items && check_scan_next(scanner, &head);) {
         Line *line = &f->lines.items[head.line - 1];
         Opening opening = spelling_opening(line->text);
         if (opening.word.ptr == head.prefix.ptr)

@@ -1,5 +1,6 @@
 #include "harness/suite/mentions.h"
 
+#include "base/path.h"
 #include "harness/script/outline.h"
 
 Mentions mentions_new(const Catalog *catalog)
@@ -35,9 +36,13 @@ static void fill(Mentions *mentions)
             !outline_read(&scratch, *test, &outline, &ignored))
             continue;
         StrList paths = outline_paths(&scratch, &outline, ALL_WORDS);
-        vec_each (path, &paths)
-            if (!str_eq(*path, (*test)->file))
-                add_mention(mentions, *path, *test);
+        vec_each (path, &paths) {
+            if (str_eq(*path, (*test)->file))
+                continue;
+            add_mention(mentions, *path, *test);
+            if (file_exists(*path))
+                add_mention(mentions, path_real(&scratch, *path), *test);
+        }
     }
     arena_free(&scratch);
     mentions->is_filled = true;

@@ -17,6 +17,6 @@ typedef struct {
 Mentions mentions_new(const Catalog *catalog);
 void mentions_free(Mentions *mentions);
 
-/* `path` is absolute and resolved. A test is not listed for its own file. */
+/* `path` is absolute, with or without its links followed. A test is not listed for its own file. */
 Tests mentions_of(Mentions *mentions, Str path);
 #endif

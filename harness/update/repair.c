@@ -44,7 +44,7 @@ static bool has_rows(const CheckResult *result, const CheckDirective *first, Str
                sketch_may_match(result, row, str_take_until(&rest, '\n'));
              count++)
             row = chain_after_row(result->file, row);
-        if (count > 1 && (count == DISPLACED_ROWS || !row || !chain_starts_row(row)))
+        if (count > 0 && (count == DISPLACED_ROWS || !row || !chain_starts_row(row)))
             return true;
         str_take_until(&text, '\n');
     }

@@ -29,12 +29,15 @@ def run(*arguments):
                               stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode > 1:
             sys.exit(done.stderr.decode(errors="replace"))
-        return json.loads(Path(report.name).read_text())["tests"], done.stdout.decode(errors="replace")
+        return json.loads(Path(
+            report.name).read_text())["tests"], done.stdout.decode(errors="replace")
 
 
 def literal_words(text):
     """The spans of the words in positive directives, outside regexes and variables."""
-    prefixes = {b"CHECK", *b",".join(re.findall(rb"check-prefix(?:es)?[= ]([\w,-]+)", text)).split(b",")}
+    prefixes = {
+        b"CHECK", *b",".join(re.findall(rb"check-prefix(?:es)?[= ]([\w,-]+)", text)).split(b",")
+    }
     return [(line.start(3) + word.start(), line.start(3) + word.end())
             for line in DIRECTIVE.finditer(text)
             if line[1] in prefixes and line[2] != b"-NOT"
@@ -43,7 +46,8 @@ def literal_words(text):
 
 def near_word(chance, word, _others):
     at = chance.randrange(len(word))
-    new = chance.choice(b"0123456789" if word[at:at + 1].isdigit() else b"abcdefghijklmnopqrstuvwxyz")
+    new = chance.choice(b"0123456789" if word[at:at +
+                                              1].isdigit() else b"abcdefghijklmnopqrstuvwxyz")
     return word[:at] + bytes([new]) + word[at + 1:]
 
 
@@ -61,12 +65,14 @@ def spoil_word(chance, text):
         return text
     start, end = chance.choice(spans)
     change = chance.choice([near_word, foreign_word, neighbouring_word])
-    return text[:start] + change(chance, text[start:end], [text[a:b] for a, b in spans]) + text[end:]
+    return text[:start] + change(chance, text[start:end], [text[a:b]
+                                                           for a, b in spans]) + text[end:]
 
 
 def spoil_chain(chance, text):
     """Add a line that the output lacks to a NEXT chain."""
-    line = chance.choice([line for line in DIRECTIVE.finditer(text) if line[2] == b"-NEXT"] or [None])
+    line = chance.choice([line for line in DIRECTIVE.finditer(text) if line[2] == b"-NEXT"]
+                         or [None])
     if not line:
         return text
     start = text.rfind(b"\n", 0, line.start(1)) + 1
@@ -87,7 +93,8 @@ def try_test(chance, spoil, path, file):
             outcome = {spoilt: "refused", original: "restored"}.get(updated, "damaged")
             if outcome != "restored":
                 lines = [text.decode(errors="replace").splitlines() for text in (original, spoilt)]
-                print(f"{outcome}: {path}", *list(difflib.unified_diff(*lines, n=0, lineterm=""))[2:],
+                print(f"{outcome}: {path}",
+                      *list(difflib.unified_diff(*lines, n=0, lineterm=""))[2:],
                       output[output.index("UPDATED"):].split("\n\n")[0].split("\n", 1)[1], sep="\n")
             return outcome
         return None
@@ -100,7 +107,8 @@ def main():
     parser.add_argument("suite", type=Path, help="the folder of the suite's configuration")
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--lines", action="store_true", help="add a line instead of changing a word")
+    parser.add_argument("--lines", action="store_true",
+                        help="add a line instead of changing a word")
     options = parser.parse_args()
     chance = random.Random(options.seed)
     listed, _ = run("--no-execute", "--skip-test-time-recording", options.suite)

@@ -54,9 +54,18 @@ class Explanations(ScratchTest):
             """)
 
     def test_a_crash_is_blamed_and_not_its_checker(self):
-        self.assert_explained("RUN: sh -c 'echo last words >&2; kill -SEGV $$' | FileCheck %s\nCHECK: a\n", """
+        self.assert_explained(
+            "RUN: sh -c 'echo last words >&2; kill -SEGV $$' | FileCheck %s\nCHECK: a\n", """
             sh was killed by SIGSEGV (Segmentation fault)
                 stderr | last words
+            """)
+
+    def test_a_stack_trace_does_not_hide_the_reason(self):
+        self.write("trace", "the reason\n" + "".join(f" #{n} 0x55d0 f\n" for n in range(20)))
+        self.assert_explained("RUN: sh -c 'cat %S/trace >&2; kill -ABRT $$'\n", """
+            sh was killed by SIGABRT (Aborted)
+                stderr | the reason
+            20 stack frames; -v shows all
             """)
 
     def test_a_diff(self):
@@ -81,7 +90,10 @@ class Explanations(ScratchTest):
 
     def test_any_output_gives_a_short_and_safe_explanation(self):
         self.write("noise", (b"\x1b[2J\xff" + b"x" * 5000 + b"\n") * 500)
-        for line in ["cat %S/noise | FileCheck %s", "sh -c 'cat %S/noise >&2; exit 1'", "diff %S/noise %s"]:
+        for line in [
+                "cat %S/noise | FileCheck %s", "sh -c 'cat %S/noise >&2; exit 1'",
+                "diff %S/noise %s"
+        ]:
             with self.subTest(line):
                 explanation = self.explain(f"RUN: {line}\nCHECK: xxxy\n")
                 self.assertLessEqual(explanation.count("\n"), 22)
@@ -96,7 +108,8 @@ class Explanations(ScratchTest):
             """)
         for shell in "internal", "bash":
             with self.subTest(shell):
-                self.write("my suite/relit.yaml", f"path: [bin]\nenvironment: {{GREETING: hello}}\nshell: {shell}\n")
+                self.write("my suite/relit.yaml",
+                           f"path: [bin]\nenvironment: {{GREETING: hello}}\nshell: {shell}\n")
                 output = self.relit("my suite", status=1).stdout
                 command = re.search(r"reproduce: (.*)", output)[1]
                 self.assertIn("hello b c it's", self.call("bash", "-c", command, status=1).stderr)

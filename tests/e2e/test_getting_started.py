@@ -10,7 +10,10 @@ from support import PROFMATCH, RELIT, ScratchTest
 class Init(ScratchTest):
     def test_the_new_suite_passes_strictly(self):
         self.assertIn("relit 'my tests'", self.relit("init", "my tests").stdout)
-        self.assertEqual(self.codes("--strict", "my tests", status=0), {"files.test": "PASS", "lines.test": "PASS"})
+        self.assertEqual(self.codes("--strict", "my tests", status=0), {
+            "files.test": "PASS",
+            "lines.test": "PASS"
+        })
 
     def test_it_replaces_nothing(self):
         self.write("lines.test", "mine")
@@ -57,8 +60,9 @@ class Manuals(ScratchTest):
 
     @unittest.skipUnless(shutil.which("zsh"), "needs zsh")
     def test_zsh_is_given_the_flags_of_the_command(self):
-        script = ('_arguments() { print -rl -- "$@" }; compadd() {}\nwords=(relit lint --p); CURRENT=3\n'
-                  + self.relit("manual", "zsh").stdout)
+        script = (
+            '_arguments() { print -rl -- "$@" }; compadd() {}\nwords=(relit lint --p); CURRENT=3\n'
+            + self.relit("manual", "zsh").stdout)
         specs = self.call("zsh", "-f", stdin=script).stdout
         self.assertIn("*--path=[Put DIR first in the tests' PATH]:DIR:_files -/\n", specs)
         self.assertNotIn("--watch", specs)

@@ -36,7 +36,8 @@ class HtmlReport(ScratchTest):
         self.write("bad.test", "RUN: echo value 2 | FileCheck %s\nCHECK: value 1\n")
         page = self.page(".")
         self.assertEqual(page.text_in("h1")[0], "1 of 2 tests failed")
-        self.assertEqual([text for text in page.text_in("mark") if text.strip()], ["CHECK: value 1", "value 2"])
+        self.assertEqual([text for text in page.text_in("mark") if text.strip()],
+                         ["CHECK: value 1", "value 2"])
         self.assertEqual([box["value"] for box in page.all("input") if "value" in box],
                          ["FAIL", "PASS", "UNSUPPORTED"])
         bars = {bar["title"].split(" :: ")[1]: bar.get("href") for bar in page.all("a")}
@@ -50,7 +51,9 @@ class HtmlReport(ScratchTest):
         page = self.page(".")
         self.assertEqual((len(page.all("script")), page.all("img")), (1, []))
         self.assertNotIn("alert", "".join(page.text_in("script")))
-        self.assertEqual([key for _, given in page.elements for key in given if key.startswith(("on", "src"))], [])
+        self.assertEqual(
+            [key for _, given in page.elements for key in given if key.startswith(("on", "src"))],
+            [])
         self.assertIn(HOSTILE + r"\x00\xff\x1b", "".join(page.text_in("mark")).lower())
         self.assertTrue(page.all("a")[0]["title"].endswith(name))
 

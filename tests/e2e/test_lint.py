@@ -31,32 +31,44 @@ class LintTest(ScratchTest):
 class Directives(LintTest):
     def test_the_whole_report(self):
         self.write("a.test", CHECKED + "; CHECK-NEXT b\n")
-        self.assertEqual(self.relit("lint", "a.test", status=1).stdout, (
-            "a.test:3:3: error: no colon follows 'CHECK-NEXT', so the line checks nothing [missing-colon]\n"
-            "; CHECK-NEXT b\n  ^~~~~~~~~~\nfix: write 'CHECK-NEXT:'\n\n1 finding in 1 of 1 test\n"))
+        self.assertEqual(
+            self.relit("lint", "a.test", status=1).stdout,
+            ("a.test:3:3: error: no colon follows 'CHECK-NEXT', so the line checks nothing "
+             "[missing-colon]\n"
+             "; CHECK-NEXT b\n  ^~~~~~~~~~\nfix: write 'CHECK-NEXT:'\n\n1 finding in 1 of 1 test\n"
+             ))
 
     def test_a_missing_colon(self):
-        for line, meant in [("; CHECK b", "CHECK"), ("; CHECK : b", "CHECK"), (";CHECK; b", "CHECK"),
-                            ("; CHECK-EMPTY", "CHECK-EMPTY"), ("; CHECK-COUNT-2 b", "CHECK-COUNT-2"),
-                            ("ret ; CHECK-NOT b", "CHECK-NOT"), ("; CHECK{LITERAL} b", "CHECK{LITERAL}")]:
+        for line, meant in [("; CHECK b", "CHECK"), ("; CHECK : b", "CHECK"),
+                            (";CHECK; b", "CHECK"), ("; CHECK-EMPTY", "CHECK-EMPTY"),
+                            ("; CHECK-COUNT-2 b", "CHECK-COUNT-2"),
+                            ("ret ; CHECK-NOT b", "CHECK-NOT"),
+                            ("; CHECK{LITERAL} b", "CHECK{LITERAL}")]:
             with self.subTest(line):
-                self.assertEqual(self.findings(f"{CHECKED}{line}\n"), [(3, "missing-colon", f"write '{meant}:'")])
+                self.assertEqual(self.findings(f"{CHECKED}{line}\n"),
+                                 [(3, "missing-colon", f"write '{meant}:'")])
 
     def test_a_misspelling(self):
-        for written, meant in [
-                ("CHEKC", "CHECK"), ("CHCK-NEXT", "CHECK-NEXT"), ("CHECK-NXT", "CHECK-NEXT"),
-                ("CHECK-LABLE", "CHECK-LABEL"), ("CHECK-next", "CHECK-NEXT"), ("CHECK_NEXT", "CHECK-NEXT"),
-                ("CHECKNEXT", "CHECK-NEXT"), ("CHECK NEXT", "CHECK-NEXT"), ("NEXT-CHECK", "CHECK-NEXT"),
-                ("CHECK-DGA", "CHECK-DAG"), ("CHECK-COUNT", "CHECK-COUNT-n"), ("CHECK-COUNT2", "CHECK-COUNT-2"),
-                ("CHECK{literal}", "CHECK{LITERAL}"), ("check", "CHECK"), ("CHECK-NOTT", "CHECK-NOT")]:
+        for written, meant in [("CHEKC", "CHECK"), ("CHCK-NEXT", "CHECK-NEXT"),
+                               ("CHECK-NXT", "CHECK-NEXT"), ("CHECK-LABLE", "CHECK-LABEL"),
+                               ("CHECK-next", "CHECK-NEXT"), ("CHECK_NEXT", "CHECK-NEXT"),
+                               ("CHECKNEXT", "CHECK-NEXT"), ("CHECK NEXT", "CHECK-NEXT"),
+                               ("NEXT-CHECK", "CHECK-NEXT"), ("CHECK-DGA", "CHECK-DAG"),
+                               ("CHECK-COUNT", "CHECK-COUNT-n"), ("CHECK-COUNT2", "CHECK-COUNT-2"),
+                               ("CHECK{literal}", "CHECK{LITERAL}"), ("check", "CHECK"),
+                               ("CHECK-NOTT", "CHECK-NOT")]:
             with self.subTest(written):
                 self.assertEqual(self.findings(f"{CHECKED}; {written}: b\n"),
                                  [(3, "misspelt-directive", f"write '{meant}:'")])
 
     def test_prose_data_and_disabled_lines_are_no_directives(self):
-        self.assertEqual(self.findings(CHECKED + (
-            "; CHECK that the loop is gone.\n; NOTE: one\n; FIXME-NEXT: two\n; COM: CHECK-NXT: three\n"
-            "\n; Check: the loop is gone\n\nKEY: value\ncheck:\n; CHECK lines follow the code.\n")), [])
+        self.assertEqual(
+            self.findings(CHECKED + (
+                "; CHECK that the loop is gone.\n; NOTE: one\n; FIXME-NEXT: two\n"
+                "; COM: CHECK-NXT: three\n"
+                "\n; Check: the loop is gone\n\nKEY: value\ncheck:\n"
+                "; CHECK lines follow the code.\n"
+            )), [])
 
     def test_an_unused_prefix_is_reported_once(self):
         self.assertEqual(self.places("""
@@ -94,7 +106,8 @@ class Directives(LintTest):
 
     def test_a_separate_check_file_is_read(self):
         self.write("Inputs/checks", "CHECK: a\nCHECK-NXT: b\n")
-        self.assertEqual(self.places("RUN: echo a | FileCheck %S/Inputs/checks\n"), [(2, "misspelt-directive")])
+        self.assertEqual(self.places("RUN: echo a | FileCheck %S/Inputs/checks\n"),
+                         [(2, "misspelt-directive")])
 
     def test_only_nots(self):
         text = "; RUN: echo a | FileCheck %s\n; CHECK-NOT: b\n"
@@ -103,7 +116,8 @@ class Directives(LintTest):
         self.assertEqual(self.places(text + "; relit-allow: only-not\n"), [])
 
     def test_line_ends_and_a_byte_order_mark_change_nothing(self):
-        text = b"\xef\xbb\xbf; CHECK-LABEL a\r\n" + CHECKED.replace("\n", "\r\n").encode() + b"; CHECK-EMPTY"
+        text = b"\xef\xbb\xbf; CHECK-LABEL a\r\n" + CHECKED.replace(
+            "\n", "\r\n").encode() + b"; CHECK-EMPTY"
         self.assertEqual(self.places(text), [(1, "missing-colon"), (4, "missing-colon")])
 
     def test_findings_are_capped(self):
@@ -112,16 +126,21 @@ class Directives(LintTest):
 
 class RunLines(LintTest):
     def test_a_misspelt_feature(self):
-        for line, meant in [("REQUIRES: has-netwrok", "has-network"), ("XFAIL: !has_network", "has-network"),
+        for line, meant in [("REQUIRES: has-netwrok", "has-network"),
+                            ("XFAIL: !has_network", "has-network"),
                             ("UNSUPPORTED: asan && sytem-windows", "system-windows"),
                             ("RUN: %if assert %{ true %}", "asserts")]:
             with self.subTest(line):
-                self.assertEqual(self.findings(f"RUN: true\n{line}\n"), [(2, "misspelt-feature", f"write '{meant}'")])
+                self.assertEqual(self.findings(f"RUN: true\n{line}\n"),
+                                 [(2, "misspelt-feature", f"write '{meant}'")])
 
     def test_other_features_are_no_misspellings(self):
         self.write("sub/relit.local.yaml", "features: [has-networks]\n")
-        self.assertEqual(self.findings(
-            "RUN: true\nREQUIRES: arc-registered-target, lsan, sse3, lldb, has-networks, {{has-.*}}\n"), [])
+        self.assertEqual(
+            self.findings(
+                "RUN: true\nREQUIRES: arc-registered-target, lsan, sse3, lldb, "
+                "has-networks, {{has-.*}}\n"
+            ), [])
 
     def test_a_keyword_in_a_part(self):
         self.assertEqual(self.places("""
@@ -150,7 +169,8 @@ class RunLines(LintTest):
 
     def test_an_unreadable_script_is_a_finding(self):
         self.write("a.test", "RUN: echo \\\n")
-        self.assertIn("a.test:1:6: error: Test has unterminated", self.relit("lint", status=1).stdout)
+        self.assertIn("a.test:1:6: error: Test has unterminated",
+                      self.relit("lint", status=1).stdout)
 
     def test_a_missing_path(self):
         self.assertIn("no test or folder 'absent'", self.relit("lint", "absent", status=2).stderr)
@@ -161,7 +181,10 @@ class Strict(LintTest):
         self.write("a.test", CHECKED + "; CHECK-NEXT b\n")
         self.write("b.test", CHECKED)
         self.relit()
-        self.assertEqual(self.codes("--strict", ".", status=1), {"a.test": "FAIL", "b.test": "PASS"})
+        self.assertEqual(self.codes("--strict", ".", status=1), {
+            "a.test": "FAIL",
+            "b.test": "PASS"
+        })
         self.assertIn("[missing-colon]", self.last.stdout)
 
     def test_an_expected_failure_needs_its_commands(self):
@@ -172,6 +195,9 @@ class Strict(LintTest):
             with self.subTest(shell):
                 self.write("relit.yaml", f"suffixes: [.test]\nshell: {shell}\n")
                 self.relit()
-                self.assertEqual(self.codes("--strict", "."),
-                                 {"missing.test": "FAIL", "nested.test": "FAIL", "honest.test": "XFAIL"})
+                self.assertEqual(self.codes("--strict", "."), {
+                    "missing.test": "FAIL",
+                    "nested.test": "FAIL",
+                    "honest.test": "XFAIL"
+                })
                 self.assertIn("there is no command 'no-such-tool'", self.last.stdout)

@@ -37,21 +37,25 @@ class Rewriting(UpdateTest):
                     "# RUN: printf 'x\\ny\\n' > %t/out && diff %t/out %t/part\n"
                     "# RUN: echo inner 5 | FileCheck %t/checks --check-prefix=IN\n"
                     "# CHECK: count {}\n#--- part\n{}#--- checks\nIN: inner {}\n")
-        output = self.assert_updated(template.format(1, "old\n", 4), template.format(2, "x\ny\n", 5))
+        output = self.assert_updated(template.format(1, "old\n", 4),
+                                     template.format(2, "x\ny\n", 5))
         self.assertEqual(self.read("expected/a.test"), "whole\n")
         self.assertIn("-# CHECK: count 1\n      +# CHECK: count 2\n", output)
         self.assertIn("expected/a.test (new)", output)
 
     def test_line_ends_and_a_byte_order_mark_stay(self):
-        template = "\ufeff# CHECK: a {}\r\n{}# CHECK-NEXT: c\r\n# RUN: printf 'a 2\\nb\\nc' | FileCheck %s"
-        self.assert_updated(template.format(1, "").encode(), template.format(2, "# CHECK-NEXT: b\r\n"))
+        template = ("\ufeff# CHECK: a {}\r\n{}# CHECK-NEXT: c\r\n"
+                    "# RUN: printf 'a 2\\nb\\nc' | FileCheck %s")
+        self.assert_updated(
+            template.format(1, "").encode(), template.format(2, "# CHECK-NEXT: b\r\n"))
 
     def test_leading_lines_do_not_enter_the_part(self):
-        template = "# RUN: split-file --leading-lines %s %t\n# RUN: echo v 2 | FileCheck %t/c\n#--- c\nCHECK: v {}\n"
+        template = ("# RUN: split-file --leading-lines %s %t\n"
+                    "# RUN: echo v 2 | FileCheck %t/c\n#--- c\nCHECK: v {}\n")
         self.assert_updated(template.format(1), template.format(2))
 
     def test_an_expected_failure_has_output_to_update(self):
-        template = "RUN: not sh -c 'echo error 2 >&2; exit 1' 2>&1 | FileCheck %s\nCHECK: error {}\n"
+        template = "RUN: not sh -c 'echo E 2 >&2; exit 1' 2>&1 | FileCheck %s\nCHECK: E {}\n"
         self.assert_updated(template.format(1), template.format(2))
 
     def test_run_lines_that_agree_share_the_edit(self):
@@ -79,7 +83,10 @@ class Rewriting(UpdateTest):
         self.write("Inputs/shared", "old\n")
         for name in "ab":
             self.write(f"{name}.test", "RUN: echo new | diff %S/Inputs/shared -\n")
-        self.assertEqual(self.codes("--update", ".", status=0), {"a.test": "PASS", "b.test": "PASS"})
+        self.assertEqual(self.codes("--update", ".", status=0), {
+            "a.test": "PASS",
+            "b.test": "PASS"
+        })
 
 
 class Refusing(UpdateTest):
@@ -94,7 +101,8 @@ class Refusing(UpdateTest):
 
     def test_a_failure_that_no_pipefail_hides(self):
         self.write("relit.yaml", "suffixes: [.test]\npipefail: false\n")
-        self.assert_refused("RUN: sh -c 'echo v 2; exit 3' | FileCheck %s\nCHECK: v 1\n", "sh failed")
+        self.assert_refused("RUN: sh -c 'echo v 2; exit 3' | FileCheck %s\nCHECK: v 1\n",
+                            "sh failed")
 
     def test_earlier_edits_and_new_folders_are_undone(self):
         self.assert_refused("""
@@ -109,7 +117,8 @@ class Refusing(UpdateTest):
         for first, second in [("v 1", "v 2"), ("v 2", "v 1"), ("v 2", "v 3")]:
             with self.subTest(first=first, second=second):
                 self.assert_refused(
-                    f"RUN: echo {first} | FileCheck %s\nRUN: echo {second} | FileCheck %s\nCHECK: v 1\n",
+                    f"RUN: echo {first} | FileCheck %s\n"
+                    f"RUN: echo {second} | FileCheck %s\nCHECK: v 1\n",
                     "the RUN lines 1 and 2 share the prefix CHECK, but their outputs disagree")
 
     def test_a_removal_that_would_check_less_of_another_run_line(self):
@@ -126,7 +135,8 @@ class Refusing(UpdateTest):
 
     def test_a_file_that_another_test_needs_as_it_is(self):
         self.write("Inputs/shared", "old\n")
-        self.write("b.test", "RUN: echo old | diff %S/Inputs/shared -\n")
+        (self.folder / "Inputs/link").symlink_to("shared")
+        self.write("b.test", "RUN: echo old | diff %S/Inputs/link -\n")
         self.assert_refused("RUN: echo new | diff %S/Inputs/shared -\n", "b.test' shares this file")
 
     def test_output_that_never_repeats(self):
@@ -137,13 +147,15 @@ class Refusing(UpdateTest):
         self.write("Inputs/source", "b\na\n")
         self.write("Inputs/other", "c\n")
         for line, reason in [
-                ("sort %S/Inputs/source | diff %S/Inputs/source -", "also an input"),
-                ("echo x | diff %s -", "also an input"),
-                ("diff %S/Inputs/source %S/Inputs/other", "both files"),
-                ("echo a > %t && echo b | diff %t -", "neither file"),
-                ("echo b | diff never-written.txt -", "neither file"),
-                ("diff %S/Inputs/other %t.never-written", "was not written"),
-                ("echo x | not diff %S/Inputs/other - && echo c | not diff %S/Inputs/other -", "diff failed")]:
+            ("sort %S/Inputs/source | diff %S/Inputs/source -", "also an input"),
+            ("echo x | diff %s -", "also an input"),
+            ("diff %S/Inputs/source %S/Inputs/other", "both files"),
+            ("echo a > %t && echo b | diff %t -", "neither file"),
+            ("echo b | diff never-written.txt -", "neither file"),
+            ("diff %S/Inputs/other %t.never-written", "was not written"),
+            ("echo x | not diff %S/Inputs/other - && echo c | not diff %S/Inputs/other -",
+             "diff failed")
+        ]:
             with self.subTest(line):
                 self.assert_refused(f"RUN: {line}\n", reason)
 
@@ -162,7 +174,8 @@ class Refusing(UpdateTest):
                                     "#--- p\nold\n#--- last\n", reason)
 
     def test_what_strict_finds(self):
-        self.assert_refused("RUN: echo a | FileCheck %s\nCHECK: a\nCHECK-NEXT b\n", "--strict", "--strict")
+        self.assert_refused("RUN: echo a | FileCheck %s\nCHECK: a\nCHECK-NEXT b\n", "--strict",
+                            "--strict")
 
     def test_an_expected_failure_stays_one(self):
         text = "XFAIL: *\nRUN: echo v 2 | FileCheck %s\nCHECK: v 1\n"
@@ -182,11 +195,13 @@ class Refusing(UpdateTest):
 
 
 class Reviewing(UpdateTest):
-    TEMPLATE = "RUN: printf 'first 2\\nsecond 2' | FileCheck %s\nCHECK: first {}\n\nCHECK: second {}\n"
+    TEMPLATE = ("RUN: printf 'first 2\\nsecond 2' | FileCheck %s\n"
+                "CHECK: first {}\n\nCHECK: second {}\n")
 
     def test_each_change_is_asked_about(self):
         for answers, values, status in [("y\ny\n", (2, 2), 0), ("n\nYes\n", (1, 2), 1),
-                                        ("what\n\na\n", (2, 2), 0), ("y\nq\n", (2, 1), 1), ("", (1, 1), 1)]:
+                                        ("what\n\na\n", (2, 2), 0), ("y\nq\n", (2, 1), 1),
+                                        ("", (1, 1), 1)]:
             with self.subTest(answers):
                 self.write("a.test", self.TEMPLATE.format(1, 1))
                 done = self.relit("--update=review", stdin=answers, status=status)

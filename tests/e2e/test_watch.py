@@ -41,7 +41,10 @@ class Watching(ScratchTest):
             return self.log.read_text().split("Ctrl-C ends")[self.rounds:-1]
         self.output = wait_until(finished)[0]
         self.rounds += 1
-        return {name: code for code, name in re.findall(r"^(\w+): suite :: (\S+)", self.output, re.M)}
+        return {
+            name: code
+            for code, name in re.findall(r"^(\w+): suite :: (\S+)", self.output, re.M)
+        }
 
     def round_with(self, name, code):
         """A change in several steps may take several rounds."""
@@ -56,7 +59,8 @@ class Watching(ScratchTest):
         self.write_tool("two")
         self.assertEqual(self.round_with("tool.test", "FAIL"), {"tool.test": "FAIL"})
         self.assertIn("1 other test failed when last run", self.output)
-        self.write("saved", "RUN: tool | FileCheck %s\nCHECK: two\n").rename(self.folder / "suite/tool.test")
+        self.write("saved",
+                   "RUN: tool | FileCheck %s\nCHECK: two\n").rename(self.folder / "suite/tool.test")
         self.assertEqual(self.round_with("tool.test", "PASS"), {"tool.test": "PASS"})
 
     def test_a_test_in_a_new_folder_is_found(self):
@@ -84,7 +88,8 @@ class Watching(ScratchTest):
         self.assertEqual(self.next_round(), {"tool.test": "FAIL"})
 
     def test_with_the_cache_a_file_that_a_tool_opens_is_watched(self):
-        self.write("build/bin/tool", f"#!/bin/sh\ncat '{self.folder}/share/word'\n", executable=True)
+        self.write("build/bin/tool", f"#!/bin/sh\ncat '{self.folder}/share/word'\n",
+                   executable=True)
         self.write("share/word", "one\n")
         self.start("--cache")
         self.write("share/word", "two\n")
@@ -96,7 +101,10 @@ class Watching(ScratchTest):
         while "unknown key 'sufixes'" not in self.output:
             self.next_round()
         self.write("new", "suffixes: [.test]\n").rename(self.folder / "suite/relit.yaml")
-        self.assertEqual(self.round_with("tool.test", "FAIL"), {"tool.test": "FAIL", "input.test": "PASS"})
+        self.assertEqual(self.round_with("tool.test", "FAIL"), {
+            "tool.test": "FAIL",
+            "input.test": "PASS"
+        })
 
     def test_a_first_round_that_cannot_start_ends_it(self):
         self.assertIn("no test or folder", self.relit("--watch", "absent", status=2).stderr)

@@ -137,6 +137,8 @@ static void nothing_is_weakened(void **state)
 
 static void nothing_is_guessed(void **state)
 {
+    assert_str(outcome("CHECK: field\nCHECK-NEXT: name C\n", "struct\nname C\nfield\ntype C 8\n"),
+               "2: CHECK-NEXT holds, but earlier in the input than the directive before it");
     assert_str(outcome("CHECK: value 9\n", "value 1\nvalue 2\n"),
                "1: CHECK could be meant for input line 1 or 2");
     assert_str(outcome("CHECK: wanted\n", "x\ny\n"),
