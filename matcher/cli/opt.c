@@ -135,7 +135,7 @@ static int run_opt(Arena *arena, StrList args)
 
 const CommandSpec opt_command = {
     .name = "profmatch opt",
-    .operands = "[FLAGS] [MODULE]",
+    .operands = "[MODULE]",
     .summary = "Match a profile against one module, and print what LLVM's opt would.",
     .description = "Reads LLVM IR text from MODULE or standard input. The diagnostics go to "
                    "standard error. The module passes through: nothing is inlined, and no weights "

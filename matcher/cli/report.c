@@ -150,7 +150,7 @@ static int run_report(Arena *arena, StrList args)
 
 const CommandSpec report_command = {
     .name = "profmatch report",
-    .operands = "[FLAGS] PROFILE MODULE...",
+    .operands = "PROFILE MODULE...",
     .summary = "Say how well a profile still fits a program, where it does not, and why.",
     .description = "PROFILE is a sample or MemProf profile. The modules are the whole program, as "
                    "LLVM IR text with debug information.\n"

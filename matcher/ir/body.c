@@ -60,13 +60,6 @@ static void add_call(Parser *parser, IrCall call, PendingCall pending)
     vec_push(parser->scratch, &parser->pending_calls, pending);
 }
 
-/* Passes up to the end of the line or of the brackets that the parser is in. */
-static void skip_quickly(Parser *parser, const char *from)
-{
-    const char *end = scan_line(from, parser->end).end;
-    parser_seek(parser, end ? end : from);
-}
-
 /* Takes a probe's call from its opcode to the end of its line. */
 static bool take_printed_probe(Parser *parser)
 {
@@ -97,7 +90,6 @@ static bool read_probe(Parser *parser)
         parser_advance(parser);
     if (!parser_number(parser, UINT32_MAX, &call.probe_id))
         return false;
-    skip_quickly(parser, parser->token.text.ptr);
     while (parser_accept(parser, ',')) {
         if (!parser_skip_item(parser, ')', NULL))
             return false;
@@ -112,7 +104,9 @@ static bool skip_intrinsic_call(Parser *parser, IrFunction *function)
 {
     if (str_starts_with(parser->token.text, STR("@llvm.dbg."))) {
         parser->has_debug_info = true;
-        skip_quickly(parser, str_end(parser->token.text));
+        const char *arguments = str_end(parser->token.text);
+        const char *line_end = scan_line(arguments, parser->end).end;
+        parser_seek(parser, line_end ? line_end : arguments);
         return read_rest(parser, true, NULL, &(NodeRef){0});
     }
     parser_advance(parser);

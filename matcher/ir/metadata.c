@@ -170,11 +170,12 @@ void metadata_open(Parser *parser, const Node *node)
 }
 
 /* LLVM numbers the nodes that it prints without gaps, each after its first mention. Such a text
- * can have lost nodes only at its end, and then it mentions the first number that is free. */
+ * can have lost nodes only at its end, and then it mentions the first number that is free,
+ * unless it has lost them all, along with the named metadata that mentions !0. */
 static bool may_lack_nodes(Parser *parser)
 {
     const IrModule *module = parser->module;
-    if (parser->metadata.count != module->next_metadata)
+    if (parser->metadata.count == 0 || parser->metadata.count != module->next_metadata)
         return true;
     Str first_free = str_format(parser->scratch, "!%" PRIu64, module->next_metadata);
     return scan_contains(module->source.text, first_free);
