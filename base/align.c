@@ -115,7 +115,8 @@ static Index trace(Search *search, const Front *start, Index last, Index diagona
 {
     Arena scratch = {0};
     if (last - start->round <= KEPT_ROUNDS) {
-        Front fronts[KEPT_ROUNDS + 1] = {*start};
+        Front fronts[KEPT_ROUNDS + 1];
+        fronts[0] = *start;
         diagonal =
             trace_kept(search, fronts, run_keeping(search, &scratch, fronts, last), diagonal);
     } else {
@@ -143,8 +144,7 @@ AlignPairs align_lists(Arena *arena, size_t first_count, size_t second_count, Al
         return search.pairs;
     Arena scratch = {0};
     Front fronts[KEPT_ROUNDS + 1];
-    Index unused = UNREACHED;
-    fronts[0] = (Front){.round = -1, .low = 0, .high = -1, .furthest = &unused};
+    fronts[0] = (Front){.round = -1, .low = 0, .high = -1};
     size_t kept = run_keeping(&search, &scratch, fronts, KEPT_ROUNDS - 1);
     Index diagonal = search.first_count - search.second_count;
     if (!is_finished(&search, &fronts[kept])) {
