@@ -47,14 +47,16 @@ class Module:
         self.code.append(f"define i32 @{name}(i32 noundef %s0) #0 !dbg {scope} {{\n")
         for i, callee in enumerate(callees):
             line = first + i
+            added, test = self.place(scope, line), self.place(scope, line)
             self.code.append(
-                f"b{i}:\n  call void @llvm.pseudoprobe(i64 {guid}, i64 {2 * i + 1}, i32 0, i64 -1), "
+                f"b{i}:\n"
+                f"  call void @llvm.pseudoprobe(i64 {guid}, i64 {2 * i + 1}, i32 0, i64 -1), "
                 f"!dbg {self.place(scope, line)}\n"
                 f"  %r{i} = tail call i32 @{callee}(i32 noundef %s{i}), "
                 f"!dbg {self.place(scope, line, 2 * i + 2)}\n"
-                f"  %s{i + 1} = add nsw i32 %r{i}, %s{i}, !dbg {(added := self.place(scope, line))}\n"
+                f"  %s{i + 1} = add nsw i32 %r{i}, %s{i}, !dbg {added}\n"
                 f"    #dbg_value(i32 %s{i + 1}, {variable}, !DIExpression(), {added})\n"
-                f"  %c{i} = icmp eq i32 %r{i}, {line}, !dbg {(test := self.place(scope, line))}\n"
+                f"  %c{i} = icmp eq i32 %r{i}, {line}, !dbg {test}\n"
                 f"  br i1 %c{i}, label %end, label %b{i + 1}, !dbg {test}\n\n")
         self.code.append(f"b{len(callees)}:\n  ret i32 %s{len(callees)}\nend:\n  ret i32 0\n}}\n\n")
 

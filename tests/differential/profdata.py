@@ -141,7 +141,7 @@ def compare_merge(trial):
     words = ["merge", "--sample", "--text", *trial.inputs(), *trial.changes(),
              *trial.some(0.1, "--split-layout", "--use-md5")]
     if trial.rng.random() < 0.15 and not trial.profiles.vtables and RENAME not in words:
-        words += ["--profile-isfs", f"--fs-discriminator-pass={trial.rng.choice(['Base', 'Pass1'])}"]
+        words += ["--profile-isfs", "--fs-discriminator-pass", trial.rng.choice(["Base", "Pass1"])]
     return [trial.run(side, *words) for side in trial.sides]
 
 
@@ -164,8 +164,8 @@ def compare_binary(trial):
         if written[0] != 0:
             results.append([written])
         elif trial.profiles.contexts or re.search("layout=|trim|function=", " ".join(changes)):
-            results.append([written, trial.run(trial.sides[0], "merge", "--sample", "--text", "out"),
-                            trial.run(trial.sides[0], "show", "--sample", "--detailed-summary", "out")])
+            readings = ("merge --sample --text out", "show --sample --detailed-summary out")
+            results.append([written, *(trial.run(trial.sides[0], *r.split()) for r in readings)])
         else:
             results.append([written, (trial.folder / "out").read_bytes()])
     return results

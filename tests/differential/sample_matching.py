@@ -90,7 +90,8 @@ def compare_report(rng, folder, llvm):
                 f"-precent-mismatch-for-staleness-error={rng.choice([30, 50, 80])}",
                 f"-hot-func-cutoff-for-staleness-error={rng.choice([10000, 150000, 800000])}")
     flags = ["-report-profile-staleness", "-persist-profile-staleness", "-no-warn-sample-unused"]
-    return [(done.returncode, done.stderr, re.findall(r'!\{!"Num(?:Stale|Call|Mismatched).*', done.stdout))
+    statistics = r'!\{!"Num(?:Stale|Call|Mismatched).*'
+    return [(done.returncode, done.stderr, re.findall(statistics, done.stdout))
             for done in (trial.theirs(*flags), trial.ours(*flags))]
 
 
@@ -145,7 +146,8 @@ def compare_order(rng, folder, llvm):
     pattern = r"p\.c:(\d{1,3}):\d+: Applied"
     lines = re.findall(pattern, trial.theirs(*SHOW_COUNTS).stderr)
     seen = list(dict.fromkeys(trial.program.functions[int(line) // 100].name for line in lines))
-    order = re.findall(r"Processing Function (\S+)", trial.ours("-debug-only=sample-profile").stderr)
+    debug_lines = trial.ours("-debug-only=sample-profile").stderr
+    order = re.findall(r"Processing Function (\S+)", debug_lines)
     return seen, [name for name in order if name in seen]
 
 

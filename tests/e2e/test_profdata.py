@@ -1,4 +1,4 @@
-"""profmatch profdata where it differs from llvm-profdata on purpose; cases/profdata has the rest."""
+"""profmatch profdata where it differs from llvm-profdata on purpose. See also cases/profdata."""
 import json
 
 from support import ScratchTest
