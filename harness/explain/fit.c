@@ -317,7 +317,7 @@ static void add_difference(Arena *arena, Fit *fit, const Move *move, bool contin
 {
     if (is_piece_move(move) && !fit->broken_piece.ptr)
         fit->broken_piece = move->pattern;
-    if (continues) {
+    if (continues && fit->differences.len > 0) {
         vec_last(&fit->differences)->pattern.len += move->pattern.len;
         vec_last(&fit->differences)->line.len += move->line.len;
     } else {

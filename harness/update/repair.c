@@ -74,7 +74,9 @@ static bool mend(const Mender *m, Rewrite *rewrite, const CheckEvent *failure)
     if (failure->outcome == EVENT_EXCLUDED)
         return rewrite_refuse(rewrite, directive,
                               STR("found what it forbids, and a NOT is never changed"));
-    if (failure->outcome == EVENT_INVALID)
+    /* An earlier step may have removed the row that defined one of this row's variables. */
+    bool may_be_orphan = chain_starts_row(directive) && m->repair->changed_prefixes.len > 0;
+    if (failure->outcome == EVENT_INVALID && !may_be_orphan)
         return rewrite_refuse(
             rewrite, directive,
             str_concat(rewrite->arena, STR("cannot be checked: "),

@@ -60,6 +60,10 @@ static void a_wildcard_does_not_swallow_a_stale_word(void **state)
 
 static void chains_gain_and_lose_lines(void **state)
 {
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: def [[V:v.]]\nCHECK-NEXT: b\nCHECK-SAME: "
+                       "c\nCHECK-NEXT: use [[V]]\nCHECK-NEXT: z\n",
+                       "a\nb c\nz\n"),
+               "CHECK: a\nCHECK-NEXT: b\nCHECK-SAME: c\nCHECK-NEXT: z\n");
     const char *chain = "# CHECK:      one\n# CHECK-NEXT: two\n# CHECK-NEXT: three\n";
     assert_str(outcome(chain, "one\nnew\n\ntwo\nthree\nmore\n"),
                "# CHECK:      one\n# CHECK-NEXT: new\n# CHECK-EMPTY:\n# CHECK-NEXT: two\n# "
@@ -137,7 +141,7 @@ static void nothing_is_weakened(void **state)
 
 static void nothing_is_guessed(void **state)
 {
-    assert_str(outcome("CHECK: field\nCHECK-NEXT: name C\n", "struct\nname C\nfield\ntype C 8\n"),
+    assert_str(outcome("CHECK: field\nCHECK-NEXT: name C\n", "struct\nname C\nfield\ntype D 8\n"),
                "2: CHECK-NEXT holds, but earlier in the input than the directive before it");
     assert_str(outcome("CHECK: value 9\n", "value 1\nvalue 2\n"),
                "1: CHECK could be meant for input line 1 or 2");
