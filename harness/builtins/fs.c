@@ -114,6 +114,8 @@ int fs_read(const Fs *fs, Arena *arena, Str path, Str *text)
         return error;
     FdInput source = input_from_fd(arena, fd, fs->cancel);
     error = source.input.rest(&source.input, arena, text);
+    if (source.was_too_large && fs->met_size_limit)
+        *fs->met_size_limit = true;
     close(fd);
     return error;
 }

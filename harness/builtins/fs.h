@@ -31,6 +31,7 @@ typedef struct {
     Str cwd;                    /* Absolute, or empty for the process's own. */
     const FsObserver *observer; /* May be NULL. */
     const Cancel *cancel; /* Ends the wait for a pipe or device with ECANCELED. May be NULL. */
+    bool *met_size_limit; /* Set when a file is too large to read. May be NULL. */
 } Fs;
 
 Str fs_absolute(const Fs *fs, Arena *arena, Str path);

@@ -91,9 +91,8 @@ static int next_of_fd(Input *input, Str *chunk)
     return read_some(source, source->chunk, STREAM_CHUNK_BYTES, &chunk->len);
 }
 
-static int rest_of_fd(Input *input, Arena *arena, Str *text)
+static int read_to_end(const FdInput *source, Arena *arena, Str *text)
 {
-    const FdInput *source = (FdInput *)input;
     struct stat info;
     if (fstat(source->fd, &info) != 0)
         return errno;
@@ -111,6 +110,14 @@ static int rest_of_fd(Input *input, Arena *arena, Str *text)
     }
     *text = buf_str(&data);
     return 0;
+}
+
+static int rest_of_fd(Input *input, Arena *arena, Str *text)
+{
+    FdInput *source = (FdInput *)input;
+    int error = read_to_end(source, arena, text);
+    source->was_too_large |= error == EFBIG;
+    return error;
 }
 
 FdInput input_from_fd(Arena *arena, int fd, const Cancel *cancel)

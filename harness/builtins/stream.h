@@ -51,6 +51,7 @@ typedef struct {
     int fd;
     const Cancel *cancel;
     char *chunk;
+    bool was_too_large; /* For `rest`. */
 } FdInput;
 FdInput input_from_fd(Arena *arena, int fd, const Cancel *cancel);
 #endif

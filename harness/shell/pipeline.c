@@ -78,34 +78,39 @@ static void run_stages(Pipeline *p)
             wait_for_first(p, i);
         if (!p->pump.error)
             stage_take_turn(stage, p->shell);
-        if (shell_has_ended(p->shell))
+        if (shell_has_ended(p->shell)) {
             p->culprit = stage;
+            return;
+        }
     }
     wait_for_first(p, p->count);
     read_last_words(p);
 }
 
+static void explain_overflow(Pipeline *p, Stage *writer)
+{
+    Str name = writer->plan.record.args.items[0];
+    p->culprit = writer;
+    if (writer->pipe.capture.total > CHANNEL_MAX_UNREAD_BYTES)
+        shell_fail(p->shell,
+                   "'%.*s' was stopped after writing 1 GiB that nothing read. As in lit, a writer "
+                   "gets no SIGPIPE when its reader ends; give it an end, or run the pipeline "
+                   "with sh -c",
+                   STR_ARG(name));
+    else
+        shell_fail(p->shell,
+                   "'%.*s' was stopped after writing 1 GiB, the most that can wait for a built-in "
+                   "command",
+                   STR_ARG(name));
+}
+
 static void explain_stop(Pipeline *p)
 {
-    for (size_t i = 0; i < p->count && !p->culprit; i++) {
-        const Channel *channel = &p->stages[i].pipe;
-        if (!channel->overflowed)
-            continue;
-        p->culprit = &p->stages[i];
-        Str name = p->culprit->plan.record.args.items[0];
-        if (channel->reader == READER_GONE && channel->capture.total > CHANNEL_MAX_UNREAD_BYTES &&
-            !stage_is_inside_relit(p->culprit + 1))
-            shell_fail(p->shell,
-                       "'%.*s' was stopped after writing 1 GiB that nothing read. As in lit, a "
-                       "writer gets no SIGPIPE when its reader ends; give it an end, or run the "
-                       "pipeline with sh -c",
-                       STR_ARG(name));
-        else
-            shell_fail(p->shell,
-                       "'%.*s' was stopped after writing 1 GiB, the most that can wait for a "
-                       "built-in command",
-                       STR_ARG(name));
-    }
+    for (size_t i = 0; i < p->count; i++)
+        if (p->stages[i].pipe.overflowed) {
+            explain_overflow(p, &p->stages[i]);
+            return;
+        }
     shell_give_up(p->shell, "cannot pass on a command's output: %s", file_error(p->pump.error));
 }
 

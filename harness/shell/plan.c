@@ -125,7 +125,7 @@ static void choose_builtin(const Planner *p)
     Str name = plan->record.args.items[0];
     /* Only a process can have a umask or limits. */
     bool is_confined = p->shell->settings.has_umask || p->shell->settings.limited;
-    if (!p->under_program && str_is(name, "cat"))
+    if (!p->under_program && str_is(name, "cat") && !p->shell->settings.limited)
         plan->builtin = cat_run;
     else if (!p->under_program && str_is(name, "diff"))
         plan->builtin = diff_run;

@@ -140,9 +140,15 @@ static void call_builtin(Stage *stage, Shell *shell)
     FdInput file = input_from_fd(pump->arena, plan->routes.of[STDIN_FILENO].fd, pump->cancel);
     ChannelWriter out = writer_for(stage, STDOUT_FILENO), err = writer_for(stage, STDERR_FILENO);
     Input *in = stage->source ? &stage->source->input : file.fd >= 0 ? &file.input : &nothing.input;
-    Call call = {pump->arena, plan->record.args, &plan->record.env, &shell->fs,
+    Fs fs = shell->fs;
+    fs.met_size_limit = &file.was_too_large;
+    Call call = {pump->arena, plan->record.args, &plan->record.env, &fs,
                  in,          &out.stream,       &err.stream,       pump->cancel};
     int code = plan->action ? plan->action(shell, &call) : call_run(&call, plan->builtin);
+    /* The limit is relit's own, so `not` must not take it for the command's verdict. */
+    if (file.was_too_large)
+        shell_fail(shell, "the built-in '%.*s' cannot hold an input of more than 1 GiB",
+                   STR_ARG(call.args.items[0]));
     plan->record.notes = call.notes;
     note_end(stage, (Ending){.code = code});
 }

@@ -1,4 +1,4 @@
-"""RUN lines with the verdict that each must get. tests/differential/shell.py confirms them with lit.
+"""RUN lines with the verdict that each must get, which tests/differential/shell.py confirms.
 
 Every case starts in an empty folder. A third item is lit's verdict, where relit differs on purpose.
 """
@@ -128,6 +128,7 @@ BUILTINS = [
     ("umask 9", FAIL),
     ("ulimit -n 50 && sh -c 'ulimit -Hn' | grep -qx 50", PASS),
     ("ulimit -f 5 && not seq 100 > f && wc -c < f | grep -qx 5", PASS),
+    ("seq 100 > big && ulimit -f 5 && not cat big > f", PASS),
     ("ulimit -x 1", FAIL),
 ]
 

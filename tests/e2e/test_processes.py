@@ -77,6 +77,15 @@ class Floods(ScratchTest):
         self.assertEqual(result["code"], "FAIL")
         self.assertIn("'yes' was stopped after writing 1 GiB that nothing read", result["output"])
 
+    def test_an_input_too_large_to_hold_cannot_be_negated(self):
+        with open(self.folder / "huge", "wb") as huge:
+            huge.truncate(2 << 30)
+        self.write("a.test", "RUN: not diff huge huge\n")
+        self.write("b.test", "RUN: not FileCheck %s < huge\nCHECK-NOT: word\n")
+        for result in self.results("a.test", "b.test").values():
+            self.assertEqual(result["code"], "FAIL")
+            self.assertIn("more than 1 GiB", result["output"])
+
     @unittest.skipIf(SANITIZED, "sanitizers need far more address space than they use")
     def test_600_megabytes_of_output_fit_in_200_of_memory(self):
         self.write("a.test", """

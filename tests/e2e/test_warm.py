@@ -22,7 +22,7 @@ static char early[4096];
 static char **kept;
 static pid_t first_pid;
 static void *idle(void *unused) { return unused; }
-static void slurp(const char *path) { int fd = open(path, O_RDONLY); read(fd, early, 9); close(fd); }
+static void slurp(const char *path) { int fd = open(path, 0); read(fd, early, 9); close(fd); }
 static void goodbye(void) { puts("goodbye"); }
 
 __attribute__((constructor)) static void start(int argc, char **argv)
@@ -150,6 +150,26 @@ class Forks(Tools):
         self.write("a.test", "RUN: tool\n")
         self.write("b.test", "RUN: cat bin/next > bin/tool && tool early | grep new\n")
         self.relit("-j1", "--order=lexical", "--warm=tool", ".")
+
+    def test_with_the_cache_a_forks_reads_and_its_tool_both_count(self):
+        # A start that logs itself would write outside the scratch space.
+        self.write("relit.yaml", "suffixes: [.test]\npath: [bin]\nenvironment: {STARTS: /dev/null}")
+        self.write("data", "plum\n")
+        for name in "ab":
+            self.write(f"{name}.test", "RUN: tool exec grep plum data && not tool fresh\n"
+                                       "RUN: tool early | not grep new\n")
+
+        def run():
+            return list(self.results("-j1", "--cache", "--warm=tool", ".").values())
+
+        self.assertEqual([test["code"] for test in run()], ["PASS"] * 2)
+        self.assertEqual([test.get("cached") for test in run()], [True] * 2)
+        self.write("data", "pear\n")
+        self.assertEqual([test["code"] for test in run()], ["FAIL"] * 2)
+        self.write("data", "plum\n")
+        self.assertEqual([test["code"] for test in run()], ["PASS"] * 2)
+        self.build('strcpy(early, "new")')
+        self.assertEqual([test["code"] for test in run()], ["FAIL"] * 2)
 
     def test_many_workers(self):
         for number in range(200):
