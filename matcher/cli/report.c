@@ -100,7 +100,7 @@ static int judge(Arena *arena, const Report *report, const ReportView *view, Dia
 static int audit(Arena *arena, const ReportOptions *options, StrList paths, Program *program,
                  Diag *diag)
 {
-    Profile profile;
+    Profile profile = {0};
     if (!read_profile(arena, options, paths.items[0], &profile, diag) ||
         !program_read(arena, strlist_skip(paths, 1), options->threads, program, diag))
         return STATUS_ERROR;

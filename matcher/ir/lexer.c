@@ -8,6 +8,10 @@ static const bool word_bytes[256] = {
     ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true,
     ['$'] = true, ['.'] = true, ['_'] = true, ['-'] = true, ['+'] = true, ['\\'] = true,
 };
+/* With the space, the bytes that may start something other than a token. */
+static const bool gap_bytes[256] = {
+    ['\t'] = true, ['\n'] = true, ['\r'] = true, [';'] = true, ['/'] = true,
+};
 /* clang-format on */
 
 static bool is_word_byte(char byte)
@@ -59,21 +63,17 @@ const char *lexer_skip_comment(const char *at, const char *end)
 static const char *skip_space(const char *at, const char *end, bool *passed_line_end)
 {
     *passed_line_end = false;
-    while (at < end) {
-        if (*at == ' ' || *at == '\t') {
+    for (;;) {
+        while (at < end && *at == ' ')
             at++;
-        } else if (is_word_byte(*at)) {
-            break;
-        } else if (*at == '\n' || *at == '\r') {
-            *passed_line_end = true;
-            at++;
-        } else if ((*at == ';' || *at == '/') && lexer_skip_comment(at, end) != at) {
-            at = lexer_skip_comment(at, end);
-        } else {
-            break;
-        }
+        if (at == end || !gap_bytes[(unsigned char)*at])
+            return at;
+        const char *after = char_is_space(*at) ? at + 1 : lexer_skip_comment(at, end);
+        if (after == at)
+            return at;
+        *passed_line_end |= *at == '\n' || *at == '\r';
+        at = after;
     }
-    return at;
 }
 
 /* Returns the end of the word or string at `at`. */

@@ -4,6 +4,8 @@
 #define MATCHER_IR_PRINTED_H
 #include "base/str.h"
 
+#include <endian.h>
+
 typedef struct {
     const char *at, *end;
 } Printed;
@@ -21,11 +23,41 @@ static inline bool printed_at(const Printed *text, char byte)
     return text->at < text->end && *text->at == byte;
 }
 
+static inline Str printed_take_while(Printed *text, bool (*accepts)(char))
+{
+    const char *start = text->at, *at = start;
+    while (at < text->end && accepts(*at))
+        at++;
+    text->at = at;
+    return str_between(start, at);
+}
+
+/* Reads a number of up to seven digits from eight bytes at once, and returns its length. Returns 0
+ * for a longer one. */
+static inline unsigned printed_short_number(const char *at, uint64_t *value)
+{
+    const uint64_t each_byte = UINT64_MAX / 0xFF;
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    uint64_t digits = le64toh(bytes) ^ each_byte * '0';
+    uint64_t others = (digits | (digits + each_byte * (0x80 - 10))) & each_byte * 0x80;
+    unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 0;
+    if (count == 0)
+        return 0;
+    digits <<= 8 * (8 - count);
+    uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+    uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000FFFF0000FFFF;
+    *value = (uint32_t)(fours * 10000 + (fours >> 32));
+    return count;
+}
+
 /* Takes digits whose value is at most `most`. */
 static inline bool printed_take_number(Printed *text, uint32_t most, uint32_t *number)
 {
     const char *start = text->at, *at = start;
     uint64_t value = 0;
+    if (text->end - at >= 8)
+        at += printed_short_number(at, &value);
     for (; at < text->end && char_is_digit(*at) && value <= most; at++)
         value = value * 10 + (uint64_t)(*at - '0');
     text->at = at;
@@ -36,10 +68,7 @@ static inline bool printed_take_number(Printed *text, uint32_t most, uint32_t *n
 /* Takes digits of any value, after a minus if there is one. */
 static inline bool printed_skip_integer(Printed *text)
 {
-    const char *start = text->at + printed_at(text, '-'), *at = start;
-    while (at < text->end && char_is_digit(*at))
-        at++;
-    text->at = at;
-    return at > start;
+    printed_take(text, STR("-"));
+    return printed_take_while(text, char_is_digit).len > 0;
 }
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     bool is_required;
 } Key;
 
-#define fail(r, node, ...) diag_error((r)->diag, (r)->source, (node)->at, __VA_ARGS__)
+#define fail(r, node, ...) (diag_error((r)->diag, (r)->source, (node)->at, __VA_ARGS__), false)
 
 static bool fail_unknown_key(Reader *r, const YamlNode *key, const Key *keys, size_t count)
 {
@@ -33,10 +33,10 @@ static bool fail_unknown_key(Reader *r, const YamlNode *key, const Key *keys, si
 
 static bool read_keys(Reader *r, const YamlNode *node, const Key *keys, size_t count)
 {
-    if (node->kind != NODE_MAPPING && !(node->is_null && node->text.len == 0))
-        return fail(r, node, "expected a mapping with keys such as '%s'", keys[0].name);
     for (size_t i = 0; i < count; i++)
         *keys[i].value = NULL;
+    if (node->kind != NODE_MAPPING && !(node->is_null && node->text.len == 0))
+        return fail(r, node, "expected a mapping with keys such as '%s'", keys[0].name);
     for (const YamlNode *value = node->child; value; value = value->next) {
         const Key *key = keys;
         while (key < keys + count && !str_is(value->key->text, key->name))

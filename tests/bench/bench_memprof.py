@@ -36,7 +36,7 @@ def module(functions):
 
 
 def frame(index, line):
-    return f"          - {{ Function: f{index}, LineOffset: {line}, Column: 3, IsInlineFrame: no }}\n"
+    return f"        - {{ Function: f{index}, LineOffset: {line}, Column: 3, IsInlineFrame: no }}\n"
 
 
 def record(index, functions):
@@ -62,7 +62,8 @@ def rows(work):
         yaml.write_text("---\nHeapProfileRecords:\n"
                         + "".join(record(index, functions) for index in range(functions)))
         size = f"{functions * ALLOCATIONS} contexts"
-        yield compare(f"MemProf merge, {size}", [PROFMATCH, "profdata", *merge], "llvm-profdata", merge)
+        yield compare(f"MemProf merge, {size}", [PROFMATCH, "profdata", *merge],
+                      "llvm-profdata", merge)
         subprocess.run([PROFMATCH, "profdata", *merge], check=True)
         yield compare(f"MemProf undrifting, {size}", [PROFMATCH, "opt", *match], "opt", match)
         yield Row(f"MemProf report, {size}", measure([PROFMATCH, "report", indexed, text]), None)

@@ -19,9 +19,10 @@ ALLOCATIONS = [
     ("ptr", "_ZnwmSt11align_val_tRKSt9nothrow_t", ["i64", "i64", "ptr"]),
     ("ptr", "_Znwm12__hot_cold_t", ["i64", "i8"]), ("ptr", "_ZnamSt11align_val_t", ["i64"]),
     ("{ ptr, i64 }", "__size_returning_new", ["i64"])]
-SWITCHES = ["-memprof-salvage-stale-profile", "-memprof-use-hot-hints", "-memprof-match-hot-cold-new",
-            "-memprof-print-matched-alloc-stack", "-memprof-print-function-guids",
-            "-pgo-warn-missing-function", "-pass-remarks=^memprof$"]
+SWITCHES = [
+    "-memprof-salvage-stale-profile", "-memprof-use-hot-hints", "-memprof-match-hot-cold-new",
+    "-memprof-print-matched-alloc-stack", "-memprof-print-function-guids",
+    "-pgo-warn-missing-function", "-pass-remarks=^memprof$"]
 
 
 class Program:
@@ -43,7 +44,8 @@ class Program:
         return callee, [self.frame(name) for name in [*inlined, caller]]
 
     def text(self):
-        nodes = ['!{i32 2, !"Debug Info Version", i32 3}', '!DIFile(filename: "a.cc", directory: "")',
+        nodes = ['!{i32 2, !"Debug Info Version", i32 3}',
+                 '!DIFile(filename: "a.cc", directory: "")',
                  "distinct !DICompileUnit(language: DW_LANG_C_plus_plus, file: !1)",
                  "!DISubroutineType(types: !{})"]
         scopes, lines = {}, ['target triple = "x86_64-pc-linux-gnu"']
@@ -68,7 +70,8 @@ class Program:
                   for result, name, types in ALLOCATIONS + [("void", name, []) for name in NAMES]
                   if name not in self.calls]
         lines += ["!llvm.module.flags = !{!0}", "!llvm.dbg.cu = !{!2}"]
-        return "\n".join(lines + [f"!{number} = {node}" for number, node in enumerate(nodes)]) + "\n"
+        lines += [f"!{number} = {node}" for number, node in enumerate(nodes)]
+        return "\n".join(lines) + "\n"
 
 
 class Profile:

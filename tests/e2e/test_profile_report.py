@@ -67,7 +67,8 @@ class ProfileReport(ScratchTest):
     def test_sums_past_64_bits_do_not_pass_the_gate(self):
         self.write("a.ll", module("kept"))
         self.write("p.yaml", profile({"kept": 2**63, "gone": 2**63, "also_gone": 2**63}))
-        self.assertFalse(self.report("p.yaml", "a.ll", "--fail-under=50", status=1)["summary"]["passed"])
+        report = self.report("p.yaml", "a.ll", "--fail-under=50", status=1)
+        self.assertIs(report["summary"]["passed"], False)
 
     def test_a_name_cannot_forge_a_line_or_drive_a_terminal(self):
         self.write("a.ll", module(r"a\1B[2J\0AFit: 100%"))
@@ -79,7 +80,8 @@ class ProfileReport(ScratchTest):
                          "a\\x1b[2J\nFit: 100%")
 
     def test_a_name_that_would_demangle_without_end_stays_mangled(self):
-        steps = "".join(f"S_IS{digit}_S{digit}_E" for digit in "0123456789ABCDEFGHIJKLMNOPQRSTUVWXY")
+        digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXY"
+        steps = "".join(f"S_IS{digit}_S{digit}_E" for digit in digits)
         name = f"_Z1f1AIiiE{steps}"
         self.write("a.ll", module(name))
         self.write("p.yaml", profile({name: 1}))

@@ -151,6 +151,20 @@ static void depth_is_refused_only_past_its_limits(void **state)
     assert_contains(buf_str(&diag.text), "more than 10000 inline frames");
 }
 
+static void numbers_of_every_length_are_read(void **state)
+{
+    static const char *const endings[] = {"", ")", "/:      ", ", column: 5)", "\xB0\xFF      "};
+    for (uint64_t wanted = 7; wanted < 100000000000; wanted = wanted * 10 + wanted % 9 + 1) {
+        for (size_t i = 0; i < COUNT_OF(endings); i++) {
+            Str text = str_format(test_arena, "%ju%s", (uintmax_t)wanted, endings[i]);
+            Printed rest = {text.ptr, str_end(text)};
+            uint32_t number;
+            assert_int_equal(printed_take_number(&rest, UINT32_MAX, &number), wanted <= UINT32_MAX);
+            assert_true(wanted > UINT32_MAX || (number == wanted && !strcmp(rest.at, endings[i])));
+        }
+    }
+}
+
 static void a_huge_node_number_is_no_burden(void **state)
 {
     assert_true(parses(STR("!4294967295 = !{}\n!named = !{!4294967295}\n")));
@@ -175,6 +189,7 @@ int main(void)
         UNIT(names_are_decoded),
         UNIT(the_width_of_size_t_comes_from_the_layout_or_the_triple),
         UNIT(depth_is_refused_only_past_its_limits),
+        UNIT(numbers_of_every_length_are_read),
         UNIT(a_huge_node_number_is_no_burden),
         UNIT(printing_drops_comments_and_nothing_else),
     };
