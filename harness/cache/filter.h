@@ -15,7 +15,7 @@
 #elif defined(__riscv) && __riscv_xlen == 64
 #define FILTER_ARCHITECTURE AUDIT_ARCH_RISCV64
 #else
-#define FILTER_ARCHITECTURE 0 /* No call is understood, so nothing is ever stored. */
+#define FILTER_ARCHITECTURE 0 /* Tracing counts as unavailable. */
 #endif
 
 struct sock_fprog filter_build(Arena *arena);

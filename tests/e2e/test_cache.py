@@ -1,6 +1,7 @@
 """--cache: what is a hit, what is a miss and why, and what is never stored."""
 import mmap
 import os
+import re
 import shutil
 import signal
 import socket
@@ -365,7 +366,8 @@ class Verdicts(OneTest):
         early, late = self.write("early", "0"), self.write("late", "0")
         self.write("bin/tool", compile_c(
             "#include <fcntl.h>\nextern int status; char early, late;\n"
-            f'__attribute__((constructor)) void f() {{ read(open("{early}", 0), &early, 1); }}\n'
+            "__attribute__((constructor)) void start() "
+            f'{{ int fd = open("{early}", 0); read(fd, &early, 1); close(fd); }}\n'
             "int main(int c, char **v) { read(open(v[1], 0), &late, 1);"
             "return status || early != '0' || late != '0'; }",
             f"-L{self.folder}/lib", "-ls", f"-Wl,-rpath,{self.folder}/lib"), executable=True)
@@ -375,7 +377,7 @@ class Verdicts(OneTest):
         for path in (early, late):
             path.write_text("1")
             self.assert_ran("FAIL", RAN + f"'{path.name}' changed", *flags)
-            if "is not kept warm" in self.last.stdout:
+            if re.search("is not kept warm: .*(ptrace|kernel)", self.last.stdout):
                 self.skipTest(self.last.stdout)
             path.write_text("0")
         self.assert_ran("PASS", RAN + "it passed with warm tools, which are now off")
