@@ -9,7 +9,7 @@
 
 static bool is_same(Str a, Str b)
 {
-    return !a.ptr == !b.ptr && str_eq(a, b);
+    return a.ptr && b.ptr ? str_eq(a, b) : a.ptr == b.ptr;
 }
 
 static Str keep(const Journal *journal, Str text)

@@ -51,6 +51,11 @@ static bool has_rows(const CheckResult *result, const CheckDirective *first, Str
     return false;
 }
 
+static bool is_more_than_a_word(const Rewrite *rewrite, const CheckDirective *directive)
+{
+    return rewrite->edits.len != 1 || str_eq(rewrite->edits.items[0].old, directive->written);
+}
+
 /* If the directive holds in what its predecessor passed over, then the order has changed or the
  * predecessor is at fault. To point it at other lines would hide either. */
 static bool check_order(Rewrite *rewrite, const CheckEvent *failure)
@@ -59,7 +64,8 @@ static bool check_order(Rewrite *rewrite, const CheckEvent *failure)
     Str skipped = passed_over(rewrite->result, failure);
     bool is_displaced =
         chain_starts_row(directive)
-            ? rewrite->edits.len > 1 && has_rows(rewrite->result, directive, skipped)
+            ? is_more_than_a_word(rewrite, directive) &&
+                  has_rows(rewrite->result, directive, skipped)
             : directive->kind != CHECK_SAME && skipped.len > 0 &&
                   check_try(rewrite->arena, rewrite->result, directive, skipped, false).outcome ==
                       EVENT_MATCHED;

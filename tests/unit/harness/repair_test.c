@@ -183,6 +183,59 @@ static void random_changes_give_the_chain_of_the_new_output(void **state)
     }
 }
 
+static Str random_text(uint64_t *seed, const char *const *words, size_t count, uint64_t most)
+{
+    Buf text = buf_new(test_arena);
+    for (uint64_t left = 1 + unit_random(seed, most); left > 0; left--)
+        buf_add_c(&text, words[unit_random(seed, count)]);
+    return buf_str(&text);
+}
+
+static size_t count_nots(const CheckFile *file)
+{
+    size_t count = 0;
+    vec_each (directive, &file->directives)
+        count += directive->kind == CHECK_NOT;
+    return count;
+}
+
+static void any_repair_holds_and_keeps_its_nots(void **state)
+{
+    static const char *const heads[] = {
+        "C: ",       "C-NEXT: ", "x; C-NEXT:",    "C-SAME: ",          "C-DAG: ",
+        "C-LABEL: ", "C-NOT: q", "C-EMPTY:\nC: ", "C-NEXT{LITERAL}: ", "C-COUNT-2: "};
+    static const char *const pieces[] = {"a",      "b1",       " ",     "\t ",     ",", "{{.*}}",
+                                         "{{^a}}", "[[V:b.]]", "[[V]]", "[[#N:]]", "[ "};
+    static const char *const words[] = {"a",  "b2",   "7", " ", "  ", ",",   "\n",
+                                        "\n", "\r\n", "{", "[", "q",  "\xff"};
+    uint64_t seed = 22;
+    size_t repaired = 0;
+    for (int round = 0; round < 4000; round++) {
+        Buf checks = buf_new(test_arena);
+        for (uint64_t count = 1 + unit_random(&seed, 4), i = 0; i < count; i++)
+            buf_printf(&checks, "%s%s%s", heads[i ? unit_random(&seed, COUNT_OF(heads)) : 0],
+                       random_text(&seed, pieces, COUNT_OF(pieces), 4).ptr,
+                       round % 3 ? "\n" : "\r\n");
+        Str prefix = STR("C"), input = random_text(&seed, words, COUNT_OF(words), 24);
+        CheckOptions options = {{&prefix, 1},
+                                .strict_whitespace = round % 4 == 0,
+                                .match_full_lines = round % 5 == 0,
+                                .ignore_case = round % 7 == 0};
+        const CheckFile *old =
+            check_parse(test_arena, (Source){.text = buf_str(&checks)}, &options);
+        Repair repair;
+        if (old->state != CHECK_FILE_OK || !repair_with(&options, old->source.text, input, &repair))
+            continue;
+        const CheckFile *new = check_parse(test_arena, (Source){.text = repair.text}, &options);
+        Str rewritten = blanks_rewrite(test_arena, input, options.strict_whitespace);
+        assert_int_equal(check_run(test_arena, new, rewritten, (CheckRequest){0})->verdict,
+                         CHECK_PASSED);
+        assert_int_equal(count_nots(new), count_nots(old));
+        repaired += !str_eq(repair.text, old->source.text);
+    }
+    assert_true(repaired > 100);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +249,7 @@ int main(void)
         UNIT(each_kind_of_directive_finds_its_line),
         UNIT(nothing_is_weakened),
         UNIT(nothing_is_guessed),
+        UNIT(any_repair_holds_and_keeps_its_nots),
         UNIT(random_changes_give_the_chain_of_the_new_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
