@@ -276,7 +276,8 @@ class NeverStored(OneTest):
                                  "it left a process running")
 
     def test_chance_and_the_machines_state(self):
-        self.assert_never_stored("RUN: head -c1 /dev/urandom", "it opened the device '/dev/urandom'")
+        self.assert_never_stored("RUN: head -c1 /dev/urandom",
+                                 "it opened the device '/dev/urandom'")
         self.assert_never_stored("RUN: cat /proc/uptime", "it read '/proc/uptime', which tells")
         self.assert_never_stored("RUN: ls /proc/1", "it used '/proc/1', which is not a process")
         self.store("RUN: sort /proc/self/status /proc/cpuinfo /proc/mounts /proc/version")

@@ -102,7 +102,7 @@ class RandomChanges(CacheTest):
 
     def changes(self):
         """Each takes a word, and makes one test fail if the word is bad."""
-        loader = self.loader.read_bytes()
+        loader, guarded = self.loader.read_bytes(), self.folder / "bin/guarded"
         return {
             "file": lambda w: self.rewrite("in/read", w),
             "input of a builtin": lambda w: self.rewrite("in/text", w),
@@ -113,7 +113,7 @@ class RandomChanges(CacheTest):
             "listing of a builtin": lambda w: self.let_exist("in/right/two", w in BAD),
             "link": lambda w: self.link("in/link", f"{w}/word"),
             "link to a folder": lambda w: self.link("in/folder-link", f"{w}/below"),
-            "permission": lambda w: (self.folder / "bin/guarded").chmod(0o644 + 0o111 * (w in GOOD)),
+            "permission": lambda w: guarded.chmod(0o644 if w in BAD else 0o755),
             "program": lambda w: self.rewrite("bin/program", self.programs[w], True),
             "earlier in PATH": lambda w: self.let_exist("bin/shadowed", w != "good",
                                                         self.programs[w]),
