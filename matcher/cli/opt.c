@@ -31,6 +31,7 @@ static const Option general_options[] = {
     {"debug", OPTION_SWITCH, FIELD(sample.debug_all), NULL, "Trace both."},
     {"S f", OPTION_NO_EFFECT, 0, NULL, "The module is always written as text."},
     {"disable-verify verify-each", OPTION_NO_EFFECT, 0, NULL, "No verifier is run."},
+    {"mtriple", OPTION_NO_EFFECT, 0, "TRIPLE", "The target is the one that the module names."},
     {0},
 };
 
