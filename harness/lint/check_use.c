@@ -53,10 +53,13 @@ static void add_call(Survey *s, const OutlineCommand *command)
 {
     FileCheckArguments arguments = {0};
     Diag ignored = diag_new(s->arena);
-    s->use.expects_mismatch |= command->is_negated;
+
     bool is_understood = filecheck_parse_arguments(
         s->arena, STR("FileCheck"), strlist_skip(command->args, 1), &arguments, &ignored);
     s->use.is_uncertain |= !is_understood;
+    s->use.tests_filecheck |=
+        command->is_negated ||
+        (arguments.check_path.ptr && str_eq(arguments.check_path, arguments.input_path));
     CheckedFile *file = s->use.files.items[0];
     if (is_understood && arguments.check_path.ptr)
         file = file_at(s, path_resolve(s->arena, command->cwd, arguments.check_path));

@@ -13,7 +13,7 @@ typedef struct {
     /* Something that cannot be seen into may call FileCheck, or a call's file or flags are unknown.
      */
     bool is_uncertain;
-    bool expects_mismatch; /* A call is negated, as in a test of FileCheck itself. */
+    bool tests_filecheck; /* A call is negated, or its check file is its input too. */
 } CheckUse;
 
 CheckUse check_use_read(Arena *arena, const Outline *outline, SplitParts parts);

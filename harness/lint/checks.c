@@ -134,7 +134,7 @@ static void check_only_nots(Linter *linter, const CheckUse *use)
 void lint_checks(Linter *linter)
 {
     CheckUse use = check_use_read(linter->arena, &linter->outline, linter->parts);
-    if (use.expects_mismatch)
+    if (use.tests_filecheck)
         return;
     /* A check file that is a test too is judged as one. */
     vec_each (file, &use.files)

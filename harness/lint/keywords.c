@@ -69,6 +69,7 @@ void lint_keywords(Linter *linter)
             strmap_insert(linter->arena, &stems, stem_of(each->name), NULL);
     const SplitPart *part = linter->parts.items;
     const Step *step = script->steps.items;
+    const SplitPart *reported[KEYWORD_END + 1] = {0}; /* One fix serves all of a part's lines. */
     vec_each (line, &script->keyword_lines) {
         if (!part || line->line <= part->line)
             continue;
@@ -82,7 +83,9 @@ void lint_keywords(Linter *linter)
                        (has_word(leader_of(&linter->outline.source, line)) ||
                         !is_meant_to_run(&stems, step));
         }
-        if (is_stray)
+        if (is_stray && reported[line->keyword] != part) {
+            reported[line->keyword] = part;
             report(linter, line, part);
+        }
     }
 }

@@ -104,6 +104,10 @@ class Directives(LintTest):
         self.write("Inputs/drive.sh", 'echo a | FileCheck "$1"\n')
         self.assertEqual(self.findings("; RUN: sh %S/Inputs/drive.sh %s\n; CHECK: a\n"), [])
 
+    def test_a_test_of_filecheck_itself_may_have_dead_lines(self):
+        for line in "echo b | not FileCheck %s", "FileCheck --input-file %s %s":
+            self.assertEqual(self.findings(f"; RUN: {line}\n; CHECK: a\n; CHECK-NXT: b\n"), [])
+
     def test_a_separate_check_file_is_read(self):
         self.write("Inputs/checks", "CHECK: a\nCHECK-NXT: b\n")
         self.assertEqual(self.places("RUN: echo a | FileCheck %S/Inputs/checks\n"),
@@ -149,6 +153,7 @@ class RunLines(LintTest):
             #--- a.txt
             the status was UNSUPPORTED: true
             RUN: false
+            RUN: reported with the line above
             #--- b.s
             # RUN: cat %t/b.s
             """), [(4, "keyword-in-data"), (5, "keyword-in-data")])
