@@ -1,6 +1,7 @@
 """Random programs of two translation units, which are valid as C and as C++."""
 from random import Random
 from string import ascii_lowercase
+from typing import Callable
 
 PRELUDE = """\
 #include <stdlib.h>
@@ -67,14 +68,14 @@ class Unit:
         def inner() -> str:
             return self.statement(function, depth + 1)
 
-        simple = [
+        simple: list[Callable[[], str]] = [
             lambda: f"x += {self.call()};",
             lambda: f"x += {self.call()};",
             lambda: "x ^= draw();",
             lambda: "x = MIX(x);",
             lambda: f"if (draw() % 3 == 0) return {self.result(function)};",
         ]
-        compound = [
+        compound: list[Callable[[], str]] = [
             lambda: f"if (draw() & 4) {{ {inner()} }} else {{ {inner()} }}",
             lambda: f"for (unsigned i = draw() % 4; i > 0; i--) {{ {inner()} {inner()} }}",
             lambda: "switch (draw() % 6) { "
