@@ -53,7 +53,11 @@ class Lines:
         return " ".join([self.random.choice(PREFIXES) + text, *redirects])
 
     def pipeline(self):
-        commands = [self.command() for _ in range(self.random.choice([1, 1, 2, 3]))]
+        commands = [self.command() for _ in range(self.random.choice([1, 2]))]
+        if self.random.random() < 0.25:
+            # lit takes a middle command's input once the last has ended, so here that waits for it.
+            middle = self.random.choice(PREFIXES) + self.random.choice(COMMANDS)
+            commands[1:] = [middle + self.random.choice(["", " 2>&1"]), "sort"]
         return self.random.choice([" | ", "|"]).join(commands) + f" > {self.fresh_file()}"
 
     def line(self):
@@ -106,16 +110,10 @@ def main():
             theirs = run(tools / "lit", folder, [case[0] for case in cases], bash, tools)
             differences += [f"{case[0]}\n  lit gives {got[0]}, not {case[-1]}"
                             for case, got in zip(cases, theirs) if got[0] != case[-1]]
+        theirs = run(tools / "lit", folder, lines, False, tools)
         ours = run(ROOT / "build/bin/relit", folder, lines, False, tools)
-        # lit drains a pipe while its reader may still be starting, so it gets three tries.
-        open_cases = [(line, got, None) for line, got in zip(lines, ours)]
-        for _ in range(3):
-            if open_cases:
-                theirs = run(tools / "lit", folder, [case[0] for case in open_cases], False, tools)
-                open_cases = [(line, got, wanted) for (line, got, _), wanted
-                              in zip(open_cases, theirs) if not agree(wanted, got)]
     differences += [f"{line.splitlines()[-1]}\n  lit   {wanted}\n  relit {got}"
-                    for line, got, wanted in open_cases]
+                    for line, wanted, got in zip(lines, theirs, ours) if not agree(wanted, got)]
     total = len(lines) + len(shell_cases.INTERNAL) + len(shell_cases.BASH)
     print(*differences[:20], f"{total - len(differences)} of {total} agree with lit", sep="\n")
     return bool(differences)
