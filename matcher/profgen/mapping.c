@@ -13,7 +13,7 @@ enum { SHORTEST_EVENT = 50 };
 
 bool mmap_is_event(Str line)
 {
-    return line.len >= SHORTEST_EVENT && !char_is_digit(line.ptr[0]) &&
+    return str_trim_right(line).len >= SHORTEST_EVENT && !char_is_digit(line.ptr[0]) &&
            str_contains(line, EVENT_NAME);
 }
 
@@ -73,7 +73,7 @@ bool mmap_parse(Str line, MmapEvent *event)
                  take_extent(&rest, event) && (!has_identity || take_identity(&rest, event)) &&
                  str_consume(&rest, STR("]: ")) && str_take_while(&rest, is_permission).len > 0 &&
                  str_consume(&rest, STR(" "));
-    event->path = rest;
+    event->path = str_trim_right(rest);
     return valid;
 }
 

@@ -54,7 +54,7 @@ static uint64_t take_repeat_count(Lines *lines)
 {
     uint64_t count;
     if (lines->line.len == 0 || !char_is_digit(lines->line.ptr[0]) ||
-        !str_to_u64(lines->line, &count))
+        !str_to_u64(str_trim_right(lines->line), &count))
         return 1;
     lines_advance(lines);
     return count;

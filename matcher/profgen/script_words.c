@@ -36,7 +36,7 @@ static inline const char *skip_spaces(const char *at)
 
 bool script_parse_frame(Str line, uint64_t *address)
 {
-    line = str_trim_left(line);
+    line = str_trim(line);
     return line.len > 0 && scan_hex(line.ptr, address) == str_end(line);
 }
 

@@ -4,7 +4,7 @@
 #define MATCHER_PROFGEN_SCRIPT_WORDS_H
 #include "base/str.h"
 
-/* Whether the line holds a hex number without 0x and, but for its indentation, nothing else. */
+/* Whether the line holds a hex number without 0x and, but for white space, nothing else. */
 bool script_parse_frame(Str line, uint64_t *address);
 
 /* Whether the line's second word looks like a branch record. */

@@ -40,8 +40,10 @@ def with_wrong_addresses(random: Random, script: str) -> str:
 
 
 def with_stray_text(random: Random, script: str) -> str:
+    """No space goes at the end of a line, where only LLVM takes it for damage."""
     def insert(found: re.Match[str]) -> str:
-        return found[0] if random.random() > 0.004 else found[0] + random.choice("z/ \n:")
+        strays = "z/\n:" if found.string.startswith("\n", found.end()) else "z/ \n:"
+        return found[0] if random.random() > 0.004 else found[0] + random.choice(strays)
 
     events = script[:script.index("\t")]
     return events + re.sub(r"\w+", insert, script.removeprefix(events))

@@ -90,6 +90,17 @@ static void lines_are_whole_across_reads(void **state)
                "1: 1004 | 1010>1004 1012>1004\n");
 }
 
+static void white_space_at_the_end_of_lines_changes_nothing(void **state)
+{
+    Str clean = STR(PROGRAM_EVENT "4\n\t1004\n\t100a\n" LOOP "\n\n\t1004\n" LOOP "\n");
+    const Str line_ends[] = {STR("\n"), STR("  \n"), STR("\t\n"), STR(" \r\n")};
+    for (size_t i = 0; i < COUNT_OF(line_ends); i++) {
+        assert_str(samples_of(str_replace(test_arena, clean, STR("\n"), line_ends[i])),
+                   "4: 1004 1005 | 1010>1004 1012>1004\n1: 1004 | 1010>1004 1012>1004\n");
+        assert_str(buf_str(&diag.text), "");
+    }
+}
+
 static Str with_frames(size_t count)
 {
     return samples_of(repeated(STR(PROGRAM_EVENT), STR("\t100a\n"), count, STR(LOOP)));
@@ -153,6 +164,7 @@ int main(void)
         UNIT(an_address_may_have_leading_zeros_but_not_more_than_64_bits),
         UNIT(damaged_lines_cannot_drive_a_terminal),
         UNIT(lines_are_whole_across_reads),
+        UNIT(white_space_at_the_end_of_lines_changes_nothing),
         UNIT(a_sample_is_refused_only_past_its_limits),
         UNIT(an_event_keeps_the_spaces_of_its_path),
         UNIT(later_parts_of_a_binary_must_keep_their_distance),
