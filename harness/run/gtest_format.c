@@ -16,6 +16,7 @@ typedef struct {
     Result *results; /* By case; `finished` if the JSON has it. */
     Str output, ending;
     bool succeeded, timed_out, cancelled;
+    bool fails_outside_cases; /* As a fixture's TearDownTestSuite may. */
     double seconds;
 } Launch;
 
@@ -90,7 +91,7 @@ static json_t *load_report(Arena *arena, Str path)
     return json_loadb(text.ptr, text.len, JSON_ALLOW_NUL, NULL);
 }
 
-static void read_report(Arena *arena, Str path, const Launch *launch)
+static void read_report(Arena *arena, Str path, Launch *launch)
 {
     StrMap places = {0};
     for (size_t i = 0; i < launch->cases.len; i++)
@@ -106,12 +107,15 @@ static void read_report(Arena *arena, Str path, const Launch *launch)
                                     STR_ARG(markup_json_text(entry, "name"))));
             if (place)
                 read_case(arena, launch, place->number, entry);
+            else if (json_object_get(entry, "failures"))
+                launch->fails_outside_cases = true;
         }
     }
     json_decref(report);
 }
 
-static Launch launch_cases(const Ledger *ledger, Worker *worker, Tests cases)
+/* `grace` is added to the timeout, in seconds. */
+static Launch launch_cases(const Ledger *ledger, Worker *worker, Tests cases, double grace)
 {
     Arena *arena = &worker->arena;
     const Test *first = cases.items[0];
@@ -130,7 +134,7 @@ static Launch launch_cases(const Ledger *ledger, Worker *worker, Tests cases)
     ShellResult shell;
     Result clock = launch.results[0];
     worker_start_clock(worker, cases.len == 1 ? first->name : first->file,
-                       run_timeout(ledger->session->options, first));
+                       run_timeout(ledger->session->options, first) + grace);
     shell_run_program(arena, &job, command_for(arena, cases), 0, &shell);
     launch.timed_out = worker_stop_clock(worker);
     ledger_stop_clock(ledger, &clock);
@@ -142,6 +146,10 @@ static Launch launch_cases(const Ledger *ledger, Worker *worker, Tests cases)
     shell_add_log(&ending, &shell);
     launch.ending = buf_str(&ending);
     shell_result_release(&shell);
+    /* Older releases leave a fixture's own failure out of the JSON. */
+    launch.fails_outside_cases =
+        !launch.succeeded &&
+        str_contains(launch.output, STR(": SetUpTestSuite or TearDownTestSuite\n"));
     read_report(arena, report, &launch);
     return launch;
 }
@@ -155,7 +163,7 @@ static bool is_accounted_for(const Launch *launch)
             return false;
         has_failure |= launch->results[i].code == CODE_FAIL;
     }
-    return !launch->timed_out && (launch->succeeded || has_failure);
+    return !launch->timed_out && !launch->fails_outside_cases && (launch->succeeded || has_failure);
 }
 
 static void blame(Arena *arena, const Launch *launch, const char *reason, Result *result)
@@ -183,6 +191,31 @@ static size_t suspect(Arena *arena, const Launch *launch)
     return found;
 }
 
+static void blame_company(Arena *arena, const Launch *together, Result *results)
+{
+    Result *result = &results[suspect(arena, together)];
+    blame(arena, together,
+          "The program fails when these cases run together, though not with each alone.", result);
+    result->finished = true;
+}
+
+/* The timeout is each case's own, so it is no fault that their times add up to it. Given the time
+ * that they took alone, though, they must end. */
+static void retry_together(const Ledger *ledger, Worker *worker, const Launch *first,
+                           double seconds_alone)
+{
+    Launch again = launch_cases(ledger, worker, first->cases, seconds_alone);
+    if (!again.cancelled && !is_accounted_for(&again))
+        blame_company(&worker->arena, &again, first->results);
+    for (size_t i = 0; i < first->cases.len; i++) {
+        Result *result = &first->results[i];
+        if (code_is_failure(result->code))
+            continue;
+        if (again.cancelled || again.results[i].code == CODE_FAIL)
+            *result = again.results[i];
+    }
+}
+
 /* Replaces the results of `together` by those of each case alone. */
 static void run_apart(const Ledger *ledger, Worker *worker, const Launch *together)
 {
@@ -192,7 +225,7 @@ static void run_apart(const Ledger *ledger, Worker *worker, const Launch *togeth
     for (size_t i = 0; i < together->cases.len; i++) {
         Launch alone = together->cases.len == 1
                            ? *together
-                           : launch_cases(ledger, worker, (Tests){&together->cases.items[i], 1});
+                           : launch_cases(ledger, worker, (Tests){&together->cases.items[i], 1}, 0);
         Result *result = &together->results[i];
         *result = alone.results[0];
         if (!alone.cancelled && !is_accounted_for(&alone)) {
@@ -206,13 +239,12 @@ static void run_apart(const Ledger *ledger, Worker *worker, const Launch *togeth
         result->finished = !alone.cancelled;
         seconds += alone.seconds;
     }
-    /* The timeout is each case's own, so it is no fault that their times add up to it. */
-    if (is_explained || (together->timed_out && seconds >= together->seconds / 2))
+    if (is_explained)
         return;
-    Result *result = &together->results[suspect(arena, together)];
-    blame(arena, together,
-          "The program fails when these cases run together, though not with each alone.", result);
-    result->finished = true;
+    if (together->timed_out)
+        retry_together(ledger, worker, together, seconds);
+    else
+        blame_company(arena, together, together->results);
 }
 
 static void record_case(Ledger *ledger, Worker *worker, const Test *test, Result result)
@@ -252,7 +284,7 @@ void gtest_format_run(Ledger *ledger, Worker *worker, Tests cases)
             vec_push(&worker->arena, &to_run, *test);
     if (to_run.len == 0)
         return;
-    Launch launch = launch_cases(ledger, worker, to_run);
+    Launch launch = launch_cases(ledger, worker, to_run, 0);
     if (launch.cancelled)
         return;
     if (is_accounted_for(&launch))

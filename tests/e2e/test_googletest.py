@@ -12,18 +12,23 @@ PROGRAM = r"""
 #include <unistd.h>
 static bool poisoned;
 static bool asked(const char *what) { return std::string(getenv("DO") ?: "") == what; }
-TEST(Math, Adds) { EXPECT_EQ(2, 1 + 1); poisoned = true; }
-TEST(Math, Divides) { EXPECT_EQ(3, asked("fail") ? 4 : 3) << "bad \xff byte"; }
+static bool fails() { return asked("fail") || asked("fail in fixture too"); }
+static void dawdle() { if (asked("slow") || asked("hang together")) usleep(550000); }
+TEST(Math, Adds) { EXPECT_EQ(2, 1 + 1); poisoned = true; dawdle(); }
+TEST(Math, Divides) { EXPECT_EQ(3, fails() ? 4 : 3) << "bad \xff byte"; dawdle(); }
 TEST(Math, DISABLED_Later) { FAIL(); }
 TEST(Misc, Skips) { GTEST_SKIP(); }
 TEST(Misc, Ends) {
     if (asked("crash") || (asked("crash together") && poisoned)) abort();
     if (asked("exit")) exit(0);
-    if (asked("hang")) pause();
+    if (asked("hang") || (asked("hang together") && poisoned)) pause();
+    dawdle();
     if (asked("fail at exit")) atexit([] { _exit(1); });
 }
-struct Sized : testing::TestWithParam<int> {};
-TEST_P(Sized, Fits) { EXPECT_LT(GetParam(), 9); }
+struct Sized : testing::TestWithParam<int> {
+    static void TearDownTestSuite() { EXPECT_FALSE(asked("fail in fixture too")); }
+};
+TEST_P(Sized, Fits) { EXPECT_LT(GetParam(), 9); dawdle(); }
 INSTANTIATE_TEST_SUITE_P(Small, Sized, testing::Values(1));
 """
 PASSING = {f"bin/MyTests/{case}": "PASS"
@@ -65,6 +70,17 @@ class GoogleTest(ScratchTest):
         for action in ("crash", "exit", "fail at exit", "crash together"):
             self.assertEqual(self.codes_when(action), {**PASSING, "bin/MyTests/Misc/Ends": "FAIL"})
         self.assertEqual(self.codes_when("hang", "--timeout=2"),
+                         {**PASSING, "bin/MyTests/Misc/Ends": "TIMEOUT"})
+
+    def test_a_fixtures_failure_does_not_hide_behind_a_cases(self):
+        self.assertEqual(
+            self.codes_when("fail in fixture too", "--xfail=bin/MyTests/Math/Divides"),
+            {**PASSING, "bin/MyTests/Math/Divides": "XFAIL",
+             "bin/MyTests/Small/Sized/Fits/0": "FAIL"})
+
+    def test_times_may_add_up_to_the_timeout_but_hide_no_hang(self):
+        self.assertEqual(self.codes_when("slow", "--timeout=2", status=0), PASSING)
+        self.assertEqual(self.codes_when("hang together", "--timeout=2"),
                          {**PASSING, "bin/MyTests/Misc/Ends": "TIMEOUT"})
 
     def test_a_program_that_cannot_list_its_cases_fails(self):
