@@ -40,6 +40,10 @@ typedef struct {
     bool has_warned_of_lit;
 } Finder;
 
+typedef struct {
+    Str path, written; /* Absolute, and as the user wrote it. */
+} Operand;
+
 static bool has_file(const Finder *f, Str folder, Str name)
 {
     return file_exists(path_join(f->arena, folder, name));
@@ -56,6 +60,16 @@ static bool has_lit_config(const Finder *f, Str folder)
 static Str folder_key(const Finder *f, const Config *config, Str inside)
 {
     return str_format(f->arena, "%zu %.*s", config->suite->index, STR_ARG(inside));
+}
+
+/* Without its settings, tests would go unfound or unsupported, and the run would pass. */
+static bool check_spelling(const Finder *f, Str folder, Str name)
+{
+    Str stem = str_head(name, name.len - path_extension(name).len);
+    Source misnamed = {path_join(f->arena, folder, str_concat(f->arena, stem, STR(".yml")))};
+    return !file_exists(misnamed.name) || has_file(f, folder, name) ||
+           diag_error(f->diag, &misnamed, (Str){0}, "rename this file to '%s' to have it read",
+                      name.ptr);
 }
 
 static bool apply_local_file(Finder *f, Folder *folder)
@@ -80,7 +94,10 @@ static const Folder *open_folder(Finder *f, Folder settings)
     Folder *folder = NEW(f->arena, Folder);
     *folder = settings;
     file_stat(folder->source, &folder->identity);
-    return apply_local_file(f, folder) ? folder : NULL;
+    bool ok = check_spelling(f, folder->source, STR(SUITE_FILE_NAME)) &&
+              check_spelling(f, folder->source, STR(LOCAL_FILE_NAME)) &&
+              apply_local_file(f, folder);
+    return ok ? folder : NULL;
 }
 
 static const Folder *subfolder(Finder *f, const Folder *parent, Str name)
@@ -263,35 +280,49 @@ static bool add_from_suite(Finder *f, Str home, Str path, Str written)
     return folder && (!is_folder || walk(f, folder));
 }
 
-/* With no configuration, the folder that the user named is the suite, unless it lies in another
- * that they named before. */
+/* The nearest folder upwards that is the home of a suite; empty if there is none. */
+static Str find_home(const Finder *f, Str path)
+{
+    for (;; path = path_folder(path)) {
+        if (strmap_get(&f->tops, path) || has_file(f, path, STR(SUITE_FILE_NAME)) ||
+            has_lit_config(f, path))
+            return path;
+        if (path.len == 1)
+            return (Str){0};
+    }
+}
+
+/* With no configuration, the folder that the user named is the suite. */
 static bool add_unconfigured(Finder *f, Str path, Str written)
 {
     if (!file_exists(path))
         return fail_missing(f, written);
-    Str home = file_is_folder(path) ? path : path_folder(path);
-    for (Str above = home; above.len > 1; above = path_folder(above))
-        if (strmap_get(&f->tops, above))
-            return add_from_suite(f, above, path, written);
-    return add_from_suite(f, home, path, written);
+    if (f->options->config_prefix.len > 0)
+        return diag_fail(f->diag, "--config-prefix finds no %.*s.cfg or the like for '%.*s'",
+                         STR_ARG(f->options->config_prefix), STR_ARG(written));
+    for (Str above = path; above.len > 1; above = path_folder(above))
+        if (!check_spelling(f, above, STR(SUITE_FILE_NAME)))
+            return false;
+    return add_from_suite(f, file_is_folder(path) ? path : path_folder(path), path, written);
 }
 
-static bool add_input(Finder *f, Str current, Str written)
+static bool add_input(Finder *f, Operand input)
 {
-    Str path = path_resolve(f->arena, current, written);
-    if (written.len == 0)
-        return fail_missing(f, written);
-    for (Str home = path;; home = path_folder(home)) {
-        if (strmap_get(&f->tops, home) || has_file(f, home, STR(SUITE_FILE_NAME)))
-            return add_from_suite(f, home, path, written);
-        if (has_lit_config(f, home)) {
-            vec_push(f->arena, &f->lit_inputs, path);
-            f->found++;
-            return true;
-        }
-        if (home.len == 1)
-            return add_unconfigured(f, path, written);
+    if (input.written.len == 0)
+        return fail_missing(f, input.written);
+    Str path = input.path, home = find_home(f, path);
+    if (home.len == 0) {
+        /* A link may lead into a suite from outside. */
+        path = path_real(f->arena, path);
+        home = find_home(f, path);
     }
+    if (home.len == 0)
+        return add_unconfigured(f, input.path, input.written);
+    if (strmap_get(&f->tops, home) || has_file(f, home, STR(SUITE_FILE_NAME)))
+        return add_from_suite(f, home, path, input.written);
+    vec_push(f->arena, &f->lit_inputs, path);
+    f->found++;
+    return true;
 }
 
 static bool add_inputs(Finder *f, StrList inputs)
@@ -299,13 +330,18 @@ static bool add_inputs(Finder *f, StrList inputs)
     Str current = path_current(f->arena);
     if (current.len == 0)
         return diag_fail(f->diag, "the working folder no longer exists");
-    vec_each (input, &inputs) {
+    VEC(Operand) sorted = {0};
+    vec_each (input, &inputs)
+        vec_push(f->arena, &sorted, (Operand){path_resolve(f->arena, current, *input), *input});
+    /* A folder then precedes what lies in it, which would else become a second suite. */
+    vec_sort(&sorted, str_order);
+    vec_each (input, &sorted) {
         size_t before = f->found;
-        if (!add_input(f, current, *input))
+        if (!add_input(f, *input))
             return false;
         if (f->found == before && f->options->diagnostics >= DIAGNOSE_WARNINGS)
             diag_warning(f->diag, NULL, (Str){0}, "input '%.*s' contained no tests",
-                         STR_ARG(*input));
+                         STR_ARG(input->written));
     }
     return true;
 }

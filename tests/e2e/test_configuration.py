@@ -14,6 +14,24 @@ class Discovery(ScratchTest):
         self.write("sub/a.test", "RUN: true")
         self.assertIn("Testing: 1 tests", self.relit(".", "sub", "sub/../sub/a.test").stdout)
 
+    def test_the_order_of_paths_makes_no_second_suite(self):
+        self.write("s/sub/a.test", "RUN: true")
+        self.assertEqual(self.codes("s/sub", "s"), {"sub/a.test": "PASS"})
+
+    def test_a_link_into_a_suite_gets_its_settings(self):
+        self.write("s/relit.yaml", "features: [fast]")
+        self.write("s/sub/a.test", "REQUIRES: fast\nRUN: false")
+        (self.folder / "link").symlink_to("s/sub")
+        self.assertEqual(self.codes("link"), {"sub/a.test": "FAIL"})
+
+    def test_defaults_do_not_stand_in_for_a_misnamed_configuration(self):
+        self.write("s/sub/a.test", "REQUIRES: fast\nRUN: false")
+        self.assertIn("no lti.cfg", self.relit("--config-prefix=lti", "s", status=2).stderr)
+        for name in ("relit.yml", "s/relit.yml", "s/sub/relit.yml", "s/sub/relit.local.yml"):
+            misnamed = self.write(name, "features: [fast]")
+            self.assertIn(f"{misnamed}: error: rename", self.relit("s", status=2).stderr)
+            misnamed.unlink()
+
     def test_nested_suites_and_link_cycles(self):
         self.write("relit.yaml", "name: outer\nfeatures: [outer]")
         self.write("in/relit.yaml", "name: inner")
