@@ -44,7 +44,8 @@ def load_lit(request: Request) -> Any:
     global lit
     params = find_lit.make_importable(request["lit"][0], request["input"])
     params.update(param.partition("=")[::2] for param in request["param"])
-    for module in ("discovery", "formats", "LitConfig", "run", "Test", "TestingConfig", "util"):
+    for module in ("discovery", "formats", "LitConfig", "run", "Test", "TestingConfig",
+                   "TestRunner", "util"):
         importlib.import_module(f"lit.{module}")
     lit = sys.modules["lit"]
     # relit reads the timings itself, and a damaged file would stop lit.
@@ -126,11 +127,18 @@ def format_of(test_format: Any) -> int:
     return GOOGLETEST if type(test_format) is lit.formats.GoogleTest else PYTHON
 
 
-def runner_of(test: Any) -> int:
+def shell_machinery() -> List[Dict[str, object]]:
+    """The parts of lit that decide a shell test, which a configuration is free to replace."""
+    classes = [part for part in vars(lit.TestRunner).values() if inspect.isclass(part)]
+    return [dict(vars(part)) for part in (lit.TestRunner, lit.Test.Test, *classes)]
+
+
+def runner_of(test: Any, is_lit_patched: bool) -> int:
     """A test that its format has changed is lit's to run, whatever the format."""
     is_plain = type(test) is lit.Test.Test and not (
         test.xfails or test.requires or test.unsupported or test.result)
-    return format_of(test.config.test_format) if is_plain else PYTHON
+    runner = format_of(test.config.test_format)
+    return runner if is_plain and not (runner == SHELL and is_lit_patched) else PYTHON
 
 
 def write_config(reply: BinaryIO, config: Any, runner: int, lit_config: Any) -> None:
@@ -162,14 +170,15 @@ def write_test(reply: BinaryIO, test: Any, number: int, runner: int, lit_config:
           lit_config.parallelism_groups.get(group) or 0, len(command), *command)
 
 
-def write_suite(reply: BinaryIO, suite: Any, tests: List[Any], lit_config: Any) -> None:
+def write_suite(reply: BinaryIO, suite: Any, tests: List[Any], lit_config: Any,
+                is_lit_patched: bool) -> None:
     expected = getattr(suite.config, "relit_expected_root", None)
     write(reply, "suite", suite.name, suite.source_root, suite.exec_root,
           os.path.normpath(os.path.join(suite.source_root, expected)) if expected else "")
     numbers = {(id(suite.config), format_of(suite.config.test_format)): 0}
     write_config(reply, suite.config, format_of(suite.config.test_format), lit_config)
     for test in tests:
-        runner = runner_of(test)
+        runner = runner_of(test, is_lit_patched)
         if (id(test.config), runner) not in numbers:
             numbers[id(test.config), runner] = len(numbers)
             write_config(reply, test.config, runner, lit_config)
@@ -180,11 +189,13 @@ def discover(request: Request, lit_config: Any, reply: BinaryIO) -> None:
     # relit keeps the time itself, so a configuration's timeout needs no psutil.
     lit.util.killProcessAndChildrenIsSupported = lambda: (True, "")
     watch_discovery(reply)
+    original = shell_machinery()
     by_suite = defaultdict(list)
     for test in find_tests(lit_config, request["input"]):
         by_suite[test.suite].append(test)
+    is_lit_patched = shell_machinery() != original
     for suite, tests in by_suite.items():
-        write_suite(reply, suite, tests, lit_config)
+        write_suite(reply, suite, tests, lit_config, is_lit_patched)
     write(reply, "end")
 
 

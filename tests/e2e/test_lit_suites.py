@@ -98,6 +98,7 @@ class Configurations(LitSuite):
         })
         self.assert_both_give(wanted, "--param", "colour=blue", "build")
         self.assert_both_give({"bash/pipefail.test": "FAIL"}, "build/bash/pipefail.test")
+        self.assertNotIn("lit runs", self.last.stderr)
 
     def test_prefix_path_and_standalone_tests(self):
         self.write("s/my.cfg", SHELL_SUITE.replace('suffixes = [".test"]', "standalone_tests = 1"))
@@ -143,6 +144,16 @@ class Configurations(LitSuite):
         self.write("lit.cfg", SHELL_SUITE)
         self.assertIn("there is no test", self.relit("a.test", "b.test", status=2).stderr)
         self.assertIn("RELIT_PYTHON", self.relit(".", env={"RELIT_PYTHON": "x"}, status=2).stderr)
+
+    def test_a_configuration_that_patches_lits_runner_is_run_by_lit(self):
+        self.write("a.test", "RUN: true")
+        self.write("lit.cfg", SHELL_SUITE)
+        self.assertNotIn("lit runs", self.relit(".").stderr)
+        self.write("lit.cfg", SHELL_SUITE + """
+    import lit.TestRunner
+    lit.TestRunner.getDefaultSubstitutions = lambda *_, **__: [("true", "false")]
+    """)
+        self.assert_both_give({"a.test": "FAIL"}, ".")
 
     def test_a_python_format_is_run_by_lit(self):
         self.write("py/verdict_format.py", """
