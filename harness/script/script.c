@@ -239,6 +239,17 @@ static bool set_retries(const Parser *p, const KeywordLine *line)
                       STR_ARG(number));
 }
 
+/* lit takes such lines for one, so that all but the first become the arguments of its command. */
+static bool check_line_end(const Parser *p, const KeywordLine *line)
+{
+    Str tail = str_skip(line->rest, str_find_byte(line->rest, '\r')), at = str_head(tail, 1);
+    bool hides_lines = tail.len > 0 && (take_keyword_line(&tail, &(KeywordLine){0}) ||
+                                        !str_contains(str_trim(p->source->text), STR("\n")));
+    return !hides_lines ||
+           diag_error(p->diag, p->source, at,
+                      "this line ends in a lone CR; save the test with LF or CRLF line ends");
+}
+
 static bool add_line(Parser *p, const KeywordLine *line)
 {
     size_t invalid = text_find_invalid_utf8(line->rest);
@@ -274,7 +285,7 @@ bool script_parse(Arena *arena, const Source *source, Script *script, Diag *diag
     Parser p = {.arena = arena, .source = source, .script = script, .diag = diag};
     KeywordLine line = {.line = 1};
     for (Str rest = source->text; take_keyword_line(&rest, &line);) {
-        if (!add_line(&p, &line))
+        if (!check_line_end(&p, &line) || !add_line(&p, &line))
             return false;
         if (line.keyword == KEYWORD_END && str_trim(line.rest).len == 0)
             break;

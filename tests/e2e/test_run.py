@@ -65,6 +65,16 @@ class Verdicts(ScratchTest):
         self.write("a.test", text.encode("utf-16"))
         self.assertIn("UTF-16", self.results(status=1)["a.test"]["output"])
 
+    def test_lines_that_end_in_a_lone_cr_are_refused(self):
+        self.write("all.test", b"RUN: echo a\rRUN: false\r")
+        self.write("checks.test", b"RUN: echo a\rCHECK: b\r\n")
+        self.write("some.test", b"RUN: true\nRUN: echo a\rRUN: false\n")
+        self.write("quoted.test", b"RUN: true\nRUN: echo 'a\rb'\n")
+        self.assertEqual(self.codes(status=1), {
+            "all.test": "UNRESOLVED", "checks.test": "UNRESOLVED", "some.test": "UNRESOLVED",
+            "quoted.test": "PASS"})
+        self.assertIn("some.test:2:12: error: this line ends in a lone CR", self.last.stdout)
+
     def test_awkward_paths(self):
         script = ("RUN: split-file %s %t\nRUN: cat %t/in | FileCheck \"%s\"\n"
                   "RUN: sh -c 'cat \"%t/in\"' | FileCheck %s\nCHECK: {{^}}one\n#--- in\none\n")
