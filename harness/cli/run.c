@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/help.h"
+#include "base/path.h"
 #include "harness/cli/run_flags.h"
 #include "harness/run/session.h"
 #include "harness/watch/watch.h"
@@ -17,6 +18,19 @@ static int list_tests(Session *session, const ListingOptions *options)
     ok &= display_check_output(&session->display, &diag);
     diag_flush(&diag);
     return ok ? 0 : EXIT_TROUBLE;
+}
+
+/* If this shard dies without a report, `relit merge` must not find that of an earlier run. */
+static void remove_earlier_shard_report(Arena *arena, const RunOptions *options)
+{
+    Str report = options->report.paths[REPORT_JSON], timings = options->select.shard_timings;
+    if (options->select.shard_count == 0 || options->report.unique_names || str_is(report, "-") ||
+        (timings.ptr && str_eq(path_real(arena, timings), path_real(arena, report))))
+        return;
+    const char *path = str_c(arena, report);
+    struct stat info;
+    if (lstat(path, &info) == 0 && S_ISREG(info.st_mode))
+        unlink(path);
 }
 
 static int run_once(const RunFlags *flags, bool only_lists)
@@ -46,6 +60,8 @@ static int run(Arena *arena, StrList args)
         return file_write_all(STDOUT_FILENO, buf_str(&help)) ? EXIT_TROUBLE : 0;
     }
     bool only_lists = flags.listing.suites || flags.listing.tests || flags.listing.features;
+    if (!only_lists)
+        remove_earlier_shard_report(arena, &flags.run);
     return flags.run.watch && !only_lists ? watch_run(&flags.run) : run_once(&flags, only_lists);
 }
 

@@ -123,9 +123,12 @@ static bool run_tests(Run *run)
         ok = pool_run(&run->ledger, run->chosen, run->outcome.workers);
     display_end(&session->display);
     if (run->options->update != UPDATE_OFF && run->ledger.failures > 0) {
-        if (crew->stop == STOP_MAX_FAILURES)
+        bool has_reached_limit = crew->stop == STOP_MAX_FAILURES;
+        if (has_reached_limit)
             crew_restart(crew);
         crew_run(crew, 1, update_failures, run);
+        if (has_reached_limit)
+            crew_stop(crew, STOP_MAX_FAILURES);
     }
     run->outcome.seconds = crew_now(crew) - session->started;
     vec_each (test, &run->chosen)
@@ -179,8 +182,10 @@ static int exit_status(Run *run, bool is_sound)
         return EXIT_SIGNAL_BASE + crew->signal;
     if (!is_sound || crew->stop == STOP_TROUBLE)
         return EXIT_TROUBLE;
+    /* An update may mend the failures that stopped the run, but the rest has still not run. */
+    bool must_be_whole = run->options->strict || crew->stop == STOP_MAX_FAILURES;
     if (results_count_failures(run->outcome.results) == 0 &&
-        !(run->options->strict && run->outcome.unfinished > 0))
+        !(must_be_whole && run->outcome.unfinished > 0))
         return 0;
     if (!run->options->ignore_fail)
         return EXIT_TESTS_FAILED;

@@ -65,6 +65,12 @@ class Stopping(Started):
         self.relit("-j2", "--max-failures=1", *REPORTS, ".", status=1)
         self.assert_results_were_kept()
 
+    def test_an_update_does_not_vouch_for_what_max_failures_skipped(self):
+        self.write("a-stale.test", "RUN: echo v 2 | FileCheck %s\nCHECK: v 1\n")
+        self.assertEqual(self.codes("-j1", "--update", "--max-failures=1", "a-stale.test",
+                                    "c-fails.test", status=1), {"a-stale.test": "PASS"})
+        self.assertIn("skipping remaining tests", self.last.stderr)
+
     def test_max_time(self):
         self.assertIn("reached timeout",
                       self.relit("-j2", "--max-time=3", *REPORTS, ".", status=1).stderr)

@@ -131,6 +131,13 @@ class Shards(ScratchTest):
         self.write("s/0.test", "RUN: sleep 600")
         self.assertIn("unfinished", refusal(*self.run_shards(1, "--max-time=0.2")))
 
+    def test_an_earlier_report_does_not_stand_for_a_shard_that_died(self):
+        files = self.run_shards(2)
+        self.relit("--shard=1/2", "-o", "1.json", "--shard-timings=./1.json", "s")
+        self.write("s/relit.yaml", "broken")
+        self.relit("--shard=2/2", "-o", "2.json", "s", status=2)
+        self.assertIn("2.json: error", self.relit("merge", *files, status=2).stderr)
+
     def test_auto_reads_each_scheduler(self):
         second_of_three = ["1.test", "4.test"]
         for variables in (
