@@ -157,11 +157,15 @@ static void offer_replacements(Grid *grid, size_t row, size_t at)
     if (at == grid->line.len || class_at(grid->line, at) != token->class ||
         !(starts_cleanly || (row > 0 && is_piece(grid, row - 1))))
         return;
+    /* An optional piece, as in {{_?}}name, is there to take the start of the word. */
+    bool follows_option =
+        row > 0 && is_piece(grid, row - 1) && str_ends_with(token[-1].text, STR("?}}"));
     size_t last = token_end(grid->line, at);
     for (size_t end = is_piece(grid, row + 1) ? at + 1 : last; end <= last; end++) {
         size_t longer = MAX_OF(token->text.len, end - at);
         size_t unlike = longer - shared_bytes(token->text, str_slice(grid->line, at, end));
-        size_t cost = replace_costs[token->class] + SPLIT_WORD_COST * (size_t)!starts_cleanly +
+        size_t cost = replace_costs[token->class] +
+                      SPLIT_WORD_COST * (size_t)(starts_cleanly == follows_option) +
                       SPLIT_WORD_COST * (size_t)(end < last);
         if (token->class == TOKEN_WORD)
             cost += UNLIKE_WORD_COST * unlike / MAX_OF(longer, 1);

@@ -91,6 +91,42 @@ static bool loses_every_word(const CheckDirective *directive, const Fit *fit)
     return has_plain_word(directive) && fit->resemblance == 0;
 }
 
+static bool is_word_char(char c)
+{
+    return char_is_alnum(c) || c == '_';
+}
+
+/* Whether the last directive to match, labels aside, left part of its line unchecked. */
+static bool checks_parts_of_lines(const CheckResult *result)
+{
+    for (size_t i = result->events.len; i-- > 0;) {
+        const CheckEvent *event = &result->events.items[i];
+        if (event->outcome != EVENT_MATCHED || event->directive->kind == CHECK_LABEL)
+            continue;
+        Str before = str_between(result->input.ptr, event->match.ptr);
+        Str after = str_between(str_end(event->match), str_end(result->input));
+        return str_trim(str_skip(before, str_find_last_byte(before, '\n') + 1)).len > 0 ||
+               str_trim(str_take_line(&after)).len > 0;
+    }
+    return false;
+}
+
+/* What an unrelated pattern becomes: the whole line or, for a lone word in a file that checks only
+ * parts of lines, the longest of the line's words that the file has elsewhere. */
+static Str successor_of(const Rewrite *rewrite, const CheckDirective *directive, Str line)
+{
+    Str pattern = directive->text, best = {0};
+    str_take_while(&pattern, is_word_char);
+    bool is_lone_word = pattern.len == 0 && checks_parts_of_lines(rewrite->result);
+    for (Str rest = line; is_lone_word && rest.len > 0; rest = str_skip(rest, 1)) {
+        Str word = str_take_while(&rest, is_word_char);
+        if (word.len > MAX_OF(best.len, 2) && char_is_alpha(word.ptr[0]) &&
+            str_contains(rewrite->result->file->source.text, word))
+            best = word;
+    }
+    return best.len > 0 ? best : keeps_outer_blanks(rewrite) ? line : str_trim(line);
+}
+
 static void replace(Rewrite *rewrite, const CheckDirective *directive, Str old, Str line_text)
 {
     LiteralSite site = {str_between(directive->written.ptr, old.ptr),
@@ -119,8 +155,7 @@ bool rewrite_pattern(Rewrite *rewrite, const CheckDirective *directive, Str line
         return false;
     note_change(rewrite, directive);
     if (is_whole) {
-        replace(rewrite, directive, directive->written,
-                keeps_outer_blanks(rewrite) ? line : str_trim(line));
+        replace(rewrite, directive, directive->written, successor_of(rewrite, directive, line));
         return true;
     }
     vec_each (difference, &fit->differences)

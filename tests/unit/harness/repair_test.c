@@ -29,6 +29,10 @@ static Str outcome(const char *checks, const char *input)
 
 static void only_the_stale_word_changes(void **state)
 {
+    assert_str(outcome("CHECK: store\nCHECK-NEXT: zzz\n", "0: store r1\n4: store r2\n"),
+               "CHECK: store\nCHECK-NEXT: store\n");
+    assert_str(outcome("CHECK: store r1\nCHECK-NEXT: zzz\n", "store r1\nstore r2\n"),
+               "CHECK: store r1\nCHECK-NEXT: store r2\n");
     assert_str(
         outcome("; CHECK:   mov  r0,\t1 \r\n; remark\r\n; CHECK: ret", "  mov r0, 2 # two\nret\n"),
         "; CHECK:   mov  r0,\t2 \r\n; remark\r\n; CHECK: ret");
@@ -39,6 +43,7 @@ static void only_the_stale_word_changes(void **state)
 
 static void regexes_and_variables_stay(void **state)
 {
+    assert_str(outcome("CHECK: bl {{_?}}old\n", "bl _callee\n"), "CHECK: bl {{_?}}callee\n");
     assert_str(outcome("CHECK: [[R:r[0-9]]] = add {{.*}}, 1\nCHECK-NEXT: sub [[R]], "
                        "[[#N:]]\nCHECK-NEXT: mul [[#N+1]] twice\n",
                        "r3 = add x y, 2\nxor r3, 7\nmul 8 thrice\n"),
