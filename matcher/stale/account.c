@@ -61,9 +61,9 @@ static void explain_sites(const Account *account, Buf *reason)
         return;
     }
     if (account->checksum_differs)
-        buf_add_c(next_clause(reason), fit->paired.len > 0
-                                           ? "checksum changed"
-                                           : "checksum changed, no call to align by");
+        buf_printf(next_clause(reason), "%s%s",
+                   fit->member->descriptor ? "checksum changed" : "no checksum in the module",
+                   fit->paired.len > 0 ? "" : ", no call to align by");
     size_t recovered = fit->calls[FATE_RECOVERED], lost = fit->calls[FATE_LOST];
     size_t calls = fit->calls[FATE_FRESH] + recovered + lost;
     if (recovered > 0)

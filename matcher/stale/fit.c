@@ -46,9 +46,13 @@ static Fate fate_among(const FunctionFit *fit, Landings landings, SampleSite sit
     return best;
 }
 
+/* LLVM trusts an imported body, and one without a descriptor, unless it is marked. A gate cannot. */
 bool fit_checksum_differs(const FunctionFit *fit, const SampleRecord *instance)
 {
-    return fit->profile->traits.probe_based && member_checksum_differs(fit->member, instance);
+    const IrProbeDescriptor *descriptor = fit->member->descriptor;
+    return fit->profile->traits.probe_based &&
+           (!descriptor || descriptor->checksum != instance->checksum ||
+            member_checksum_differs(fit->member, instance));
 }
 
 /* With another checksum, a probe's number means nothing until some call has been paired. */
