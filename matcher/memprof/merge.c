@@ -1,5 +1,7 @@
 #include "matcher/memprof/merge.h"
 
+#include "base/saturate.h"
+
 typedef struct {
     Arena *arena;
     MemprofProfile result;
@@ -64,7 +66,7 @@ static void add_data_record(Union *u, const MemprofDataRecord *added)
     }
     uint64_t place = entry->number;
     MemprofDataRecord *record = &data->records.items[place - 1];
-    record->count += MIN_OF(added->count, UINT64_MAX - record->count);
+    saturate_add(&record->count, added->count);
     vec_each (location, &added->locations) {
         if (is_first(u, DATA_LOCATION, place, location->line, location->file))
             vec_push(u->arena, &record->locations, *location);

@@ -128,8 +128,8 @@ static SampleLine *add_samples(Builder *builder, const Destination *under, Sampl
                                SampleSite site, uint64_t count)
 {
     SampleLine *line = sample_add_line(builder->arena, record, site);
-    sample_count_add(&line->count, count, 1);
-    sample_count_add(&record->total, count, 1);
+    saturate_add(&line->count, count);
+    saturate_add(&record->total, count);
     if (under->cut != EXTERNAL)
         cuts_add(builder->arena, builder->cuts, under->cut, builder->table, count);
     return line;
@@ -137,8 +137,7 @@ static SampleLine *add_samples(Builder *builder, const Destination *under, Sampl
 
 static void add_target(Builder *builder, SampleLine *line, Str callee, uint64_t count)
 {
-    sample_count_add(&sample_add_target(builder->arena, line, sample_name(callee))->count, count,
-                     1);
+    saturate_add(&sample_add_target(builder->arena, line, sample_name(callee))->count, count);
 }
 
 /* An inlined call takes no branch, so its caller learns of it from the inlinee's entry. */
@@ -174,7 +173,7 @@ static bool add_block(Builder *builder, const Hit *hit)
         list_probes(builder, destination);
     add_samples(builder, destination, destination->record, probe_site(hit->probe), hit->count);
     if (hit->probe->index == ENTRY_PROBE_INDEX) {
-        sample_count_add(&destination->record->head, hit->count, 1);
+        saturate_add(&destination->record->head, hit->count);
         add_inlined_call(builder, destination, hit->count);
     }
     return true;

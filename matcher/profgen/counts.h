@@ -21,7 +21,7 @@ static inline void pair_counts_add(Arena *arena, PairCounts *counts, Instruction
                                    InstructionId second, uint64_t count)
 {
     IdEntry *pair = idmap_insert(arena, counts, (uint64_t)first << 32 | second, NULL);
-    sample_count_add(&pair->number, count, 1);
+    saturate_add(&pair->number, count);
 }
 
 typedef VEC(IdEntry) SortedPairs;

@@ -16,7 +16,7 @@ void cuts_add(Arena *arena, Cuts *cuts, InstructionId call, const CountTable *ta
     cut->call = call;
     cut->contexts += cut->last_table != table;
     cut->last_table = table;
-    sample_count_add(&cut->samples, samples, 1);
+    saturate_add(&cut->samples, samples);
 }
 
 static int order_cuts(const void *a, const void *b)

@@ -11,7 +11,7 @@ static void measure_record(const SampleRecord *record, Extent *extent)
 {
     extent->lines += record->lines.len;
     vec_each (line, &record->lines)
-        sample_count_add(&extent->samples, line->count, 1);
+        saturate_add(&extent->samples, line->count);
     vec_each (inlinee, &record->inlinees)
         measure_record(inlinee->record, extent);
 }
@@ -35,7 +35,7 @@ double density_measure(Arena *arena, const SampleProfile *profile, uint32_t cuto
     vec_each (record, &profile->records) {
         Extent extent = {0};
         measure_record(*record, &extent);
-        sample_count_add(&total, extent.samples, 1);
+        saturate_add(&total, extent.samples);
         if (extent.lines > 0)
             vec_push(arena, &extents, extent);
     }
@@ -44,7 +44,7 @@ double density_measure(Arena *arena, const SampleProfile *profile, uint32_t cuto
     float wanted = (float)total * (float)cutoff / (float)SAMPLE_CUTOFF_SCALE;
     double density = 0;
     for (size_t i = 0; i < extents.len && (float)taken < wanted; i++) {
-        sample_count_add(&taken, extents.items[i].samples, 1);
+        saturate_add(&taken, extents.items[i].samples);
         density = density_of(&extents.items[i]);
     }
     return density;

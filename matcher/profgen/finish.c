@@ -9,7 +9,7 @@ static void raise_lines_to_targets(SampleRecord *record)
     vec_each (line, &record->lines) {
         uint64_t calls = 0;
         vec_each (target, &line->targets)
-            sample_count_add(&calls, target->count, 1);
+            saturate_add(&calls, target->count);
         line->count = MAX_OF(line->count, calls);
     }
 }
@@ -18,9 +18,9 @@ static uint64_t recompute_total(SampleRecord *record)
 {
     record->total = 0;
     vec_each (line, &record->lines)
-        sample_count_add(&record->total, line->count, 1);
+        saturate_add(&record->total, line->count);
     vec_each (inlinee, &record->inlinees)
-        sample_count_add(&record->total, recompute_total(inlinee->record), 1);
+        saturate_add(&record->total, recompute_total(inlinee->record));
     return record->total;
 }
 

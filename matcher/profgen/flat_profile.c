@@ -13,7 +13,7 @@ static SampleRecord *record_of(Arena *arena, SampleProfile *profile, const Probe
                                  (SampleSite){.line = body->site}, name)
             : sample_add_function(arena, profile, name);
     record->checksum = body->function->checksum;
-    sample_count_add(&record->total, count, 1);
+    saturate_add(&record->total, count);
     return record;
 }
 
@@ -35,9 +35,9 @@ static void list_unsampled_probes(Hits *hits, const Binary *binary, const PairCo
 static void add_hit(Arena *arena, SampleProfile *profile, const Hit *hit)
 {
     SampleRecord *record = record_of(arena, profile, hit->probe->body, hit->count);
-    sample_count_add(&sample_add_line(arena, record, probe_site(hit->probe))->count, hit->count, 1);
+    saturate_add(&sample_add_line(arena, record, probe_site(hit->probe))->count, hit->count);
     if (hit->probe->index == ENTRY_PROBE_INDEX)
-        sample_count_add(&record->head, hit->count, 1);
+        saturate_add(&record->head, hit->count);
 }
 
 static void add_branch(Arena *arena, SampleProfile *profile, const Binary *binary,
@@ -49,8 +49,7 @@ static void add_branch(Arena *arena, SampleProfile *profile, const Binary *binar
         return;
     SampleLine *line = sample_add_line(arena, record_of(arena, profile, call->body, 0),
                                        (SampleSite){.line = call->index});
-    sample_count_add(&sample_add_target(arena, line, sample_name(callee))->count, branch->number,
-                     1);
+    saturate_add(&sample_add_target(arena, line, sample_name(callee))->count, branch->number);
 }
 
 SampleProfile flat_profile_build(Arena *arena, const Binary *binary, const CountTable *table,

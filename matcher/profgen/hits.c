@@ -26,7 +26,7 @@ void hits_add(Hits *hits, ProbeRun run, uint64_t count)
             vec_push(hits->arena, hits, (Hit){.probe = run.items[i]});
             *position = (uint32_t)hits->len;
         }
-        sample_count_add(&hits->items[*position - 1].count, count, 1);
+        saturate_add(&hits->items[*position - 1].count, count);
     }
 }
 

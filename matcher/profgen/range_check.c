@@ -55,7 +55,7 @@ static void check_one(const Binary *binary, const IdEntry *range, uint64_t count
     for (Finding finding = 0; finding < FINDING_COUNT; finding++) {
         if (!findings[finding])
             continue;
-        sample_count_add(&counts[finding], range->number, 1);
+        saturate_add(&counts[finding], range->number);
         if (wording[finding].detail)
             warn_in_detail(warnings, "[%8" PRIx64 ",%8" PRIx64 "]: %s",
                            code_address(&binary->code, pair_first(range)),
@@ -71,7 +71,7 @@ void range_check(Arena *arena, const Binary *binary, const PairCounts *ranges, W
     uint64_t total = 0, counts[FINDING_COUNT] = {0};
     SortedPairs sorted = pair_counts_sorted(arena, ranges);
     vec_each (range, &sorted) {
-        sample_count_add(&total, range->number, 1);
+        saturate_add(&total, range->number);
         check_one(binary, range, counts, warnings);
     }
     for (Finding finding = 0; finding < FINDING_COUNT; finding++)

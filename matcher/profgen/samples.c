@@ -19,7 +19,7 @@ void samples_add(Arena *arena, PerfSamples *samples, const PerfSample *sample)
     StrEntry *entry = strmap_insert(arena, &samples->counts, pack(&samples->key, sample), &added);
     if (added)
         entry->key = str_copy(arena, entry->key);
-    sample_count_add(&entry->number, sample->count, 1);
+    saturate_add(&entry->number, sample->count);
 }
 
 PerfSample samples_at(const PerfSamples *samples, size_t index)

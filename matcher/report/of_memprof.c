@@ -188,9 +188,9 @@ static void list_context(Audit *audit, uint64_t id, const Outcome *outcome, Verd
 
 static void count_bytes(ReportCounts *counts, uint64_t *unchecked, MemprofFate fate, uint64_t bytes)
 {
-    report_add(fate == MEMPROF_UNCHECKED ? unchecked : &counts->total, bytes);
-    report_add(&counts->recovered, fate == MEMPROF_RECOVERED ? bytes : 0);
-    report_add(&counts->lost, fate == MEMPROF_LOST ? bytes : 0);
+    saturate_add(fate == MEMPROF_UNCHECKED ? unchecked : &counts->total, bytes);
+    saturate_add(&counts->recovered, fate == MEMPROF_RECOVERED ? bytes : 0);
+    saturate_add(&counts->lost, fate == MEMPROF_LOST ? bytes : 0);
 }
 
 static void charge(Audit *audit, uint64_t id, const Outcome *outcome)

@@ -52,7 +52,7 @@ Report report_of_samples(Arena *arena, const SampleFile *file, SampleThresholds 
         ReportMiss miss = {entry->samples, !entry->is_declared,
                            entry->is_declared ? REASON_ONLY_DECLARED : REASON_NOT_DEFINED};
         vec_push(arena, &report.entries, (ReportEntry){miss, entry->name});
-        report_add(&report.unchecked, entry->is_declared ? entry->samples : 0);
+        saturate_add(&report.unchecked, entry->is_declared ? entry->samples : 0);
     }
     return report;
 }

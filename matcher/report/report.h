@@ -3,6 +3,7 @@
 #ifndef MATCHER_REPORT_REPORT_H
 #define MATCHER_REPORT_REPORT_H
 #include "base/buf.h"
+#include "base/saturate.h"
 #include "matcher/ir/module.h"
 
 typedef enum { REPORT_SAMPLES, REPORT_MEMPROF } ReportKind;
@@ -58,15 +59,9 @@ typedef struct {
     uint64_t unchecked;
 } Report;
 
-/* Sums stop at the largest number. */
-static inline void report_add(uint64_t *sum, uint64_t amount)
-{
-    *sum += MIN_OF(amount, UINT64_MAX - *sum);
-}
-
 static inline uint64_t report_at_risk(ReportCounts counts)
 {
-    report_add(&counts.lost, counts.recovered);
+    saturate_add(&counts.lost, counts.recovered);
     return counts.lost;
 }
 

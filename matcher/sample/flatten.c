@@ -5,8 +5,8 @@
 static void add_call(Arena *arena, SampleRecord *caller, const SampleInlinee *call, uint64_t count)
 {
     SampleLine *line = sample_add_line(arena, caller, call->site);
-    sample_count_add(&line->count, count, 1);
-    sample_count_add(&sample_add_target(arena, line, call->record->name)->count, count, 1);
+    saturate_add(&line->count, count);
+    saturate_add(&sample_add_target(arena, line, call->record->name)->count, count);
 }
 
 static void add_instance(Arena *arena, SampleProfile *flat, const SampleRecord *instance)
@@ -24,10 +24,10 @@ static void add_instance(Arena *arena, SampleProfile *flat, const SampleRecord *
         uint64_t entries = sample_entry_estimate(inlinee->record, false);
         add_call(arena, function, inlinee, entries);
         total -= MIN_OF(total, inlinee->record->total);
-        sample_count_add(&total, entries, 1);
+        saturate_add(&total, entries);
         add_instance(arena, flat, inlinee->record);
     }
-    sample_count_add(&function->total, total, 1);
+    saturate_add(&function->total, total);
 }
 
 SampleProfile sample_flatten(Arena *arena, const SampleProfile *source)

@@ -67,10 +67,10 @@ static HotList find_hot(Arena *arena, const SampleProfile *profile, const Sample
     SampleRecords records = sample_hash_order(arena, profile);
     vec_each (record, &records) {
         HotFunction function = {*record, largest_count(*record), list.functions.len};
-        sample_count_add(&list.total, (*record)->total, 1);
+        saturate_add(&list.total, (*record)->total);
         if (function.max_count < list.hot_count)
             continue;
-        sample_count_add(&list.hot_total, (*record)->total, 1);
+        saturate_add(&list.hot_total, (*record)->total);
         vec_push(arena, &list.functions, function);
     }
     vec_sort(&list.functions, compare_heat);

@@ -6,11 +6,11 @@
 
 static bool merge_line(Arena *arena, SampleLine *into, const SampleLine *from, uint64_t weight)
 {
-    bool fits = sample_count_add(&into->count, from->count, weight);
+    bool fits = saturate_add_product(&into->count, from->count, weight);
     reserve_like(arena, &into->targets, &from->targets);
     vec_each (target, &from->targets) {
         SampleTarget *sum = sample_add_target(arena, into, target->name);
-        fits &= sample_count_add(&sum->count, target->count, weight);
+        fits &= saturate_add_product(&sum->count, target->count, weight);
     }
     return fits;
 }
@@ -23,7 +23,7 @@ bool sample_body_merge(Arena *arena, SampleRecord *into, const SampleRecord *fro
         fits &= merge_line(arena, sample_add_line(arena, into, line->site), line, weight);
     vec_each (vtable, &from->vtables) {
         SampleVtable *sum = sample_add_vtable(arena, into, vtable->site, vtable->name);
-        fits &= sample_count_add(&sum->count, vtable->count, weight);
+        fits &= saturate_add_product(&sum->count, vtable->count, weight);
     }
     return fits;
 }
@@ -44,8 +44,8 @@ SampleMergeResult sample_record_merge(Arena *arena, SampleRecord *into, const Sa
     if (into->checksum != 0 && into->checksum != from->checksum)
         return SAMPLE_MERGE_HASH_MISMATCH;
     into->checksum = from->checksum;
-    bool fits = sample_count_add(&into->total, from->total, weight);
-    fits &= sample_count_add(&into->head, from->head, weight);
+    bool fits = saturate_add_product(&into->total, from->total, weight);
+    fits &= saturate_add_product(&into->head, from->head, weight);
     fits &= sample_body_merge(arena, into, from, weight);
     SampleMergeResult first = fits ? SAMPLE_MERGED : SAMPLE_MERGE_OVERFLOW;
     reserve_like(arena, &into->inlinees, &from->inlinees);

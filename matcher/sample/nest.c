@@ -99,7 +99,7 @@ static void inline_child(Nester *nester, SampleRecord *caller, const Node *child
         sample_record_merge(nester->arena, inlinee, child->record, 1);
     if (nester->merged_bases)
         inlinee->attributes |= SAMPLE_COPIED_INTO_BASE;
-    sample_count_add(&caller->total, child->record->total, 1);
+    saturate_add(&caller->total, child->record->total);
     deduct_call(caller, child);
 }
 

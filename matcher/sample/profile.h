@@ -4,6 +4,7 @@
 #ifndef MATCHER_SAMPLE_PROFILE_H
 #define MATCHER_SAMPLE_PROFILE_H
 #include "base/map.h"
+#include "base/saturate.h"
 #include "matcher/sample/name.h"
 #include "matcher/sample/table.h"
 
@@ -72,16 +73,6 @@ typedef struct {
     IdMap index;
     StrList symbols; /* The profile symbol list, in any order and perhaps with repeats. */
 } SampleProfile;
-
-/* Adds `amount * weight`, stopping at the largest count. Returns false if it had to. */
-static inline bool sample_count_add(uint64_t *count, uint64_t amount, uint64_t weight)
-{
-    if (!__builtin_mul_overflow(amount, weight, &amount) &&
-        !__builtin_add_overflow(*count, amount, count))
-        return true;
-    *count = UINT64_MAX;
-    return false;
-}
 
 /* Each of these finds its entry or adds an empty one. Records never move. A line or a count moves
  * when its table next grows. A context's frames are copied when its record is added. */

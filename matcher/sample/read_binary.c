@@ -206,11 +206,11 @@ static void read_line(Reader *reader, SampleRecord *record)
         fail(reader, "Illegal line offset in sample profile data",
              "a line offset above 65535 ends");
     SampleLine *line = sample_add_line(reader->arena, record, site);
-    sample_count_add(&line->count, take_number(reader), 1);
+    saturate_add(&line->count, take_number(reader));
     size_t left = take_table_count(reader, &line->targets.any, sizeof(SampleTarget), TARGET_BYTES);
     for (; left > 0 && is_sound(reader); left--) {
         SampleTarget *target = sample_add_target(reader->arena, line, take_name(reader));
-        sample_count_add(&target->count, take_number(reader), 1);
+        saturate_add(&target->count, take_number(reader));
     }
 }
 
@@ -221,7 +221,7 @@ static void read_vtables(Reader *reader, SampleRecord *record)
         for (size_t left = take_count(reader, TARGET_BYTES); left > 0 && is_sound(reader); left--) {
             SampleVtable *vtable =
                 sample_add_vtable(reader->arena, record, site, take_name(reader));
-            sample_count_add(&vtable->count, take_number(reader), 1);
+            saturate_add(&vtable->count, take_number(reader));
         }
     }
 }
@@ -236,7 +236,7 @@ static size_t take_inlinee_count(Reader *reader, size_t item_bytes, size_t depth
 
 static void read_body(Reader *reader, SampleRecord *record, size_t depth)
 {
-    sample_count_add(&record->total, take_number(reader), 1);
+    saturate_add(&record->total, take_number(reader));
     size_t left = take_table_count(reader, &record->lines.any, sizeof(SampleLine), LINE_BYTES);
     for (; left > 0 && is_sound(reader); left--)
         read_line(reader, record);
@@ -256,7 +256,7 @@ static void read_records(Reader *reader)
         uint64_t head = take_number(reader);
         SampleRecord key = take_key(reader);
         SampleRecord *record = sample_add_like(reader->arena, &reader->file->profile, &key);
-        sample_count_add(&record->head, head, 1);
+        saturate_add(&record->head, head);
         read_body(reader, record, 0);
     }
 }

@@ -68,13 +68,13 @@ static uint64_t read_line(Reader *reader, SampleRecord *record)
     SampleLine *line = sample_add_line(reader->arena, record, take_site(reader));
     size_t targets = take_count(reader);
     uint64_t count = bytes_take_u64(&reader->in);
-    sample_count_add(&line->count, count, 1);
+    saturate_add(&line->count, count);
     for (; targets > 0 && !reader->in.fault; targets--) {
         if (bytes_take_u32(&reader->in) != HISTOGRAM_OF_CALL_TARGETS)
             fail(reader, SAMPLE_MALFORMED, "a histogram type other than call targets ends");
         SampleName name = name_at(reader, bytes_take_u64(&reader->in));
         SampleTarget *target = sample_add_target(reader->arena, line, name);
-        sample_count_add(&target->count, bytes_take_u64(&reader->in), 1);
+        saturate_add(&target->count, bytes_take_u64(&reader->in));
     }
     return count;
 }
@@ -87,14 +87,14 @@ static uint64_t read_body(Reader *reader, SampleRecord *record, size_t depth)
     if (inlinees > 0 && depth == SAMPLE_MAX_DEPTH)
         fail(reader, SAMPLE_MALFORMED, "inlinees are nested too deeply");
     for (; lines > 0 && !reader->in.fault; lines--)
-        sample_count_add(&sum, read_line(reader, record), 1);
+        saturate_add(&sum, read_line(reader, record));
     for (; inlinees > 0 && !reader->in.fault; inlinees--) {
         SampleSite site = take_site(reader);
         SampleName name = name_at(reader, bytes_take_u32(&reader->in));
         SampleRecord *inlinee = sample_add_inlinee(reader->arena, record, site, name);
-        sample_count_add(&sum, read_body(reader, inlinee, depth + 1), 1);
+        saturate_add(&sum, read_body(reader, inlinee, depth + 1));
     }
-    sample_count_add(&record->total, sum, 1);
+    saturate_add(&record->total, sum);
     return sum;
 }
 
@@ -105,7 +105,7 @@ static void read_function(Reader *reader, SampleProfile *profile)
     uint64_t head = bytes_take_u64(&reader->in);
     SampleName name = name_at(reader, bytes_take_u32(&reader->in));
     SampleRecord *record = sample_add_function(reader->arena, profile, name), repeated = {0};
-    sample_count_add(&record->head, head, 1);
+    saturate_add(&record->head, head);
     read_body(reader, record->total > 0 ? &repeated : record, 0);
 }
 

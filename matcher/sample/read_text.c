@@ -54,7 +54,7 @@ static bool fail_too_deep(Reader *reader, const char *what)
 
 static void add_count(Reader *reader, uint64_t *count, uint64_t amount)
 {
-    if (!sample_count_add(count, amount, 1) && reader->overflow_line == 0)
+    if (!saturate_add(count, amount) && reader->overflow_line == 0)
         reader->overflow_line = reader->line_number;
 }
 

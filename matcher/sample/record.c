@@ -139,7 +139,7 @@ static uint64_t count_at_first_site(const SampleRecord *record, bool has_context
     uint64_t count = 0;
     SampleInlineeRun run = sample_inlinees_at(record, first->site);
     vec_each (inlinee, &run)
-        sample_count_add(&count, sample_entry_estimate(inlinee->record, has_contexts), 1);
+        saturate_add(&count, sample_entry_estimate(inlinee->record, has_contexts));
     return count;
 }
 

@@ -77,13 +77,13 @@ static bool rename_body(Arena *arena, const SampleRenaming *renaming, const Samp
         same->count = line->count;
         vec_each (target, &line->targets) {
             SampleTarget *sum = sample_add_target(arena, same, new_name(renaming, target->name));
-            fits &= sample_count_add(&sum->count, target->count, 1);
+            fits &= saturate_add(&sum->count, target->count);
         }
     }
     vec_each (vtable, &record->vtables) {
         SampleVtable *sum =
             sample_add_vtable(arena, copy, vtable->site, new_name(renaming, vtable->name));
-        fits &= sample_count_add(&sum->count, vtable->count, 1);
+        fits &= saturate_add(&sum->count, vtable->count);
     }
     return fits;
 }

@@ -18,7 +18,7 @@ static void tally_lines(Tally *tally, const SampleRecord *record)
     SampleSummary *summary = tally->summary;
     summary->counts += record->lines.len;
     vec_each (line, &record->lines) {
-        sample_count_add(&summary->total, line->count, 1);
+        saturate_add(&summary->total, line->count);
         summary->max_count = MAX_OF(summary->max_count, line->count);
         idmap_insert(&tally->scratch, &tally->frequencies, line->count, NULL)->number++;
     }
@@ -43,7 +43,7 @@ static void add_cutoffs(Arena *arena, SampleSummary *summary, IdMap *frequencies
         __uint128_t share = (__uint128_t)summary->total * reached.cutoff / SAMPLE_CUTOFF_SCALE;
         while (sum < share && taken < frequencies->len) {
             const IdEntry *group = &frequencies->items[taken++];
-            sample_count_add(&sum, group->key, group->number);
+            saturate_add_product(&sum, group->key, group->number);
             reached.min_count = group->key;
             reached.counts += group->number;
         }

@@ -2,11 +2,11 @@
 
 void counts_add(SampleCounts *counts, Fate fate, uint64_t samples)
 {
-    sample_count_add(&counts->total, samples, 1);
+    saturate_add(&counts->total, samples);
     if (fate == FATE_FRESH)
         return;
-    sample_count_add(&counts->mismatched, samples, 1);
-    sample_count_add(fate == FATE_LOST ? &counts->lost : &counts->recovered, samples, 1);
+    saturate_add(&counts->mismatched, samples);
+    saturate_add(fate == FATE_LOST ? &counts->lost : &counts->recovered, samples);
 }
 
 /* The flat record also counts the entries of inlinees, whose own samples are not in the account. */

@@ -92,13 +92,13 @@ static void charge(const Instance *instance, Fate fate, uint64_t samples)
 {
     Account *account = instance->account;
     if (!account) {
-        sample_count_add(&instance->unmatched->samples, samples, 1);
+        saturate_add(&instance->unmatched->samples, samples);
         return;
     }
     fate = MAX_OF(fate, instance->at_best);
     if (samples > 0 && instance->path.fate > MAX_OF(fate, account->worst_path.fate))
         account->worst_path = instance->path;
-    sample_count_add(&account->samples[MAX_OF(fate, instance->path.fate)], samples, 1);
+    saturate_add(&account->samples[MAX_OF(fate, instance->path.fate)], samples);
 }
 
 static void charge_record(Ledger *ledger, const SampleRecord *record, Account *host,

@@ -46,7 +46,8 @@ static Fate fate_among(const FunctionFit *fit, Landings landings, SampleSite sit
     return best;
 }
 
-/* LLVM trusts an imported body, and one without a descriptor, unless it is marked. A gate cannot. */
+/* LLVM trusts an imported body, and one without a descriptor, unless it is marked. A gate cannot.
+ */
 bool fit_checksum_differs(const FunctionFit *fit, const SampleRecord *instance)
 {
     const IrProbeDescriptor *descriptor = fit->member->descriptor;
@@ -147,7 +148,7 @@ static void count_fates(FunctionFit *fit)
     vec_each (line, &fit->record->lines) {
         Fate fate = fit_line(fit, fit->record, line);
         fit->calls[fate] += line->targets.len > 0;
-        sample_count_add(&fit->samples[fate], line->count, 1);
+        saturate_add(&fit->samples[fate], line->count);
     }
     vec_each (inlinee, &fit->record->inlinees)
         fit->calls[fit_inlinee(fit, fit->record, inlinee)]++;
