@@ -1,6 +1,7 @@
 #include "matcher/memprof/calls.h"
 
 #include "matcher/ir/guid.h"
+#include "matcher/ir/suffix.h"
 
 /* The optional parts of an allocator's name, each of which adds a parameter. */
 typedef struct {
@@ -67,7 +68,7 @@ static uint64_t guid_through_cache(MemprofCalls *calls, const Str *name, bool is
     IdEntry *entry =
         idmap_insert(calls->arena, &calls->guids[is_trimmed], (uintptr_t)name, &is_new);
     if (is_new)
-        entry->number = guid_of(is_trimmed ? memprof_trim_name(*name) : *name);
+        entry->number = guid_of(is_trimmed ? suffix_trim(*name, true) : *name);
     return entry->number;
 }
 

@@ -37,17 +37,3 @@ uint64_t memprof_stack_id(MemprofStack stack)
     free(frames);
     return id;
 }
-
-static Str cut_last_suffix(Str name, Str suffix)
-{
-    size_t last_dot = str_find_last_byte(name, '.');
-    if (last_dot == STR_NOT_FOUND)
-        return name;
-    Str start = str_head(name, last_dot + 1);
-    return str_consume_suffix(&start, suffix) ? start : name;
-}
-
-Str memprof_trim_name(Str name)
-{
-    return cut_last_suffix(cut_last_suffix(name, STR(".llvm.")), STR(".part."));
-}

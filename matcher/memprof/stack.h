@@ -36,7 +36,4 @@ static inline uint64_t memprof_frame_id(const MemprofFrame *frame)
 {
     return memprof_stack_id((MemprofStack){frame, 1});
 }
-
-/* The name without the ".llvm.N" and ".part.N" that compilers add to their copies of a function. */
-Str memprof_trim_name(Str name);
 #endif

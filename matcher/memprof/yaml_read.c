@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "base/yaml.h"
 #include "matcher/ir/guid.h"
+#include "matcher/ir/suffix.h"
 #include "matcher/memprof/yaml.h"
 
 typedef struct {
@@ -128,7 +129,7 @@ static bool read_guid(Reader *r, const YamlNode *node, uint64_t *guid)
                fail(r, node, "invalid hex64 number '%.*s'", STR_ARG(text));
     if (str_take_while(&rest, char_is_digit).len == text.len)
         return fail(r, node, "use a hexadecimal GUID or a function instead");
-    Str name = memprof_trim_name(text);
+    Str name = suffix_trim(text, true);
     *guid = guid_of(name);
     remember_name(r, *guid, name);
     return true;

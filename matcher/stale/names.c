@@ -7,24 +7,6 @@ typedef struct demangle_component Component;
 /* The demangler recurses, and takes stack in proportion to the symbol. */
 enum { MAX_DEMANGLED_SYMBOL = 8192 };
 
-/* `marker` begins and ends with a dot, and counts only if its last dot is the name's. */
-static Str cut_suffix(Str name, Str marker)
-{
-    size_t dot = str_find_last_byte(name, '.');
-    if (dot == STR_NOT_FOUND)
-        return name;
-    Str stem = str_head(name, dot + 1);
-    return str_consume_suffix(&stem, marker) ? stem : name;
-}
-
-Str name_selected(Str name, bool keep_unique)
-{
-    if (str_find_byte(name, '.') == STR_NOT_FOUND)
-        return name;
-    name = cut_suffix(cut_suffix(name, STR(".llvm.")), STR(".part."));
-    return keep_unique ? name : cut_suffix(name, STR(".__uniq."));
-}
-
 Str name_own(const IrFunction *function, bool keep_unique)
 {
     Str name = function->name, policy = {0};
@@ -34,7 +16,7 @@ Str name_own(const IrFunction *function, bool keep_unique)
     ir_function_attribute(function, STR("sample-profile-suffix-elision-policy"), &policy);
     if (policy.len == 0 || str_is(policy, "all"))
         return str_head(name, dot);
-    return str_is(policy, "selected") ? name_selected(name, keep_unique) : name;
+    return str_is(policy, "selected") ? suffix_trim(name, keep_unique) : name;
 }
 
 static Component *innermost_name(Component *name)

@@ -2,10 +2,7 @@
 #ifndef MATCHER_STALE_NAMES_H
 #define MATCHER_STALE_NAMES_H
 #include "matcher/ir/module.h"
-
-/* Without the suffixes that the compiler adds: ".llvm.N", ".part.N" and, unless it is to be kept,
- * ".__uniq.N". Calls go by this name. */
-Str name_selected(Str name, bool keep_unique);
+#include "matcher/ir/suffix.h"
 
 /* Cut as the function's own suffix elision policy says. Its profile goes by this name. */
 Str name_own(const IrFunction *function, bool keep_unique);

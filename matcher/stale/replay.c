@@ -40,7 +40,7 @@ static const SampleRecord *find_inlinee(const Walk *walk, const SampleRecord *ca
 {
     return sample_lookup_call(&walk->replayer->lookup, caller,
                               site_of_frame(walk->profile->traits, frame),
-                              name_selected(callee, walk->profile->keep_unique));
+                              suffix_trim(callee, walk->profile->keep_unique));
 }
 
 /* Descends through the frames that the module has inlined already. */

@@ -16,7 +16,7 @@ static Member member_new(const Roster *roster, const IrFunction *function)
 {
     bool keep_unique = roster->profile->keep_unique;
     Member member = {function, name_own(function, keep_unique),
-                     name_selected(function->name, keep_unique)};
+                     suffix_trim(function->name, keep_unique)};
     if (function->is_definition && roster->profile->traits.probe_based)
         member.descriptor = idmap_get(&roster->descriptors, guid_of(member.own_name));
     return member;

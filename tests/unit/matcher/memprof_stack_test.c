@@ -45,22 +45,12 @@ static void stacks_sort_by_frames_with_a_prefix_first(void **state)
                 0);
 }
 
-static void only_last_suffixes_are_trimmed(void **state)
-{
-    assert_str(memprof_trim_name(STR("f.part.2.llvm.1")), "f");
-    assert_str(memprof_trim_name(STR("f.llvm.1.part.2")), "f.llvm.1");
-    assert_str(memprof_trim_name(STR("f.llvm.1.x")), "f.llvm.1.x");
-    assert_str(memprof_trim_name(STR("f.__uniq.5")), "f.__uniq.5");
-    assert_str(memprof_trim_name(STR("llvm.1")), "llvm.1");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(blake3_agrees_with_b3sum_across_blocks_and_chunks),
         UNIT(ids_are_those_that_llvm_prints),
         UNIT(stacks_sort_by_frames_with_a_prefix_first),
-        UNIT(only_last_suffixes_are_trimmed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,11 +4,13 @@
 
 static void suffixes_are_cut_in_the_order_that_the_compiler_adds_them(void **state)
 {
-    assert_str(name_selected(STR("f.part.1.llvm.3"), true), "f");
-    assert_str(name_selected(STR("f.llvm.3.part.1"), true), "f.llvm.3");
-    assert_str(name_selected(STR("f.cold"), false), "f.cold");
-    assert_str(name_selected(STR("f.__uniq.9.llvm.3"), true), "f.__uniq.9");
-    assert_str(name_selected(STR("f.__uniq.9.llvm.3"), false), "f");
+    assert_str(suffix_trim(STR("f.part.1.llvm.3"), true), "f");
+    assert_str(suffix_trim(STR("f.llvm.3.part.1"), true), "f.llvm.3");
+    assert_str(suffix_trim(STR("f.llvm.1.x"), true), "f.llvm.1.x");
+    assert_str(suffix_trim(STR("llvm.1"), true), "llvm.1");
+    assert_str(suffix_trim(STR("f.cold"), false), "f.cold");
+    assert_str(suffix_trim(STR("f.__uniq.9.llvm.3"), true), "f.__uniq.9");
+    assert_str(suffix_trim(STR("f.__uniq.9.llvm.3"), false), "f");
 }
 
 static void a_base_name_has_no_scope_arguments_or_tags(void **state)
