@@ -18,7 +18,8 @@ typedef struct {
     AlignEqual *equal;
     void *context;
     Arena *arena;
-    AlignPairs pairs; /* Last first. */
+    AlignPairs pairs;                /* Last first. */
+    Index goal_round, goal_diagonal; /* Where the stretch in hand must end, at the latest. */
 } Search;
 
 enum { UNREACHED = -1 };
@@ -50,13 +51,14 @@ static Index slide(const Search *search, Index first, Index diagonal)
 }
 
 /* Computes the round after `before` into `cells`, stopping if it reaches the end of both lists.
- * A diagonal that needs more skips in one list than that list has items lies outside the grid
- * and leads nowhere, so it is left out. That keeps a short list against a long one linear. */
+ * A diagonal too far from the goal's to reach it in time is left out. That keeps a short list
+ * against a long one linear, and makes the stretches that are computed again narrow. */
 static Front advance(const Search *search, const Front *before, Index *cells)
 {
     Index round = before->round + 1, last = search->first_count - search->second_count;
-    Front front = {round, MAX_OF(-round, round - 2 * search->second_count),
-                   MIN_OF(round, 2 * search->first_count - round), cells};
+    Index slack = search->goal_round - round;
+    Front front = {round, MAX_OF(-round, search->goal_diagonal - slack),
+                   MIN_OF(round, search->goal_diagonal + slack), cells};
     for (Index diagonal = front.low; diagonal <= front.high; diagonal += 2) {
         Index first = slide(search, entry_point(before, diagonal), diagonal);
         *cells++ = first;
@@ -114,6 +116,8 @@ static Index trace_kept(Search *search, const Front *fronts, size_t last, Index 
 static Index trace(Search *search, const Front *start, Index last, Index diagonal)
 {
     Arena scratch = {0};
+    search->goal_round = last;
+    search->goal_diagonal = diagonal;
     if (last - start->round <= KEPT_ROUNDS) {
         Front fronts[KEPT_ROUNDS + 1];
         fronts[0] = *start;
@@ -142,13 +146,14 @@ AlignPairs align_lists(Arena *arena, size_t first_count, size_t second_count, Al
     Search search = {(Index)first_count, (Index)second_count, equal, context, arena};
     if (first_count == 0 || second_count == 0)
         return search.pairs;
+    Index diagonal = search.goal_diagonal = search.first_count - search.second_count;
+    search.goal_round = search.first_count + search.second_count;
     Arena scratch = {0};
     Front fronts[KEPT_ROUNDS + 1];
     fronts[0] = (Front){.round = -1, .low = 0, .high = -1};
     size_t kept = run_keeping(&search, &scratch, fronts, KEPT_ROUNDS - 1);
-    Index diagonal = search.first_count - search.second_count;
     if (!is_finished(&search, &fronts[kept])) {
-        Front end = run_to(&search, &scratch, fronts[kept], (Index)(first_count + second_count));
+        Front end = run_to(&search, &scratch, fronts[kept], search.goal_round);
         diagonal = trace(&search, &fronts[kept], end.round, diagonal);
     }
     trace_kept(&search, fronts, kept, diagonal);

@@ -84,6 +84,17 @@ static void pairs_and_comparisons_are_those_of_the_published_algorithm(void **st
     }
 }
 
+static void tracing_back_costs_less_than_two_more_searches(void **state)
+{
+    enum { LENGTH = 1000 };
+    Buf first = buf_new(test_arena), second = buf_new(test_arena);
+    buf_add_repeated(&first, 'a', LENGTH);
+    buf_add_repeated(&second, 'b', LENGTH);
+    Letters letters = letters_of(buf_str(&first), buf_str(&second));
+    assert_str(aligned(&letters), "");
+    assert_true(letters.comparisons < 3 * LENGTH * LENGTH);
+}
+
 static void a_short_list_against_a_long_one_takes_few_comparisons(void **state)
 {
     Buf many = buf_new(test_arena);
@@ -99,6 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(ties_pair_the_later_item_of_the_first_list),
         UNIT(pairs_and_comparisons_are_those_of_the_published_algorithm),
+        UNIT(tracing_back_costs_less_than_two_more_searches),
         UNIT(a_short_list_against_a_long_one_takes_few_comparisons),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
