@@ -4,15 +4,10 @@
 Names, lines and columns come from small pools, so that frames collide, stacks share prefixes and
 alignments have ties.
 """
-import argparse
-import random
-import shutil
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-PROFMATCH = Path(__file__).resolve().parents[2] / "build/bin/profmatch"
+from support import PROFMATCH, run_comparisons, run_logged
+
 NAMES = ["main", "_Z1av", "_Z1bv", "c", "d", "d.llvm.7", "e.part.1", "wrap"]
 ALLOCATIONS = [
     ("ptr", "_Znwm", ["i64"]), ("ptr", "_Znam", ["i64"]), ("ptr", "malloc", ["i64"]),
@@ -139,9 +134,7 @@ def with_remarks_sorted(output):
 
 def differences(rng, folder, llvm):
     def run(*command):
-        with open(folder / "commands", "a") as commands:
-            print(*command, file=commands)
-        done = subprocess.run(command, cwd=folder, capture_output=True)
+        done = run_logged(folder, *command)
         return done.returncode, done.stdout + done.stderr
 
     program = Program(rng)
@@ -171,25 +164,9 @@ def differences(rng, folder, llvm):
                 yield f"{use.__name__} of {profile} by {tool[0].name}"
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
-    parser.add_argument("--seed", type=int, default=0, help="of the first trial")
-    parser.add_argument("--trials", type=int, default=300)
-    parser.add_argument("--keep", type=Path, help="copy the files of each differing trial here")
-    options = parser.parse_args()
-    agreed = 0
-    for seed in range(options.seed, options.seed + options.trials):
-        with tempfile.TemporaryDirectory() as folder:
-            found = list(differences(random.Random(seed), Path(folder), options.llvm))
-            agreed += not found
-            if found:
-                print(f"seed {seed}: {'; '.join(found)}", flush=True)
-            if found and options.keep:
-                shutil.copytree(folder, options.keep / str(seed), dirs_exist_ok=True)
-    print(f"{agreed} of {options.trials} trials agree")
-    return agreed != options.trials
+def compare(rng, folder, llvm):
+    return [], list(differences(rng, folder, llvm))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_comparisons(__doc__, {"memprof": compare}, count=300))

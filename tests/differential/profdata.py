@@ -3,16 +3,11 @@
 
 The deliberate differences that docs/profdata.md lists are not generated.
 """
-import argparse
-import random
 import re
-import shutil
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-PROFMATCH = Path(__file__).resolve().parents[2] / "build/bin/profmatch"
+from support import PROFMATCH, run_comparisons, run_logged
+
 NAMES = ["main", "a", "b", "ab", "_Z1fi", "_ZN1A1gEv", "u.__uniq.7", "p.part.1", "ns::f<a b>", "é"]
 RENAME = "--remapping-file=renames"
 
@@ -75,15 +70,13 @@ class Profiles:
 
 
 class Trial:
-    def __init__(self, seed, folder, llvm):
-        self.rng, self.folder = random.Random(seed), folder
+    def __init__(self, rng, folder, llvm):
+        self.rng, self.folder = rng, folder
         self.sides = [[llvm / "llvm-profdata"], [PROFMATCH, "profdata"]]
         self.profiles = Profiles(self.rng)
 
     def run(self, side, *words):
-        with open(self.folder / "commands", "a") as commands:
-            print(*side, *words, file=commands)
-        done = subprocess.run([*side, *words], cwd=self.folder, capture_output=True)
+        done = run_logged(self.folder, *side, *words)
         return done.returncode, done.stdout, sorted(done.stderr.splitlines())
 
     def some(self, chance, *flags):
@@ -137,7 +130,8 @@ class Trial:
             self.some(0.3, "--hot-func-list", "--topn=3"))
 
 
-def compare_merge(trial):
+def compare_merge(rng, folder, llvm):
+    trial = Trial(rng, folder, llvm)
     words = ["merge", "--sample", "--text", *trial.inputs(), *trial.changes(),
              *trial.some(0.1, "--split-layout", "--use-md5")]
     if trial.rng.random() < 0.15 and not trial.profiles.vtables and RENAME not in words:
@@ -145,7 +139,8 @@ def compare_merge(trial):
     return [trial.run(side, *words) for side in trial.sides]
 
 
-def compare_show(trial):
+def compare_show(rng, folder, llvm):
+    trial = Trial(rng, folder, llvm)
     words = ["show", "--sample", trial.new_input("in", trial.rng.random() < 0.2),
              *trial.show_flags(), *trial.some(0.1, "--show-sec-info-only")]
     if not trial.profiles.contexts:
@@ -153,8 +148,9 @@ def compare_show(trial):
     return [trial.run(side, *words) for side in trial.sides]
 
 
-def compare_binary(trial):
+def compare_binary(rng, folder, llvm):
     """The same bytes, or the same content where the order of metadata is not reproduced."""
+    trial = Trial(rng, folder, llvm)
     form = trial.some(0.15, "--binary") or trial.binary_flags() + trial.some(0.2, "--use-md5")
     changes = [flag for flag in trial.changes() if "size-limit" not in flag]
     words = ["merge", "--sample", "-o", "out", *trial.inputs(), *changes, *form]
@@ -174,33 +170,5 @@ def compare_binary(trial):
 COMPARISONS = {"merge": compare_merge, "show": compare_show, "binary": compare_binary}
 
 
-def count_differences(what, options):
-    differences = 0
-    for seed in range(options.seed, options.seed + options.count):
-        with tempfile.TemporaryDirectory() as folder:
-            theirs, ours = COMPARISONS[what](Trial(seed, Path(folder), options.llvm))
-            if theirs == ours:
-                continue
-            differences += 1
-            print(f"{what}, seed {seed}: differs")
-            if options.keep:
-                Path(folder, "llvm").write_text(f"{theirs}\n".replace("\\n", "\n"))
-                Path(folder, "profmatch").write_text(f"{ours}\n".replace("\\n", "\n"))
-                shutil.copytree(folder, options.keep / f"{what}-{seed}", dirs_exist_ok=True)
-    print(f"{what}: {options.count - differences} of {options.count} agree")
-    return differences
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=COMPARISONS, action="append")
-    parser.add_argument("--count", type=int, default=300, help="trials for each comparison")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
-    parser.add_argument("--keep", type=Path, help="a folder for the trials that differ")
-    options = parser.parse_args()
-    return sum(count_differences(what, options) for what in options.only or COMPARISONS) > 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_comparisons(__doc__, COMPARISONS, count=300))

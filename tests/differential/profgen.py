@@ -4,7 +4,6 @@
 Each program is built by clang with random flags and sampled by stepping through it. Its script is
 then given to both tools in several forms and with several sets of flags.
 """
-import argparse
 import difflib
 import re
 import shutil
@@ -16,9 +15,9 @@ from random import Random
 from typing import Iterator
 
 from profgen_support import programs, scripts
+from support import PROFMATCH, new_parser
 
 HERE = Path(__file__).resolve().parent
-PROFMATCH = HERE.parents[1] / "build/bin/profmatch"
 
 # One entry of each row is taken.
 BUILD_CHOICES = [
@@ -126,11 +125,9 @@ def main(work: Path) -> bool:
     return differences > 0
 
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--seed", type=int, default=0, help="of the first program")
+parser = new_parser(__doc__)
 parser.add_argument("--programs", type=int, default=50)
 parser.add_argument("--trials", type=int, default=8, help="comparisons for each program")
-parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"), metavar="DIR")
 parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the differing programs here")
 options = parser.parse_args()
 with tempfile.TemporaryDirectory() as scratch:

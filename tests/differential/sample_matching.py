@@ -3,27 +3,18 @@
 
 A release build of opt has no debug lines, so site maps and orders are read from its remarks.
 """
-import argparse
-import random
 import re
-import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 from sample_programs import Features, ModuleWriter, ProfileWriter, edited, random_program
+from support import PROFMATCH, NoReference, run_comparisons, run_logged
 
-PROFMATCH = Path(__file__).resolve().parents[2] / "build/bin/profmatch"
 INLINE_EVERYTHING = [
     "-sample-profile-hot-inline-threshold=9999999", "-sample-profile-cold-inline-threshold=9999999",
     "-sample-profile-inline-limit-min=9999999", "-sample-profile-inline-limit-max=9999999",
     "-profile-summary-hot-count=0", "-profile-summary-cold-count=0"]
 SHOW_COUNTS = ["-disable-sample-loader-inlining", "-pass-remarks-analysis=sample-profile"]
-
-
-class NoReference(Exception):
-    """LLVM crashed, or its result depends on addresses."""
 
 
 class Trial:
@@ -55,9 +46,7 @@ class Trial:
     def run(self, program, flags):
         words = ["module.ll", "-passes=sample-profile", "-sample-profile-file=profile", "-S",
                  *self.flags, *flags]
-        with open(self.folder / "commands", "a") as commands:
-            print(*program, *words, file=commands)
-        return subprocess.run([*program, *words], cwd=self.folder, capture_output=True, text=True)
+        return run_logged(self.folder, *program, *words, text=True)
 
     def theirs(self, *flags):
         done = self.run([self.llvm / "opt"], flags)
@@ -155,38 +144,5 @@ COMPARISONS = {"report": compare_report, "replay": compare_replay, "sites": comp
                "order": compare_order}
 
 
-def count_differences(what, options):
-    differences, compared = 0, 0
-    for seed in range(options.seed, options.seed + options.count):
-        with tempfile.TemporaryDirectory() as folder:
-            try:
-                theirs, ours = COMPARISONS[what](random.Random(seed), Path(folder), options.llvm)
-            except NoReference:
-                continue
-            compared += 1
-            if theirs == ours:
-                continue
-            differences += 1
-            print(f"{what}, seed {seed}: differs")
-            if options.keep:
-                Path(folder, "llvm").write_text(f"{theirs}\n".replace("\\n", "\n"))
-                Path(folder, "profmatch").write_text(f"{ours}\n".replace("\\n", "\n"))
-                shutil.copytree(folder, options.keep / f"{what}-{seed}", dirs_exist_ok=True)
-    print(f"{what}: {compared - differences} of {compared} agree; "
-          f"LLVM has no stable result for {options.count - compared} more")
-    return differences
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=COMPARISONS, action="append")
-    parser.add_argument("--count", type=int, default=200, help="programs for each comparison")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
-    parser.add_argument("--keep", type=Path, help="a folder for the programs that differ")
-    options = parser.parse_args()
-    return sum(count_differences(what, options) for what in options.only or COMPARISONS) > 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_comparisons(__doc__, COMPARISONS, count=200))

@@ -3,7 +3,6 @@
 
 Function N's profile has the total 2^N, so a staleness report tells exactly which were found.
 """
-import argparse
 import random
 import re
 import subprocess
@@ -11,7 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-PROFMATCH = Path(__file__).resolve().parents[2] / "build/bin/profmatch"
+from support import PROFMATCH, new_parser
+
 SYMBOLS_IN_TRIAL = 60
 
 
@@ -64,10 +64,8 @@ def found(program, folder, chosen):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__)
     parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
     parser.add_argument("--library", type=Path, help="a shared library; the default is LLVM's own")
     options = parser.parse_args()
     symbols = library_symbols(options.library or options.llvm.parent / "lib/libLLVM.so")
