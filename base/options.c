@@ -309,8 +309,7 @@ size_t options_count(const ParsedOptions *parsed, const char *name)
 {
     size_t count = 0;
     vec_each (option, &parsed->given)
-        for (Str names = str_from((*option)->names); names.len > 0;)
-            count += str_is(str_take_until(&names, ' '), name);
+        count += text_is_among(str_from(name), (*option)->names);
     return count;
 }
 

@@ -34,6 +34,20 @@ size_t text_find_invalid_utf8(Str text)
     return STR_NOT_FOUND;
 }
 
+Str text_as_utf8(Arena *arena, Str text)
+{
+    Buf valid = buf_new(arena);
+    for (size_t bad; (bad = text_find_invalid_utf8(text)) != STR_NOT_FOUND;
+         text = str_skip(text, bad + 1)) {
+        buf_add(&valid, str_head(text, bad));
+        buf_printf(&valid, "\\x%02x", (uint8_t)text.ptr[bad]);
+    }
+    if (valid.len == 0)
+        return text;
+    buf_add(&valid, text);
+    return buf_str(&valid);
+}
+
 static bool is_visible(uint32_t code)
 {
     if (code < 0x20)
@@ -122,6 +136,14 @@ StrList text_split_words(Arena *arena, Str line)
     for (line = str_trim_left(line); line.len > 0; line = str_trim_left(line))
         vec_push(arena, &words, take_word(arena, &line));
     return words;
+}
+
+bool text_is_among(Str word, const char *words)
+{
+    for (Str rest = str_from(words); rest.len > 0;)
+        if (str_eq(str_take_until(&rest, ' '), word))
+            return true;
+    return false;
 }
 
 size_t text_edit_distance(Str a, Str b, size_t limit)

@@ -8,6 +8,9 @@ size_t text_decode_utf8(Str text, uint32_t *code_point);
 /* The offset of the first byte that is not UTF-8, or STR_NOT_FOUND. */
 size_t text_find_invalid_utf8(Str text);
 
+/* The text itself if it is UTF-8; else a copy with `\xNN` for each byte that is not. */
+Str text_as_utf8(Arena *arena, Str text);
+
 /* Adds the text with `\xNN` for every byte that is not UTF-8 or that could drive a terminal.
  * LF and tab stay. The result is also legal in XML, JSON and HTML once their markup is escaped. */
 void text_add_visible(Buf *out, Str text);
@@ -19,6 +22,8 @@ void text_add_one_line(Buf *out, Str text);
 void text_add_shell_word(Buf *out, Str word);
 /* Splits at white space, honouring both kinds of quote and backslashes. */
 StrList text_split_words(Arena *arena, Str line);
+/* `words` are apart by single spaces. */
+bool text_is_among(Str word, const char *words);
 
 /* Insertions, deletions, replacements and swaps of neighbours; `limit + 1` for any more than
  * `limit`. */

@@ -1,5 +1,4 @@
 #include "harness/builtins/builtins.h"
-#include "harness/cli/commands.h"
 
 #include <inttypes.h>
 

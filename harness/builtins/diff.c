@@ -93,15 +93,7 @@ static void print_changes(const Diff *diff, Arena *arena, const LineDiff *change
         line_diff_add_unified(&out, changes, diff->context);
     else
         line_diff_add_context(&out, changes, diff->context);
-    Str text = buf_str(&out);
-    Buf shown = buf_new(arena);
-    for (size_t bad; (bad = text_find_invalid_utf8(text)) != STR_NOT_FOUND;) {
-        buf_add(&shown, str_head(text, bad));
-        buf_printf(&shown, "\\x%02x", (unsigned char)text.ptr[bad]);
-        text = str_skip(text, bad + 1);
-    }
-    stream_write(diff->call->out, buf_str(&shown));
-    stream_write(diff->call->out, text);
+    stream_write(diff->call->out, text_as_utf8(arena, buf_str(&out)));
 }
 
 /* As in lit, the flags apply only if both files are UTF-8. */

@@ -8,7 +8,6 @@
 #include "harness/check/dump.h"
 #include "harness/check/hints.h"
 #include "harness/check/transcript.h"
-#include "harness/cli/commands.h"
 
 #include <errno.h>
 #include <unistd.h>

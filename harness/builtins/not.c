@@ -1,7 +1,6 @@
 #include "harness/builtins/not.h"
 
 #include "harness/builtins/builtins.h"
-#include "harness/cli/commands.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "harness/builtins/builtins.h"
 #include "harness/builtins/split_parse.h"
-#include "harness/cli/commands.h"
 
 #include <errno.h>
 

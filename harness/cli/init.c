@@ -54,12 +54,11 @@ static bool is_taken(Str path)
 
 static bool check_room(Arena *arena, Str folder, Diag *diag)
 {
-    static const char *const lit_files[] = {"lit.cfg", "lit.cfg.py", "lit.site.cfg",
-                                            "lit.site.cfg.py"};
-    for (size_t i = 0; i < COUNT_OF(lit_files); i++)
-        if (is_taken(path_join(arena, folder, str_from(lit_files[i]))))
+    StrList lit_names = discover_lit_names(arena, STR("lit"));
+    vec_each (name, &lit_names)
+        if (is_taken(path_join(arena, folder, *name)))
             return diag_fail(diag, "'%.*s' already has a %s, which relit runs as it is",
-                             STR_ARG(folder), lit_files[i]);
+                             STR_ARG(folder), name->ptr);
     for (size_t i = 0; i < COUNT_OF(starter_files); i++) {
         Str path = path_join(arena, folder, str_from(starter_files[i].path));
         if (is_taken(path) && !is_optional(starter_files[i].path))

@@ -1,6 +1,5 @@
 #include "harness/cli/listing.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "harness/script/condition.h"
 #include "harness/script/script.h"
@@ -78,12 +77,10 @@ static void add_features(Buf *out, const Catalog *catalog, Diag *diag)
         if ((*test)->config->format == FORMAT_GOOGLETEST)
             continue;
         arena_reset(&scratch);
-        Source source = {(*test)->file};
+        Source source;
         Script script;
-        int error = file_read(&scratch, source.name, &source.text);
-        if (error) {
-            diag_error(diag, &source, (Str){0}, "cannot read the test: %s", file_error(error));
-        } else if (script_parse(&scratch, &source, &script, diag)) {
+        if (test_read(&scratch, *test, &source, diag) &&
+            script_parse(&scratch, &source, &script, diag)) {
             gather_names(out->arena, &scratch, script.requires, &features);
             gather_names(out->arena, &scratch, script.unsupported, &features);
             gather_names(out->arena, &scratch, script.xfail, &features);

@@ -16,27 +16,11 @@ static int manual_main(Arena *arena, StrList args)
     return manual_run(arena, &(Manual){&run_command, relit_commands}, &manual_command, args);
 }
 
-/* The command that relit stands for when it is called through a link. */
-static const CommandSpec *linked_command(Str name)
-{
-    static const struct {
-        const char *name;
-        const CommandSpec *command;
-    } links[] = {{"FileCheck", &check_command},
-                 {"split-file", &split_command},
-                 {"not", &not_command},
-                 {"count", &count_command}};
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        if (str_is(name, links[i].name))
-            return links[i].command;
-    return NULL;
-}
-
 int main(int argc, char **argv)
 {
     Arena arena = {0};
     StrList args = strlist_from_argv(&arena, argc - 1, argv + 1);
-    const CommandSpec *command = linked_command(path_name(str_from(argv[0])));
+    const CommandSpec *command = builtin_standing_in_for(path_name(str_from(argv[0])));
     if (!command)
         command = command_find(relit_commands, &args);
     int status = (command ? command : &run_command)->run(&arena, args);

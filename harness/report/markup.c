@@ -32,16 +32,7 @@ void markup_add_attribute(Buf *out, Str text)
 json_t *markup_json_string(Str text)
 {
     Arena scratch = {0};
-    Buf valid = buf_new(&scratch);
-    for (size_t bad; (bad = text_find_invalid_utf8(text)) != STR_NOT_FOUND;
-         text = str_skip(text, bad + 1)) {
-        buf_add(&valid, str_head(text, bad));
-        buf_printf(&valid, "\\x%02x", (uint8_t)text.ptr[bad]);
-    }
-    if (valid.len > 0) {
-        buf_add(&valid, text);
-        text = buf_str(&valid);
-    }
+    text = text_as_utf8(&scratch, text);
     json_t *string = json_stringn_nocheck(text.len ? text.ptr : "", text.len);
     arena_free(&scratch);
     return string;

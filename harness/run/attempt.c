@@ -27,15 +27,8 @@ static bool read_script(Preparation *p)
 {
     Attempt *attempt = p->attempt;
     Source *source = &attempt->source;
-    struct stat info;
-    /* Opening a pipe would wait for ever. */
-    if (file_stat(source->name, &info) == 0 && !S_ISREG(info.st_mode))
-        return diag_error(&p->diag, source, (Str){0}, "a test must be a regular file");
-    int error = file_read(p->arena, source->name, &source->text);
-    if (error)
-        return diag_error(&p->diag, source, (Str){0}, "cannot read the test: %s",
-                          file_error(error));
-    if (!script_parse(p->arena, source, &attempt->script, &p->diag))
+    if (!test_read(p->arena, attempt->test, source, &p->diag) ||
+        !script_parse(p->arena, source, &attempt->script, &p->diag))
         return false;
     if (attempt->script.has_command || attempt->test->config->preamble.len > 0)
         return true;

@@ -46,10 +46,9 @@ static sigset_t watched_signals(void)
 int crew_open(Crew *crew, Display *display, double slow_after)
 {
     *crew = (Crew){.display = display, .slow_after = slow_after, .lock = PTHREAD_MUTEX_INITIALIZER};
-    /* A closed pipe or a full file is an error to report, and children must be ours to wait for. */
+    /* A closed pipe or a full file is an error to report. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL);
     sigset_t watched = watched_signals();
     pthread_sigmask(SIG_BLOCK, &watched, &crew->old_mask);
     process_adopt_orphans();

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "harness/bridge/bridge.h"
+#include "harness/suite/environment.h"
 
 #include <math.h>
 
@@ -15,7 +16,6 @@ static const char *expectation(const RunOptions *options, const Test *test)
 
 static Buf request_for(Arena *arena, const Session *session, Tests tests)
 {
-    static const char *const temporary_names[] = {"TMPDIR", "TMP", "TEMP", "TEMPDIR"};
     const RunOptions *options = session->options;
     Buf request = buf_new(arena);
     vec_each (test, &tests) {
@@ -24,11 +24,11 @@ static Buf request_for(Arena *arena, const Session *session, Tests tests)
                               STR_ARG((*test)->name)));
         bridge_ask(&request, "expect", str_from(expectation(options, *test)));
     }
-    for (size_t i = 0; i < COUNT_OF(temporary_names); i++) {
-        Str value = env_get(&tests.items[0]->config->env, str_from(temporary_names[i]));
+    for (Str names = STR(TEMPORARY_FOLDER_VARIABLES); names.len > 0;) {
+        Str name = str_take_until(&names, ' '), value = env_get(&tests.items[0]->config->env, name);
         if (value.ptr)
             bridge_ask(&request, "variable",
-                       str_format(arena, "%s=%.*s", temporary_names[i], STR_ARG(value)));
+                       str_format(arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value)));
     }
     bridge_ask(&request, "workers", str_format(arena, "%u", options->workers));
     if (options->timeout >= 0)

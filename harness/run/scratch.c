@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "harness/builtins/builtins.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,12 +26,11 @@ typedef struct {
 
 static int make_links(Scratch *scratch)
 {
-    static const char *const names[] = {"FileCheck", "split-file", "not", "count"};
     Str program = path_real(&scratch->arena, STR("/proc/self/exe"));
     int error = file_make_folders(scratch->links);
-    for (size_t i = 0; i < COUNT_OF(names) && !error; i++)
+    for (const StandIn *row = builtin_stand_ins; row->tool && !error; row++)
         if (symlink(program.ptr,
-                    path_join(&scratch->arena, scratch->links, str_from(names[i])).ptr) != 0)
+                    path_join(&scratch->arena, scratch->links, str_from(row->tool)).ptr) != 0)
             error = errno;
     return error;
 }

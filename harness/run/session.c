@@ -2,6 +2,7 @@
 #include "harness/run/session.h"
 
 #include "base/file.h"
+#include "harness/suite/environment.h"
 #include "harness/suite/timings.h"
 
 typedef struct {
@@ -21,10 +22,10 @@ static void discover_on(Worker *worker, void *context)
 /* lit overrides what a configuration sets these to; a relit.yaml is taken at its word. */
 static void set_temporary_folder(Session *session, Config *config)
 {
-    static const char *const names[] = {"TMPDIR", "TMP", "TEMP", "TEMPDIR"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Str name = str_from(names[i]), value = env_get(&config->env, name);
-        if (config->is_lits || !value.ptr || str_eq(value, str_from(getenv(names[i]))))
+    for (Str names = STR(TEMPORARY_FOLDER_VARIABLES); names.len > 0;) {
+        Str name = str_copy(&session->arena, str_take_until(&names, ' '));
+        Str value = env_get(&config->env, name);
+        if (config->is_lits || !value.ptr || str_eq(value, str_from(getenv(name.ptr))))
             env_set(&session->arena, &config->env, name, session->scratch.tmpdir);
     }
 }

@@ -1,6 +1,7 @@
 #include "harness/script/outline.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 enum { MAX_NESTED_SHELLS = 4 };
 
@@ -12,11 +13,7 @@ typedef struct {
 
 bool outline_command_is(const OutlineCommand *command, const char *names)
 {
-    Str name = path_name(command->args.items[0]);
-    for (Str rest = str_from(names); rest.len > 0;)
-        if (str_eq(str_take_until(&rest, ' '), name))
-            return true;
-    return false;
+    return text_is_among(path_name(command->args.items[0]), names);
 }
 
 static void skip_wrappers(OutlineCommand *command)
@@ -109,15 +106,9 @@ static void add_other_branches(Arena *arena, Outline *outline)
 
 bool outline_read(Arena *arena, const Test *test, Outline *outline, Diag *diag)
 {
-    Source source = {test->file};
-    *outline = (Outline){test, source, .is_complete = true};
-    struct stat info;
-    if (file_stat(test->file, &info) == 0 && !S_ISREG(info.st_mode))
-        return diag_error(diag, &source, (Str){0}, "a test must be a regular file");
-    int error = file_read(arena, test->file, &outline->source.text);
-    if (error)
-        return diag_error(diag, &source, (Str){0}, "cannot read the test: %s", file_error(error));
-    if (!script_parse(arena, &outline->source, &outline->script, diag))
+    *outline = (Outline){test, .is_complete = true};
+    if (!test_read(arena, test, &outline->source, diag) ||
+        !script_parse(arena, &outline->source, &outline->script, diag))
         return false;
     outline->output_folder = path_join(arena, test_exec_folder(arena, test), STR("Output"));
     add_script(arena, outline, &outline->script);

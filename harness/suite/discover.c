@@ -346,7 +346,7 @@ static bool add_inputs(Finder *f, StrList inputs)
     return true;
 }
 
-static StrList lit_config_names(Arena *arena, Str prefix)
+StrList discover_lit_names(Arena *arena, Str prefix)
 {
     static const char *const endings[] = {"site.cfg.py", "site.cfg", "cfg.py", "cfg"};
     StrList names = {0};
@@ -360,7 +360,7 @@ bool discover(Arena *arena, Worker *worker, Str temporary, const DiscoverOptions
 {
     Finder f = {arena, worker, options, catalog, diag};
     f.lit_names =
-        lit_config_names(arena, options->config_prefix.len ? options->config_prefix : STR("lit"));
+        discover_lit_names(arena, options->config_prefix.len ? options->config_prefix : STR("lit"));
     /* Suites of either kind may lie within the other, so each side hands the other what it meets.
      */
     for (StrList inputs = options->paths; inputs.len > 0; f.lit_inputs = (StrList){0}) {

@@ -25,4 +25,7 @@ typedef struct Worker Worker;
  * `temporary` is a folder for their files. Warnings gather in `diag` as well as errors. */
 bool discover(Arena *arena, Worker *worker, Str temporary, const DiscoverOptions *options,
               Catalog *catalog, Diag *diag);
+
+/* The names of the files that mark a lit suite. */
+StrList discover_lit_names(Arena *arena, Str prefix);
 #endif

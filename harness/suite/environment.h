@@ -4,5 +4,8 @@
 #define HARNESS_SUITE_ENVIRONMENT_H
 #include "harness/process/env.h"
 
+/* The variables that name the temporary folder, apart by spaces. */
+#define TEMPORARY_FOLDER_VARIABLES "TMPDIR TMP TEMP TEMPDIR"
+
 Env environment_for_tests(Arena *arena, const Env *caller);
 #endif

@@ -1,5 +1,6 @@
 #include "harness/suite/suite.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
 Suite *catalog_add_suite(Arena *arena, Catalog *catalog, Config **config)
@@ -66,6 +67,18 @@ const ParallelGroup *catalog_group(Arena *arena, Catalog *catalog, Str name, uin
 void catalog_free(Catalog *catalog)
 {
     regex_pool_free(&catalog->regexes);
+}
+
+bool test_read(Arena *arena, const Test *test, Source *source, Diag *diag)
+{
+    *source = (Source){test->file};
+    struct stat info;
+    /* Opening a pipe would wait for ever. */
+    if (file_stat(test->file, &info) == 0 && !S_ISREG(info.st_mode))
+        return diag_error(diag, source, (Str){0}, "a test must be a regular file");
+    int error = file_read(arena, test->file, &source->text);
+    return !error ||
+           diag_error(diag, source, (Str){0}, "cannot read the test: %s", file_error(error));
 }
 
 Str test_exec_folder(Arena *arena, const Test *test)

@@ -2,6 +2,7 @@
  * workers start, and every path is absolute unless its comment says otherwise. */
 #ifndef HARNESS_SUITE_SUITE_H
 #define HARNESS_SUITE_SUITE_H
+#include "base/diag.h"
 #include "harness/process/env.h"
 #include "harness/script/substitution.h"
 
@@ -91,6 +92,8 @@ Test *catalog_add_test(Arena *arena, Catalog *catalog, const Config *config, Str
 const ParallelGroup *catalog_group(Arena *arena, Catalog *catalog, Str name, uint32_t limit);
 void catalog_free(Catalog *catalog);
 
+/* Reads the test's file as it now is. */
+bool test_read(Arena *arena, const Test *test, Source *source, Diag *diag);
 /* The folder in which the test starts. */
 Str test_exec_folder(Arena *arena, const Test *test);
 /* The value of %{expected}: the test's path under `expected_root`, or without that root its

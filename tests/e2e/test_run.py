@@ -153,6 +153,12 @@ class Choosing(ScratchTest):
         self.assertEqual(self.codes("--repeat=4", "s", status=1)["c.test"], "FAIL")
         self.assertIn("s :: c.test (failed 1 of 4 runs)", self.last.stdout)
 
+    def test_a_pipe_named_like_a_test_is_not_waited_for(self):
+        self.call("mkfifo", "pipe.test")
+        self.assertEqual(self.codes("pipe.test"), {"pipe.test": "UNRESOLVED"})
+        self.assertIn("must be a regular file",
+                      self.relit("--show-used-features", "pipe.test", status=2).stderr)
+
     def test_listings_run_nothing(self):
         self.write("s/a.test", "REQUIRES: x && !y\nXFAIL: *, z\nRUN: touch %S/ran")
         self.assertIn("  s :: b.test\n", self.relit("--show-tests", "s").stdout)
