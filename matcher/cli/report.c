@@ -1,5 +1,6 @@
 #include "base/machine.h"
 #include "matcher/cli/commands.h"
+#include "matcher/cli/profdata_files.h"
 #include "matcher/memprof/read.h"
 #include "matcher/report/build.h"
 #include "matcher/report/print.h"
@@ -51,10 +52,9 @@ typedef struct {
 static bool read_profile(Arena *arena, const ReportOptions *options, Str path, Profile *profile,
                          Diag *diag)
 {
-    Source source = {path};
-    int failure = file_read_input(arena, path, &source.text);
-    if (failure)
-        return diag_fail(diag, "%.*s: %s", STR_ARG(path), file_error(failure));
+    Source source;
+    if (!profdata_read(arena, path, &source, diag))
+        return false;
     if (memprof_is_profile(source.text)) {
         profile->kind = REPORT_MEMPROF;
         return memprof_read(arena, &source, &profile->memprof, &(MemprofIndex *){NULL}, diag);

@@ -35,6 +35,14 @@ static ReportFunction function_of(const SampleFinding *finding, const Program *p
     };
 }
 
+static ReportMiss miss_of(const SampleUnmatched *entry)
+{
+    const Str reasons[] = {[SAMPLE_ABSENT] = REASON_NOT_DEFINED,
+                           [SAMPLE_OUTDATED] = STR("only inlined, and its checksum changed"),
+                           [SAMPLE_DECLARED] = REASON_ONLY_DECLARED};
+    return (ReportMiss){entry->samples, entry->absence != SAMPLE_DECLARED, reasons[entry->absence]};
+}
+
 Report report_of_samples(Arena *arena, const SampleFile *file, SampleThresholds thresholds,
                          const Program *program)
 {
@@ -49,10 +57,9 @@ Report report_of_samples(Arena *arena, const SampleFile *file, SampleThresholds 
     vec_each (finding, &findings.functions)
         vec_push(arena, &report.functions, function_of(finding, program));
     vec_each (entry, &findings.unmatched) {
-        ReportMiss miss = {entry->samples, !entry->is_declared,
-                           entry->is_declared ? REASON_ONLY_DECLARED : REASON_NOT_DEFINED};
+        ReportMiss miss = miss_of(entry);
         vec_push(arena, &report.entries, (ReportEntry){miss, entry->name});
-        saturate_add(&report.unchecked, entry->is_declared ? entry->samples : 0);
+        saturate_add(&report.unchecked, miss.is_lost ? 0 : miss.amount);
     }
     return report;
 }

@@ -34,11 +34,17 @@ typedef struct {
     SampleCounts samples;
 } SampleFinding;
 
+typedef enum {
+    SAMPLE_ABSENT,
+    SAMPLE_OUTDATED, /* It is left only as an inlinee, and has another checksum. */
+    SAMPLE_DECLARED, /* A module declares it or has inlined it, so it could not be checked. */
+} SampleAbsence;
+
 /* A function of the profile that no definition took. */
 typedef struct {
     Str name; /* An MD5 name is spelled in decimal. */
     uint64_t samples;
-    bool is_declared; /* A module declares it, so its code is elsewhere and was not checked. */
+    SampleAbsence absence;
 } SampleUnmatched;
 
 typedef struct {

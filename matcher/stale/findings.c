@@ -5,7 +5,7 @@ typedef struct {
     Arena *arena;
     const SampleAudit *audit;
     IdMap accounts;  /* By the key of the profile's name. */
-    IdMap unmatched; /* Likewise. */
+    IdMap unmatched; /* By that key plus the kind of absence. */
 } Ledger;
 
 /* Where the samples of one instance go: to an account, or else to an unmatched entry. */
@@ -42,13 +42,16 @@ static void offer_fit(Ledger *ledger, const FunctionFit *fit, size_t module)
         *account = (Account){fit, module};
 }
 
-static SampleUnmatched *find_unmatched(Ledger *ledger, const SampleRecord *record, bool is_declared)
+/* A function whose instances differ in their checksums can have two entries. */
+static SampleUnmatched *find_unmatched(Ledger *ledger, const SampleRecord *record,
+                                       SampleAbsence absence)
 {
-    IdEntry *entry = idmap_insert(ledger->arena, &ledger->unmatched, key_of(ledger, record), NULL);
+    uint64_t key = key_of(ledger, record) + absence;
+    IdEntry *entry = idmap_insert(ledger->arena, &ledger->unmatched, key, NULL);
     if (!entry->value) {
         SampleUnmatched *unmatched = entry->value = NEW(ledger->arena, SampleUnmatched);
         unmatched->name = sample_name_spelling(ledger->arena, record->name);
-        unmatched->is_declared = is_declared;
+        unmatched->absence = absence;
     }
     return entry->value;
 }
@@ -60,15 +63,23 @@ static Instance defined_instance(Account *account, const SampleRecord *record, I
     return (Instance){account, NULL, account->fit, at_best, path};
 }
 
-/* An inlinee that still exists but has no definition left counts for the function it lies in. */
-static Instance hosted_instance(const Ledger *ledger, Account *host, const SampleRecord *record,
-                                InlinePath path)
+/* A descriptor outlives the definition of a function that was inlined everywhere. */
+static SampleAbsence absence_of(const Ledger *ledger, const SampleRecord *record)
 {
+    const SampleAudit *audit = ledger->audit;
+    if (!idmap_find(&audit->names, key_of(ledger, record)))
+        return SAMPLE_ABSENT;
     const IrProbeDescriptor *descriptor =
-        ledger->audit->profile.traits.probe_based
-            ? idmap_get(&ledger->audit->descriptors, sample_name_guid(record->name))
+        audit->profile.traits.probe_based
+            ? idmap_get(&audit->descriptors, sample_name_guid(record->name))
             : NULL;
-    bool is_stale = descriptor && descriptor->checksum != record->checksum;
+    return descriptor && descriptor->checksum != record->checksum ? SAMPLE_OUTDATED
+                                                                  : SAMPLE_DECLARED;
+}
+
+/* An inlinee that still exists but has no definition left counts for the function it lies in. */
+static Instance hosted_instance(Account *host, bool is_stale, InlinePath path)
+{
     host->has_stale_inlinee |= is_stale;
     return (Instance){host, .at_best = is_stale ? FATE_LOST : path.fate, path};
 }
@@ -76,15 +87,14 @@ static Instance hosted_instance(const Ledger *ledger, Account *host, const Sampl
 static Instance instance_of(Ledger *ledger, const SampleRecord *record, Account *host,
                             InlinePath path)
 {
-    uint64_t key = key_of(ledger, record);
-    Account *account = idmap_get(&ledger->accounts, key);
+    Account *account = idmap_get(&ledger->accounts, key_of(ledger, record));
     if (account)
         return defined_instance(account, record, path);
-    bool is_declared = idmap_find(&ledger->audit->names, key) != NULL;
-    if (is_declared && host)
-        return hosted_instance(ledger, host, record, path);
-    return (Instance){.unmatched = find_unmatched(ledger, record, is_declared),
-                      .at_best = is_declared ? FATE_FRESH : FATE_LOST,
+    SampleAbsence absence = absence_of(ledger, record);
+    if (host && absence != SAMPLE_ABSENT)
+        return hosted_instance(host, absence == SAMPLE_OUTDATED, path);
+    return (Instance){.unmatched = find_unmatched(ledger, record, absence),
+                      .at_best = absence == SAMPLE_DECLARED ? FATE_FRESH : FATE_LOST,
                       path};
 }
 
@@ -141,7 +151,7 @@ static void list_unmatched(Ledger *ledger, SampleFindings *findings)
     vec_each (entry, &ledger->unmatched) {
         const SampleUnmatched *unmatched = entry->value;
         vec_push(ledger->arena, &findings->unmatched, *unmatched);
-        if (!unmatched->is_declared)
+        if (unmatched->absence != SAMPLE_DECLARED)
             counts_add(&findings->samples, FATE_LOST, unmatched->samples);
     }
     vec_sort(&findings->unmatched, most_samples_first);
