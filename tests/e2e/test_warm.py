@@ -4,7 +4,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from support import ScratchTest
+from cache_support import compile_c
+from support import RELIT, ScratchTest
+from test_cache import REFUSE_SECCOMP
 
 # Each start adds a line to the file that STARTS names. EARLY is what else it does before main.
 TOOL = r"""
@@ -248,6 +250,15 @@ class Choice(Tools):
             with self.subTest(f"{setting} {flags}"):
                 self.configure(setting)
                 self.assertEqual(self.starts(*["tool"] * 5, flags=flags), starts)
+
+    def test_without_ptrace_every_tool_starts_normally(self):
+        self.build()
+        self.write("a.test", "RUN: tool fresh && tool fresh")
+        refuse_ptrace = REFUSE_SECCOMP.replace("SYS_seccomp", "SYS_ptrace")
+        confined = self.write("confined", compile_c(refuse_ptrace), executable=True)
+        shown = self.call(confined, RELIT, "--warm=tool", ".").stdout
+        self.assertIn("is not kept warm: it could not be started under ptrace", shown)
+        self.assertNotIn("run again", shown)
 
     def test_a_program_that_a_test_made_is_not_picked(self):
         self.build("usleep(20000)")
