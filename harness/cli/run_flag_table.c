@@ -11,7 +11,7 @@
 static const Option running_flags[] = {
     {"j threads workers", OPTION_U32, AT(run.workers), "N",
      "Run N tests at once. The default is the number of processors that relit may use.", 1},
-    {"timeout", OPTION_REAL, AT(run.timeout), "SECONDS",
+    {"timeout", OPTION_REAL, AT(run.discover.timeout), "SECONDS",
      "End a test that takes longer; 0 for no limit. Overrides the configuration."},
     {"max-time", OPTION_REAL, AT(run.max_time), "SECONDS", "Stop the run after this time."},
     {"max-failures", OPTION_U32, AT(run.max_failures), "N", "Stop the run after N failures.", 1},

@@ -111,7 +111,7 @@ static bool settle_running(Arena *arena, RunFlags *flags, const ParsedOptions *p
     RunOptions *run = &flags->run;
     run->xfail = set_of(arena, flags->xfail);
     run->xfail_not = set_of(arena, flags->xfail_not);
-    if ((options_count(parsed, "timeout") && run->timeout < 0) || run->max_time < 0 ||
+    if ((options_count(parsed, "timeout") && run->discover.timeout < 0) || run->max_time < 0 ||
         run->slow_after < 0)
         return diag_fail(diag, "--timeout, --max-time and --slow-after take no negative number");
     if (flags->update.len > 0 && !str_is(flags->update, "review"))

@@ -7,11 +7,10 @@
 RunOptions run_options_default(void)
 {
     return (RunOptions){
-        .discover.diagnostics = DIAGNOSE_NOTES,
+        .discover = {.timeout = NOT_GIVEN, .diagnostics = DIAGNOSE_NOTES},
         .display = {.results = SHOW_ALL, .explain = true, .fd = STDOUT_FILENO},
         .workers = machine_processors(),
         .repeat = 1,
-        .timeout = NOT_GIVEN,
         .slow_after = 10,
         .gtest_sharding = true,
         .record_times = true,
@@ -20,7 +19,7 @@ RunOptions run_options_default(void)
 
 double run_timeout(const RunOptions *options, const Test *test)
 {
-    return options->timeout >= 0 ? options->timeout : test->config->timeout;
+    return discover_timeout(&options->discover, test->config);
 }
 
 static bool is_listed(const StrMap *list, const Test *test)

@@ -18,7 +18,6 @@ typedef struct {
     ReportOptions report;
 
     uint32_t workers, repeat, max_failures;
-    double timeout; /* Or NOT_GIVEN. */
     double max_time, slow_after;
     StrMap xfail, xfail_not; /* Sets of names and of paths in a suite. */
     bool exclude_xfail, no_execute, no_builtins, per_test_coverage, gtest_sharding;

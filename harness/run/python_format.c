@@ -31,8 +31,8 @@ static Buf request_for(Arena *arena, const Session *session, Tests tests)
                        str_format(arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value)));
     }
     bridge_ask(&request, "workers", str_format(arena, "%u", options->workers));
-    if (options->timeout >= 0)
-        bridge_ask(&request, "timeout", str_format(arena, "%.0f", ceil(options->timeout)));
+    if (options->discover.timeout >= 0)
+        bridge_ask(&request, "timeout", str_format(arena, "%.0f", ceil(options->discover.timeout)));
     if (options->exclude_xfail)
         bridge_ask(&request, "exclude-xfail", STR("1"));
     if (options->no_execute)

@@ -189,7 +189,8 @@ static void add_file(Finder *f, const Folder *folder, Str name, bool was_named)
                             .path = inside,
                             .group = folder->config->group};
     vec_push(f->arena, &program.command, program.file);
-    gtest_list(f->arena, f->worker, f->catalog, folder->config, program);
+    gtest_list(f->arena, f->worker, f->catalog, folder->config, program,
+               discover_timeout(f->options, folder->config));
 }
 
 static bool is_own_ancestor(const Folder *folder)

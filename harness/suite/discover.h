@@ -15,9 +15,16 @@ typedef struct {
     Str config_prefix;    /* "lit" if empty. */
     Str lit;              /* A lit or llvm-lit script whose package and config map to use. */
     uint32_t retries;     /* Where neither the configuration nor the test sets a number. */
+    double timeout;       /* In place of the configuration's, unless it is negative. */
     DiagnosticLevel diagnostics;
     bool debug;
 } DiscoverOptions;
+
+/* In seconds, or 0 for none. */
+static inline double discover_timeout(const DiscoverOptions *options, const Config *config)
+{
+    return options->timeout >= 0 ? options->timeout : config->timeout;
+}
 
 typedef struct Worker Worker;
 

@@ -39,7 +39,7 @@ static void add_cases(Arena *arena, Catalog *catalog, const Config *config,
 }
 
 void gtest_list(Arena *arena, Worker *worker, Catalog *catalog, const Config *config,
-                GtestProgram program)
+                GtestProgram program, double timeout)
 {
     Arena *scratch = &worker->arena;
     StrList args = {0};
@@ -50,7 +50,7 @@ void gtest_list(Arena *arena, Worker *worker, Catalog *catalog, const Config *co
                     .cancel = &worker->cancel,
                     .worker = worker->processes};
     ShellResult result;
-    worker_start_clock(worker, program.file, config->timeout);
+    worker_start_clock(worker, program.file, timeout);
     shell_run_program(scratch, &job, args, MAX_LISTING_BYTES, &result);
     worker_stop_clock(worker);
 

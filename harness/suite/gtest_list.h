@@ -5,5 +5,5 @@
 #include "harness/suite/discover.h"
 
 void gtest_list(Arena *arena, Worker *worker, Catalog *catalog, const Config *config,
-                GtestProgram program);
+                GtestProgram program, double timeout);
 #endif

@@ -87,6 +87,9 @@ class GoogleTest(ScratchTest):
         self.write("bin/BadTests", "#!/bin/sh\nexit 3\n", executable=True)
         self.assertEqual(self.codes_when("nothing"),
                          {**PASSING, "bin/BadTests/failed_to_discover_tests_from_gtest": "FAIL"})
+        self.write("bin/BadTests", "#!/bin/sh\nexec sleep 600\n", executable=True)
+        self.assertEqual(self.codes("--timeout=0.1", "bin/BadTests", status=1),
+                         {"bin/BadTests/failed_to_discover_tests_from_gtest": "FAIL"})
 
     @unittest.skipUnless(find_lit(), "needs lit")
     def test_through_a_lit_configuration(self):
