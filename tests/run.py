@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -68,6 +69,11 @@ def groups(build: Path) -> dict[str, Callable[[], Tally]]:
     return found
 
 
+def timed(run: Callable[[], Tally]) -> tuple[Tally, float]:
+    started = time.monotonic()
+    return run(), time.monotonic() - started
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", default="build", help="the folder that make filled")
@@ -78,10 +84,11 @@ def main() -> int:
               if any(part in name for part in options.only or [""])}
     passed = failed = skipped = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for name, result in zip(chosen, pool.map(lambda run: run(), chosen.values())):
+        for name, (result, seconds) in zip(chosen, pool.map(timed, chosen.values())):
             if result.failed:
                 print(result.log)
-            print(f"{'FAIL' if result.failed else 'ok':4} {name} ({result.passed})", flush=True)
+            verdict = "FAIL" if result.failed else "ok"
+            print(f"{verdict:4} {name} ({result.passed} in {seconds:.0f} s)", flush=True)
             passed += result.passed
             failed += result.failed
             skipped += result.skipped

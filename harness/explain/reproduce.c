@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "harness/builtins/builtins.h"
 
 #include <unistd.h>
 
@@ -12,12 +13,6 @@ typedef struct {
     Str relit; /* A word that starts this program from any folder. */
     Buf out;
 } Writer;
-
-/* The user's shell may have none of these tools, or LLVM's. */
-static const struct {
-    const char *tool, *command;
-} stand_ins[] = {
-    {"FileCheck", "check"}, {"split-file", "split"}, {"not", "not"}, {"count", "count"}};
 
 /* Bytes that a terminal would not show, or not give back, are spelt out in bash's way. */
 static void add_quoted(Buf *out, Str word)
@@ -94,21 +89,22 @@ static void add_exports(Writer *writer)
         buf_add(&writer->out, STR("&& "));
 }
 
-static void add_stand_in(Writer *writer, const char *command)
+/* Spelt as a command of relit: the user's shell may lack the tool, or have LLVM's. */
+static void add_stand_in(Writer *writer, const CommandSpec *command)
 {
+    Str words = str_from(command->name);
+    str_take_until(&words, ' ');
     add_word(writer, writer->relit);
-    add_word(writer, str_from(command));
+    add_word(writer, words);
 }
 
 static void add_program(Writer *writer, const CommandRecord *record)
 {
-    for (size_t i = 0; record->program.len == 0 && i < COUNT_OF(stand_ins); i++) {
-        if (str_is(path_name(record->args.items[0]), stand_ins[i].tool)) {
-            add_stand_in(writer, stand_ins[i].command);
-            return;
-        }
-    }
-    add_word(writer, record->args.items[0]);
+    const CommandSpec *command = builtin_standing_in_for(path_name(record->args.items[0]));
+    if (command && record->program.len == 0)
+        add_stand_in(writer, command);
+    else
+        add_word(writer, record->args.items[0]);
 }
 
 /* Only for a path that relit itself opens: a tool might print the one that it is given. */
@@ -147,7 +143,7 @@ static void add_command(Writer *writer, const CommandRecord *record, bool is_fir
     vec_each (change, &changes)
         add_word(writer, *change);
     if (record->negated || record->expects_crash)
-        add_stand_in(writer, "not");
+        add_stand_in(writer, &not_command);
     if (record->expects_crash)
         add_word(writer, STR("--crash"));
     add_program(writer, record);
@@ -182,10 +178,11 @@ static void add_bash_script(Writer *writer, const CommandRecord *record)
 {
     Buf outer = writer->out;
     writer->out = buf_new(writer->arena);
-    for (size_t i = 0; writer->attempt->test->config->builtins && i < COUNT_OF(stand_ins); i++) {
-        if (script_mentions(writer->attempt, stand_ins[i].tool)) {
-            buf_printf(&writer->out, "%s() { ", stand_ins[i].tool);
-            add_stand_in(writer, stand_ins[i].command);
+    for (const StandIn *each = builtin_stand_ins; each->tool; each++) {
+        if (writer->attempt->test->config->builtins &&
+            script_mentions(writer->attempt, each->tool)) {
+            buf_printf(&writer->out, "%s() { ", each->tool);
+            add_stand_in(writer, each->command);
             buf_add(&writer->out, STR("\"$@\"; }; "));
         }
     }

@@ -1,5 +1,6 @@
 #include "harness/lint/dead_lines.h"
 
+#include "base/text.h"
 #include "harness/check/scan.h"
 #include "harness/lint/spelling.h"
 
@@ -64,9 +65,8 @@ static bool is_remark(Str word)
     while (word.len > 0) {
         Str part = str_take_while(&word, char_is_alnum);
         word = str_skip(word, 1);
-        for (Str rest = str_from(remark_words); rest.len > 0;)
-            if (str_eq(str_take_until(&rest, ' '), part))
-                return true;
+        if (text_is_among(part, remark_words))
+            return true;
     }
     return false;
 }
@@ -102,9 +102,8 @@ static bool is_prose(Str text)
     text = str_trim(text);
     while (text.len > 0) {
         Str word = str_take_until(&text, ' ');
-        for (Str rest = str_from(joining_words); rest.len > 0 && text.len > 0;)
-            if (str_eq(str_take_until(&rest, ' '), word))
-                return true;
+        if (text.len > 0 && text_is_among(word, joining_words))
+            return true;
     }
     return false;
 }

@@ -27,7 +27,8 @@ static uint64_t find_changed_signals(void)
     uint64_t changed = 0;
     for (int number = 1; number <= SIGNAL_COUNT; number++) {
         struct sigaction action;
-        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL)
+        /* glibc will not tell of its own two signals, which make leaves ignored. */
+        if (sigaction(number, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
             changed |= UINT64_C(1) << (number - 1);
     }
     return changed;

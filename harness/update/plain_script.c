@@ -1,5 +1,7 @@
 #include "harness/update/plain_script.h"
 
+#include "base/text.h"
+
 static const char bash_words[] =
     "if for while until case function time exit set unset source . eval exec trap read alias";
 
@@ -19,9 +21,8 @@ static bool is_plain_word(Str written)
 static bool is_plain_command(const ShellCommand *command)
 {
     Str name = command->words.items[0].text;
-    for (Str rest = str_from(bash_words); rest.len > 0;)
-        if (str_eq(str_take_until(&rest, ' '), name))
-            return false;
+    if (text_is_among(name, bash_words))
+        return false;
     vec_each (word, &command->words)
         if (!is_plain_word(word->written))
             return false;

@@ -186,12 +186,18 @@ static StrList withdraw(Update *u)
     return texts;
 }
 
+static bool ends_as_expected(Update *u, const Test *test)
+{
+    ResultCode code = run(u, test, false);
+    return code == (u->attempt.expected_to_fail ? CODE_FAIL : CODE_PASS);
+}
+
 static bool spare_test(Update *u, const Test *other, Str path)
 {
-    if (other == u->test || run(u, other, false) == CODE_PASS || !u->attempt.has_run)
+    if (other == u->test || ends_as_expected(u, other) || !u->attempt.has_run)
         return true;
     StrList texts = withdraw(u);
-    if (run(u, other, false) == CODE_PASS)
+    if (ends_as_expected(u, other))
         return give_up(u, path, 0,
                        str_format(&u->round, "'%.*s' shares this file, and needs it as it is",
                                   STR_ARG(other->name)));

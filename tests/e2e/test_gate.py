@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from support import PATIENCE, RELIT, SANITIZED, ScratchTest, environment, wait_until
+from support import BIN, PATIENCE, RELIT, SANITIZED, ScratchTest, environment, wait_until
 
 HANG = "RUN: sh -c 'echo $$ > %S/pid.new && mv %S/pid.new %S/pid && exec sleep 600'"
 REPORTS = ["-o", "r.json", "--xunit-xml-output=r.xml", "--tap=r.tap", "--html=r.html"]
@@ -111,10 +111,12 @@ class Crowding(Started):
         self.assertEqual(first.wait(PATIENCE), 0)
 
     def test_many_workers(self):
+        # Under TSan the workers share their descriptors, so a fresh program may be busy.
+        interpreter = "sh" if BIN.parent.name == "tsan" else ""
         for number in range(300):
             self.write(f"d{number % 7}/{number}.test", f"""
                 RUN: split-file %s %t && chmod +x %t/tool
-                RUN: %t/tool | FileCheck %s
+                RUN: {interpreter} %t/tool | FileCheck %s
                 CHECK: {{{{^}}}}{number + (number % 10 == 0)}{{{{$}}}}
                 ;--- tool
                 #!/bin/sh

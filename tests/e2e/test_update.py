@@ -90,6 +90,14 @@ class Rewriting(UpdateTest):
 
 
 class Refusing(UpdateTest):
+    def test_an_edit_that_would_make_an_expected_failure_pass(self):
+        self.write("Inputs/shared", "old\n")
+        self.write("a.test", "RUN: echo new | diff %S/Inputs/shared -\n")
+        self.write("b.test", "XFAIL: *\nRUN: grep new %S/Inputs/shared\n")
+        self.assertEqual(self.codes("--update", ".", status=1),
+                         {"a.test": "FAIL", "b.test": "XFAIL"})
+        self.assertEqual(self.read("Inputs/shared"), "old\n")
+
     def test_the_output_of_a_failed_or_crashed_command(self):
         for line, reason in [
                 ("sh -c 'echo v 2; exit 3' | FileCheck %s", "sh failed"),

@@ -24,7 +24,7 @@ static void echo(Arena *arena, const ShellCommand *command)
 }
 
 /* What a command says was written must be that command, with nothing around it. */
-static void check_command(Arena *arena, const ShellCommand *command, Str line)
+static void require_sound_command(Arena *arena, const ShellCommand *command, Str line)
 {
     ShellPipelines again;
     ShellSyntaxError error;
@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (shell_parse(&arena, line, &pipelines, &error)) {
         vec_each (pipeline, &pipelines)
             vec_each (command, &pipeline->commands)
-                check_command(&arena, command, line);
+                require_sound_command(&arena, command, line);
     } else {
         require(lies_in(error.at, line) && error.message);
     }

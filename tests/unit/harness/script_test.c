@@ -120,7 +120,8 @@ static void definitions_apply_to_the_lines_below(void **state)
 
 static void a_line_that_doubles_is_refused(void **state)
 {
-    substitute("%x", "%x%x", false);
+    /* Padded, since ASan reads the rest of the line for each occurrence that is found. */
+    substitute("%x", str_format(test_arena, "%%x%%x%65536s", "").ptr, false);
     config->recursion_limit = 100;
     assert_contains(expand("RUN: %x"), "longer than 16 MiB");
 }
