@@ -46,6 +46,8 @@ typedef struct {
     Stream *out, *err;
     const Cancel *cancel; /* May be NULL. Once it is raised, the status is ignored. */
     CallNotes notes;
+    /* Set when a limit of relit's own left the builtin without a verdict: "cannot ...". */
+    Str met_limit;
 } Call;
 
 typedef int BuiltinFunction(Call *call);

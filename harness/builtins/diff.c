@@ -41,6 +41,12 @@ static int refuse(const Diff *diff, Str reason)
     return 1;
 }
 
+static int give_up(const Diff *diff, Str limit)
+{
+    diff->call->met_limit = limit;
+    return refuse(diff, limit);
+}
+
 /* The line's words with `separator` between them, and a line end. */
 static Str respace(Arena *arena, Str line, Str separator)
 {
@@ -105,7 +111,7 @@ static int compare_texts(const Diff *diff, Arena *arena, const DiffNote *note, c
     for (int side = 0; side < 2; side++) {
         lines[side] = line_diff_split(arena, note->sides[side].text);
         if (is_text && !filter_lines(diff, arena, &lines[side]))
-            return refuse(diff, STR("the pattern of '-I' is too costly to match"));
+            return give_up(diff, STR("cannot match the pattern of '-I': it is too costly"));
     }
     LineDiff changes = line_diff(arena, lines[0], lines[1]);
     changes.keeps_missing_newline = true;
@@ -183,10 +189,12 @@ static int compare_namesakes(const Diff *diff, const Str folders[2], Str name, u
 static int compare_folders(const Diff *diff, Arena *arena, const Str folders[2], unsigned depth)
 {
     FolderEntries entries[2];
+    if (depth > MAX_FOLDER_DEPTH)
+        return give_up(diff,
+                       str_format(diff->call->arena, "cannot compare folders more than %d deep",
+                                  MAX_FOLDER_DEPTH));
     for (int side = 0; side < 2; side++) {
-        int error = depth > MAX_FOLDER_DEPTH
-                        ? ELOOP
-                        : fs_list(diff->call->fs, arena, folders[side], &entries[side]);
+        int error = fs_list(diff->call->fs, arena, folders[side], &entries[side]);
         if (error)
             return fail_on(diff, folders[side], error);
     }

@@ -140,6 +140,11 @@ static int check_input(Job *job)
     report->result = check_run(job->call->arena, report->file, input.text, request);
     if (report->result->verdict != CHECK_CANCELLED)
         print_result(job, input);
+    const CheckDirective *undecided = report->result->undecided;
+    if (undecided)
+        job->call->met_limit =
+            str_format(job->call->arena, "cannot decide whether this pattern matches: %.*s",
+                       STR_ARG(undecided->text));
     return report->result->verdict == CHECK_PASSED ? STATUS_PASSED : STATUS_FAILED;
 }
 

@@ -53,6 +53,8 @@ static void add_event(Run *run, const Search *search)
 {
     if (cancel_is_raised(run->request.cancel))
         return;
+    if (run->searcher.is_undecided && !check_first_failure(run->result))
+        run->result->undecided = search->directive;
     vec_push(run->arena, &run->result->events,
              (CheckEvent){search->directive, search->outcome, search->round, search->searched,
                           search->match, .overlapped = search->overlapped});

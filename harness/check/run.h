@@ -57,8 +57,9 @@ typedef struct {
     const CheckFile *file;
     Str input;
     CheckVerdict verdict;
-    VEC(CheckEvent) events;  /* In the order of the searches. */
-    CheckBindings *bindings; /* The variables, as the run left them. */
+    const CheckDirective *undecided; /* The first failure, if its search could not be decided. */
+    VEC(CheckEvent) events;          /* In the order of the searches. */
+    CheckBindings *bindings;         /* The variables, as the run left them. */
 } CheckResult;
 
 /* The file's state must be CHECK_FILE_OK, and the input already rewritten (see blanks.h). The

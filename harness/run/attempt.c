@@ -181,6 +181,8 @@ void attempt_execute(Arena *arena, Session *session, Worker *worker, AttemptMode
     attempt->has_run = true;
     if (worker_stop_clock(worker))
         decide(attempt, CODE_TIMEOUT, str_format(arena, "Reached timeout of %g seconds", timeout));
+    else if (attempt->shell.lacks_verdict && attempt->expected_to_fail)
+        decide(attempt, CODE_UNRESOLVED, (Str){0});
     else
         decide(attempt, codes[attempt->shell.outcome], (Str){0});
 }

@@ -7,14 +7,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define LOCK_PREFIX ".lock-"
 #define CONCURRENT_PREFIX "concurrent-"
 
 typedef struct {
-    int lock_fd;
-    unsigned slot; /* 0 unless other runs are using the same execution root. */
+    /* A mapping of the lock file holds its lock, so a run may claim more folders than it may have
+     * descriptors. */
+    void *holder;
+    unsigned slot; /* 0 unless other runs are using the same folder. */
 } Claim;
 
 /* Listing a folder for each of its tests would take quadratic time, so it is listed once. */
@@ -58,39 +61,55 @@ bool scratch_open(Scratch *scratch, Diag *diag)
 void scratch_close(Scratch *scratch)
 {
     vec_each (entry, &scratch->claims)
-        close(((Claim *)entry->value)->lock_fd);
+        munmap(((Claim *)entry->value)->holder, 1);
     if (scratch->temporary.len > 0)
         file_remove_tree(scratch->temporary);
     arena_free(&scratch->listings);
     arena_free(&scratch->arena);
 }
 
-int scratch_claim(Scratch *scratch, const Suite *suite)
+/* Without a configuration, two runs can reach one folder from different roots. */
+static Str folder_to_claim(Arena *arena, const Test *test)
 {
-    Arena *arena = &scratch->arena;
-    if (strmap_get(&scratch->claims, suite->exec_root))
+    const Suite *suite = test->config->suite;
+    return suite->is_unconfigured ? test_exec_folder(arena, test) : suite->exec_root;
+}
+
+/* Returns EWOULDBLOCK if another run has the claim's slot. */
+static int take_slot(Arena *arena, Str output, Claim *claim)
+{
+    Str lock = str_format(arena, "%s/" LOCK_PREFIX "%u", output.ptr, claim->slot);
+    int fd = open(lock.ptr, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return errno;
+    bool is_taken = flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    claim->holder = is_taken ? MAP_FAILED : mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
+    int error = claim->holder == MAP_FAILED ? errno : 0;
+    close(fd);
+    return error;
+}
+
+int scratch_claim(Scratch *scratch, Arena *arena, const Test *test, Str *folder)
+{
+    *folder = folder_to_claim(arena, test);
+    if (strmap_get(&scratch->claims, *folder))
         return 0;
-    Str output = path_join(arena, suite->exec_root, STR("Output"));
+    Str output = path_join(arena, *folder, STR("Output"));
     int error = file_make_folders(output);
     if (error)
         return error;
-    Claim *claim = NEW(arena, Claim);
-    for (;; claim->slot++) {
-        Str lock = str_format(arena, "%s/" LOCK_PREFIX "%u", output.ptr, claim->slot);
-        claim->lock_fd = open(lock.ptr, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-        if (claim->lock_fd < 0)
-            return errno;
-        if (flock(claim->lock_fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
-            break;
-        close(claim->lock_fd);
-    }
-    strmap_insert(arena, &scratch->claims, suite->exec_root, NULL)->value = claim;
-    return 0;
+    Claim *claim = NEW(&scratch->arena, Claim);
+    while ((error = take_slot(arena, output, claim)) == EWOULDBLOCK)
+        claim->slot++;
+    if (!error)
+        strmap_insert(&scratch->arena, &scratch->claims, str_copy(&scratch->arena, *folder), NULL)
+            ->value = claim;
+    return error;
 }
 
 Str scratch_output_folder(const Scratch *scratch, Arena *arena, const Test *test)
 {
-    const Claim *claim = strmap_get(&scratch->claims, test->config->suite->exec_root);
+    const Claim *claim = strmap_get(&scratch->claims, folder_to_claim(arena, test));
     Str output = path_join(arena, test_exec_folder(arena, test), STR("Output"));
     /* Tests match on "Output/NAME.tmp", so the path still ends that way. */
     return claim && claim->slot > 0

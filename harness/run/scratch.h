@@ -11,7 +11,7 @@ typedef struct {
     Str links;     /* In it: FileCheck, split-file, not and count, as links to relit. */
     Str tmpdir;    /* In it: the tests' TMPDIR. */
     Arena arena, listings;
-    StrMap claims;  /* By execution root. */
+    StrMap claims;  /* By the folder that was claimed. */
     StrMap folders; /* Those in use, each with what earlier runs left in it. */
     pthread_mutex_t lock;
 } Scratch;
@@ -19,9 +19,9 @@ typedef struct {
 bool scratch_open(Scratch *scratch, Diag *diag);
 void scratch_close(Scratch *scratch);
 
-/* Reserves the suite's Output folders. While another run holds them, this one gets folders of its
- * own below them. Call before the workers start. Returns 0 or an errno value. */
-int scratch_claim(Scratch *scratch, const Suite *suite);
+/* Reserves the test's Output folder, by a lock in `*folder`. While another run holds that, this one
+ * gets a folder of its own below. Call before the workers start. Returns 0 or an errno value. */
+int scratch_claim(Scratch *scratch, Arena *arena, const Test *test, Str *folder);
 
 /* The folder of the test's %t. Makes nothing. */
 Str scratch_output_folder(const Scratch *scratch, Arena *arena, const Test *test);

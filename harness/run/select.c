@@ -30,13 +30,19 @@ bool select_by_name(Arena *arena, const SelectOptions *options, Tests *tests, Di
             keep_by_pattern(arena, options->filter_out, PYREGEX_MISS, tests, diag));
 }
 
-void select_failed(Tests *tests)
+bool select_failed(Tests *tests)
 {
+    bool any_has_run = false;
+    vec_each (test, tests)
+        any_has_run |= (*test)->previously_failed || (*test)->previous_seconds > 0;
+    if (!any_has_run)
+        return false;
     size_t kept = 0;
     vec_each (test, tests)
         if ((*test)->previously_failed)
             tests->items[kept++] = *test;
     tests->len = kept;
+    return true;
 }
 
 static int by_name(const void *a, const void *b)

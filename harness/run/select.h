@@ -21,6 +21,7 @@ bool select_by_name(Arena *arena, const SelectOptions *options, Tests *tests, Di
 /* Keeps this shard's share. That depends on the tests' names and the shared timings alone. */
 bool select_shard(Arena *arena, const SelectOptions *options, Tests *tests, Shard *shard,
                   Diag *diag);
-void select_failed(Tests *tests);
+/* Keeps the tests that failed last time. If none is on record, keeps all and returns false. */
+bool select_failed(Tests *tests);
 void select_order(Tests *tests, TestOrder order);
 #endif

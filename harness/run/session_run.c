@@ -40,8 +40,8 @@ static bool choose(Run *run, Tests candidates)
                       select->shard_number, select->shard_count, run->chosen.len, all);
     }
     /* What follows differs between machines, so it comes after the deal. */
-    if (select->filter_failed)
-        select_failed(&run->chosen);
+    if (select->filter_failed && run->chosen.len > 0 && !select_failed(&run->chosen) && gives_notes)
+        diag_note(&run->diag, NULL, (Str){0}, "no earlier run is on record, so every test runs");
     if (select->filter_failed && run->chosen.len == 0 && gives_notes)
         diag_note(&run->diag, NULL, (Str){0}, "no test failed when it last ran");
     select_order(&run->chosen, select->order);
@@ -53,12 +53,12 @@ static bool choose(Run *run, Tests candidates)
 static bool claim_scratch(Run *run)
 {
     vec_each (test, &run->chosen) {
-        const Suite *suite = (*test)->config->suite;
-        int error = scratch_claim(&run->session->scratch, suite);
+        Str folder;
+        int error = scratch_claim(&run->session->scratch, run->arena, *test, &folder);
         if (error)
-            return diag_fail(&run->diag,
-                             "cannot write in '%.*s', where the tests of '%.*s' run: %s",
-                             STR_ARG(suite->exec_root), STR_ARG(suite->name), file_error(error));
+            return diag_fail(
+                &run->diag, "cannot write in '%.*s', where the tests of '%.*s' run: %s",
+                STR_ARG(folder), STR_ARG((*test)->config->suite->name), file_error(error));
     }
     return true;
 }

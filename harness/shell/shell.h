@@ -66,6 +66,7 @@ typedef struct {
     ShellLines lines;              /* The job's. */
     size_t lines_reached;
     bool used_bash;
+    bool lacks_verdict; /* It failed on a limit of relit's own. */
     VEC(Arena *) note_arenas;
 } ShellResult;
 

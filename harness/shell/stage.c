@@ -145,10 +145,14 @@ static void call_builtin(Stage *stage, Shell *shell)
     Call call = {pump->arena, plan->record.args, &plan->record.env, &fs,
                  in,          &out.stream,       &err.stream,       pump->cancel};
     int code = plan->action ? plan->action(shell, &call) : call_run(&call, plan->builtin);
-    /* The limit is relit's own, so `not` must not take it for the command's verdict. */
     if (file.was_too_large)
-        shell_fail(shell, "the built-in '%.*s' cannot hold an input of more than 1 GiB",
-                   STR_ARG(call.args.items[0]));
+        call.met_limit = STR("cannot hold an input of more than 1 GiB");
+    /* Neither `not` nor an XFAIL may take a limit of relit's own for the command's verdict. */
+    if (call.met_limit.len > 0) {
+        shell_fail(shell, "the built-in '%.*s' %.*s", STR_ARG(call.args.items[0]),
+                   STR_ARG(call.met_limit));
+        shell->result->lacks_verdict = true;
+    }
     plan->record.notes = call.notes;
     note_end(stage, (Ending){.code = code});
 }

@@ -35,6 +35,7 @@ typedef struct {
     StrMap tops;        /* Each suite's top Folder, by the folder of its configuration. */
     StrMap folders;     /* By the suite's index and the path in it. */
     StrMap walked;      /* The same keys. */
+    StrMap homeless;    /* Paths that were found to hold no configuration. */
     StrList lit_inputs; /* Waiting for the bridge. */
     size_t found;       /* Tests met, even if they were already listed. */
     bool has_warned_of_lit;
@@ -129,7 +130,9 @@ static const Folder *open_suite(Finder *f, Str home)
     config->tool_folders = f->options->tool_folders;
     vec_push(f->arena, &config->excludes, STR("Inputs"));
     Str path = path_join(f->arena, home, STR(SUITE_FILE_NAME));
-    if (file_exists(path) && !config_file_apply(f->arena, f->catalog, path, suite, config, f->diag))
+    suite->is_unconfigured = !file_exists(path);
+    if (!suite->is_unconfigured &&
+        !config_file_apply(f->arena, f->catalog, path, suite, config, f->diag))
         return NULL;
     top = open_folder(f, (Folder){.config = config, .source = suite->source_root});
     strmap_insert(f->arena, &f->tops, home, NULL)->value = (void *)top;
@@ -281,12 +284,22 @@ static bool add_from_suite(Finder *f, Str home, Str path, Str written)
     return folder && (!is_folder || walk(f, folder));
 }
 
+static bool holds_config(Finder *f, Str path)
+{
+    if (strmap_find(&f->homeless, path))
+        return false;
+    if (file_is_folder(path) &&
+        (has_file(f, path, STR(SUITE_FILE_NAME)) || has_lit_config(f, path)))
+        return true;
+    strmap_insert(f->arena, &f->homeless, path, NULL);
+    return false;
+}
+
 /* The nearest folder upwards that is the home of a suite; empty if there is none. */
-static Str find_home(const Finder *f, Str path)
+static Str find_home(Finder *f, Str path)
 {
     for (;; path = path_folder(path)) {
-        if (strmap_get(&f->tops, path) || has_file(f, path, STR(SUITE_FILE_NAME)) ||
-            has_lit_config(f, path))
+        if (strmap_get(&f->tops, path) || holds_config(f, path))
             return path;
         if (path.len == 1)
             return (Str){0};

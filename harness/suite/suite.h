@@ -12,6 +12,7 @@ typedef struct {
     Str name, source_root, exec_root, expected_root;
     const Config *config; /* Of its top folder. */
     size_t index;         /* In the catalog. */
+    bool is_unconfigured; /* Its roots are then whichever folder the user named. */
 } Suite;
 
 typedef enum {

@@ -144,6 +144,18 @@ class LimitTest(CheckTest):
         self.assertIn("check:1:12: error: cannot decide",
                       self.check(1, "CHECK-NOT: {{(((a{255}){255}){255})}}\n", "a"))
 
+    def test_no_verdict_satisfies_neither_not_nor_xfail(self):
+        huge = "CHECK: {{(((a{255}){255}){255})|a}}\n"
+        self.write("plain.test", "RUN: echo a | FileCheck %s\n" + huge)
+        self.write("not.test", "RUN: echo a | not FileCheck %s\n" + huge)
+        self.write("or.test", "RUN: echo a | FileCheck %s || true\n" + huge)
+        self.write("xfail.test", "XFAIL: *\nRUN: echo a | FileCheck %s\n" + huge)
+        self.write("diff.test", f"RUN: echo {'a' * 60}! > %t\nRUN: not diff -I '(a|aa)+$' %t %t\n")
+        self.assertEqual(self.codes(".", status=1), {
+            "plain.test": "FAIL", "not.test": "FAIL", "or.test": "FAIL", "diff.test": "FAIL",
+            "xfail.test": "UNRESOLVED"})
+        self.assertIn("cannot decide whether this pattern matches: {{(((a", self.last.stdout)
+
     def test_nesting(self):
         def nested(depth):
             return "(" * depth + "1" + ")" * depth

@@ -98,16 +98,26 @@ class Stopping(Started):
 
 class Crowding(Started):
     def test_two_runs_in_one_folder(self):
-        self.write("a.test", """
+        self.run_together("sub", "sub")
+
+    def test_two_runs_that_reach_one_folder_from_different_roots(self):
+        self.run_together(".", "sub/a.test")
+
+    def test_two_runs_of_a_configured_suite(self):
+        self.write("relit.yaml", "suffixes: [.test]")
+        self.run_together("sub/a.test", ".")
+
+    def run_together(self, first_path, second_path):
+        self.write("sub/a.test", """
             RUN: sh -c 'echo $TMPDIR > %t && echo >> %S/arrived'
             RUN: sh -c 'until test $(wc -l < %S/arrived) = 2; do sleep 0.01; done'
             RUN: sh -c 'echo $TMPDIR | cmp - %t'
             RUN: echo %t | FileCheck %s
             CHECK: /Output/a.test.tmp
             """)
-        first = self.start(".")
-        wait_until((self.folder / "arrived").exists)
-        self.relit(".")
+        first = self.start(first_path)
+        wait_until((self.folder / "sub/arrived").exists)
+        self.relit(second_path)
         self.assertEqual(first.wait(PATIENCE), 0)
 
     def test_many_workers(self):

@@ -148,6 +148,10 @@ class Choosing(ScratchTest):
         self.assertEqual(self.codes("--filter-failed", "s", status=0), {"c.test": "PASS"})
         self.assertEqual(self.codes("--filter-failed", "s", status=0), {})
 
+    def test_with_no_run_on_record_every_test_may_have_failed(self):
+        self.assertEqual(len(self.codes("--filter-failed", "s", status=1)), 3)
+        self.assertIn("no earlier run is on record", self.last.stderr)
+
     def test_one_failure_in_many_repeats_stands(self):
         self.write("s/c.test", "RUN: echo >> %S/runs\nRUN: not count 2 < %S/runs")
         self.assertEqual(self.codes("--repeat=4", "s", status=1)["c.test"], "FAIL")
