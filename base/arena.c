@@ -27,7 +27,7 @@ enum { GUARD_BYTES = 0 };
 
 /* A request of LARGE_BYTES or more has a block to itself, so that growing it leaves no copy. */
 enum { FIRST_BLOCK_BYTES = 4 << 10, LARGEST_BLOCK_BYTES = 1 << 20, LARGE_BYTES = 32 << 10 };
-enum { HUGE_BYTES = 4 << 20 };
+enum { WORTH_POPULATING_BYTES = 128 << 10, HUGE_BYTES = 4 << 20 };
 
 struct ArenaBlock {
     ArenaBlock *next, *previous;
@@ -144,6 +144,14 @@ void *arena_grow(Arena *arena, void *old, size_t old_bytes, size_t new_bytes)
     void *moved = memcpy(arena_alloc_raw(arena, new_bytes), old, old_bytes);
     POISON(old, old_bytes);
     return moved;
+}
+
+void arena_will_fill(void *memory, size_t bytes)
+{
+    enum { POPULATE_WRITE = 23 }; /* Of Linux 5.14; older kernels refuse it, which does no harm. */
+    size_t lead = (uintptr_t)memory % (size_t)getpagesize();
+    if (bytes >= WORTH_POPULATING_BYTES)
+        madvise((char *)memory - lead, lead + bytes, POPULATE_WRITE);
 }
 
 static void free_blocks_but(Arena *arena, const ArenaBlock *kept)

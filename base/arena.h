@@ -23,6 +23,9 @@ void *arena_alloc_raw(Arena *arena, size_t bytes) __attribute__((returns_nonnull
 void *arena_grow(Arena *arena, void *old, size_t old_bytes, size_t new_bytes)
     __attribute__((returns_nonnull));
 
+/* A hint that all of this memory is about to be written, so that it need not fault page by page. */
+void arena_will_fill(void *memory, size_t bytes);
+
 /* Ends every allocation, and keeps one block for the next ones. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

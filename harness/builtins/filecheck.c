@@ -1,5 +1,6 @@
 #include "harness/builtins/filecheck.h"
 
+#include "base/file.h"
 #include "base/help.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -20,6 +21,7 @@ typedef struct {
     bool is_standalone; /* The streams are the process's own, and nobody reads the report. */
     CheckReport *report;
     Printer printer;
+    FileView check_view;
 } Job;
 
 static bool read_arguments(Call *call, FileCheckArguments *arguments)
@@ -83,6 +85,20 @@ static Str rewrite_input(Job *job, Str text)
         return (Str){text.ptr, blanks_rewrite_in_place((char *)text.ptr, text.len, strict)};
     job->report->original_input = text;
     return blanks_rewrite(job->call->arena, text, strict);
+}
+
+/* Mapping spares a large file its copy. Within a run it is not worth the risk: a test that cut the
+ * file short meanwhile would end relit with SIGBUS. */
+static int read_check_file(Job *job, Str path, Str *text)
+{
+    struct stat info;
+    if (!job->is_standalone || str_is(path, "-") || call_names_input(path) ||
+        file_stat(path, &info) != 0 || !S_ISREG(info.st_mode) ||
+        (size_t)info.st_size > FS_MAX_READ_BYTES)
+        return call_read(job->call, path, text);
+    int error = file_view_input(job->call->arena, path, &job->check_view);
+    *text = job->check_view.text;
+    return error;
 }
 
 static bool read_input(Job *job, Source *input)
@@ -161,7 +177,7 @@ static int run(Call *call, bool is_standalone)
         return STATUS_UNUSABLE;
     }
     Source source = {name_of(arguments->check_path)};
-    int error = call_read(call, arguments->check_path, &source.text);
+    int error = read_check_file(&job, arguments->check_path, &source.text);
     if (error) {
         stream_write(call->err, unreadable(call, "check", arguments->check_path, error));
         return STATUS_UNUSABLE;
@@ -172,6 +188,7 @@ static int run(Call *call, bool is_standalone)
     int status = check_input(&job);
     hints_print(&job.printer, job.report->result);
     stream_write(call->err, buf_str(&job.printer.out));
+    file_view_release(&job.check_view);
     return status;
 }
 

@@ -100,7 +100,7 @@ static int read_to_end(const FdInput *source, Arena *arena, Str *text)
     if (expected > FS_MAX_READ_BYTES)
         return EFBIG;
     Buf data = buf_new(arena);
-    buf_reserve(&data, expected + 1);
+    arena_will_fill(buf_reserve(&data, expected + 1), expected);
     for (size_t count = 1; count > 0; data.len += count) {
         char *end = buf_reserve(&data, 1);
         size_t room = MIN_OF(data.cap - 1, FS_MAX_READ_BYTES + 1) - data.len;

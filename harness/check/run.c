@@ -177,8 +177,8 @@ static bool is_on_right_line(CheckKind kind, Str skipped)
 {
     if (kind == CHECK_SAME)
         return !breaks_skip(&skipped);
-    return (kind != CHECK_NEXT && kind != CHECK_EMPTY) ||
-           (breaks_skip(&skipped) && !breaks_skip(&skipped));
+    return (kind != CHECK_NEXT && kind != CHECK_EMPTY) || str_is(skipped, "\n") ||
+           str_is(skipped, "\n ") || (breaks_skip(&skipped) && !breaks_skip(&skipped));
 }
 
 /* Finds all rounds of a directive, and moves the region past them. `*start` is the first one's. */

@@ -22,10 +22,22 @@ void searcher_release(Searcher *s)
     arena_free(&s->scratch);
 }
 
+/* The usual place of a NEXT. No earlier match can start in the gap, if the text starts otherwise.
+ */
+static const char *find_at_next_line(Str text, Str region)
+{
+    if (!str_consume(&region, STR("\n")) || text.ptr[0] == '\n' || text.ptr[0] == ' ')
+        return NULL;
+    str_consume(&region, STR(" "));
+    return str_starts_with(region, text) ? region.ptr : NULL;
+}
+
 static RegexVerdict find_text(Searcher *s, Str text, Str region, Str *match)
 {
     Literal literal = literal_new(text, s->file->options.ignore_case);
-    const char *found = haystack_find(&s->haystack, &literal, region);
+    const char *found = find_at_next_line(text, region);
+    if (!found)
+        found = haystack_find(&s->haystack, &literal, region);
     if (!found)
         return cancel_is_raised(s->haystack.cancel) ? REGEX_UNDECIDED : REGEX_NO_MATCH;
     *match = (Str){found, text.len};

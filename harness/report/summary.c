@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 
-#include <math.h>
+#include <stdio.h>
 
 enum { SLOWEST_SHOWN = 20, HISTOGRAM_WIDTH = 40, RULE_WIDTH = 74 };
 
@@ -24,8 +24,9 @@ static void add_rule(Buf *out)
 static void add_histogram(Buf *out, Results by_time)
 {
     const double shortest_bound = 0.001;
-    double upper = shortest_bound *
-                   exp2(floor(log2(MAX_OF(by_time.items[0]->seconds / shortest_bound, 0.5))) + 1);
+    double upper = shortest_bound;
+    while (upper <= by_time.items[0]->seconds)
+        upper *= 2;
     for (size_t at = 0; at < by_time.len; upper /= 2) {
         double lower = upper > shortest_bound * 1.5 ? upper / 2 : 0;
         size_t count = 0;
@@ -98,7 +99,7 @@ static void add_counts(Buf *out, const size_t counts[CODE_COUNT], size_t total, 
         if (counts[code] == 0)
             continue;
         label_width = MAX_OF(label_width, (int)strlen(code_label(code)));
-        count_width = MAX_OF(count_width, (int)log10((double)counts[code]) + 1);
+        count_width = MAX_OF(count_width, snprintf(NULL, 0, "%zu", counts[code]));
     }
     buf_printf(out, "\nTotal Discovered Tests: %zu\n", total);
     for (ResultCode code = first; code < CODE_COUNT; code++)
