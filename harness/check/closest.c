@@ -29,7 +29,7 @@ static size_t nearest_start(Yardstick *yardstick, Str searched, size_t starts)
         lines += is_line_end;
         Str window = str_head(str_slice(searched, at, line_end), yardstick->length);
         at_least = MAX_OF(at_least - MIN_OF(at_least, 2), yardstick->length - window.len);
-        double line_cost = (double)lines / LINES_PER_EDIT;
+        double line_cost = (double)lines / (double)LINES_PER_EDIT;
         if (char_is_blank(searched.ptr[at]) || (double)at_least + line_cost >= best_cost)
             continue;
         at_least = yardstick_distance(yardstick, window);

@@ -38,8 +38,8 @@ static bool is_capital(char c)
 /* Whether three capitals and then a colon or a dot end at `last`, as in every keyword. */
 static inline bool may_end_keyword(const char *last)
 {
-    return ((*last == ':') | (*last == '.')) & is_capital(last[-1]) & is_capital(last[-2]) &
-           is_capital(last[-3]);
+    return ((*last == ':') | (*last == '.')) & (int)is_capital(last[-1]) &
+           (int)is_capital(last[-2]) & (int)is_capital(last[-3]);
 }
 
 static size_t next_candidate(Str text, size_t at)

@@ -87,7 +87,7 @@ int notifier_read(Arena *arena, Notifier *notifier, NotifierWait wait, Changes *
     struct pollfd readable = {notifier->fd, POLLIN};
     if (wait == WAIT_FOR_CHANGE && poll(&readable, 1, -1) < 0 && errno != EINTR)
         return errno;
-    double latest = machine_now() + MAX_SETTLING_SECONDS;
+    double latest = machine_now() + (double)MAX_SETTLING_SECONDS;
     int error;
     while (!(error = drain(arena, notifier, changes)) && wait != WAIT_NOT &&
            machine_now() < latest && poll(&readable, 1, QUIET_MILLISECONDS) > 0)
