@@ -112,7 +112,8 @@ static bool run_with(Arena *arena, OptOptions *options, StrList operands, Diag *
         !choose_remarks(arena, options, diag))
         return false;
     IrModule module;
-    bool ok = ir_module_read(arena, operands.len ? operands.items[0] : STR("-"), &module, diag) &&
+    bool ok = ir_module_read(arena, operands.len ? operands.items[0] : STR("-"), IR_READ_CALLS,
+                             &module, diag) &&
               process(arena, options, pipeline, &module, diag);
     ir_module_release(&module);
     return ok;

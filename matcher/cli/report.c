@@ -102,7 +102,9 @@ static int audit(Arena *arena, const ReportOptions *options, StrList paths, Prog
 {
     Profile profile = {0};
     if (!read_profile(arena, options, paths.items[0], &profile, diag) ||
-        !program_read(arena, strlist_skip(paths, 1), options->threads, program, diag))
+        !program_read(arena, strlist_skip(paths, 1),
+                      profile.kind == REPORT_MEMPROF ? IR_READ_CALLS : IR_READ_INLININGS,
+                      options->threads, program, diag))
         return STATUS_ERROR;
     Report report = profile.kind == REPORT_MEMPROF
                         ? report_of_memprof(arena, &profile.memprof, options->memprof, program)

@@ -260,3 +260,40 @@ bool debuginfo_resolve(Parser *parser)
     }
     return true;
 }
+
+static bool is_location(const Parser *parser, const Node *node)
+{
+    Printed text = metadata_printed(parser, node);
+    printed_take(&text, STR("distinct "));
+    return node->offset && printed_take(&text, STR("!DILocation("));
+}
+
+static void add_inlinings(Parser *parser, IdMap *seen, const IrLocation *frame)
+{
+    for (bool is_new = true; is_new && frame && frame->inlined_at; frame = frame->inlined_at) {
+        const void *copy[] = {frame->scope->subprogram, frame->inlined_at};
+        idmap_insert(parser->scratch, seen, str_hash((Str){(const char *)copy, sizeof copy}),
+                     &is_new);
+        if (is_new)
+            vec_push(parser->arena, &parser->module->inlinings, frame);
+    }
+}
+
+bool debuginfo_find_inlinings(Parser *parser)
+{
+    Resolver resolver = {parser};
+    IdMap seen = {0};
+    for (uint32_t id = 0; id < parser->metadata.by_id.len; id++) {
+        const Node *node = &parser->metadata.by_id.items[id];
+        if (!is_location(parser, node))
+            continue;
+        const IrLocation *frame;
+        if (!resolve_location(&resolver, (NodeRef){metadata_printed(parser, node).at, id}, &frame))
+            return false;
+        add_inlinings(parser, &seen, frame);
+    }
+    /* Written by hand, a call's location need not have a number. */
+    vec_each (call, &parser->calls)
+        add_inlinings(parser, &seen, call->location);
+    return true;
+}

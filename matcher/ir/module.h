@@ -30,6 +30,8 @@ struct IrLocation {
     uint32_t line, column;
 };
 
+typedef VEC(const IrLocation *) IrLocations;
+
 typedef struct IrFunction IrFunction;
 
 /* A global, or an aggregate or expression that mentions one. Equal constants are one object. */
@@ -109,6 +111,10 @@ typedef struct {
     IrConstants initializers;  /* Of the variables, in text order. */
     IrConstants alias_targets; /* Of the aliases that are not local, in text order. */
     size_t constant_count;
+
+    /* With IR_READ_INLININGS: one frame for each inlined copy of a function, even one that left no
+     * call behind. Each has an `inlined_at`. */
+    IrLocations inlinings;
 
     bool has_probe_descriptors; /* Whether !llvm.pseudo_probe_desc is there, even empty. */
     VEC(IrProbeDescriptor) probe_descriptors;

@@ -115,12 +115,13 @@ static void link_functions(Parser *parser)
     }
 }
 
-static bool read_debug_info(Parser *parser)
+static bool read_debug_info(Parser *parser, IrDetail detail)
 {
     const StrEntry *flag = strmap_find(&parser->module->flags, STR("Debug Info Version"));
     unsigned version = flag ? (unsigned)flag->number : 0;
     if (version == DEBUG_INFO_VERSION)
-        return debuginfo_resolve(parser);
+        return debuginfo_resolve(parser) &&
+               (detail == IR_READ_CALLS || debuginfo_find_inlinings(parser));
     if (parser->has_debug_info)
         diag_warning(parser->diag, NULL, (Str){0},
                      "ignoring debug info with an invalid version (%u) in %.*s", version,
@@ -128,7 +129,7 @@ static bool read_debug_info(Parser *parser)
     return true;
 }
 
-static bool read_module(Parser *parser)
+static bool read_module(Parser *parser, IrDetail detail)
 {
     parser_seek(parser, parser->module->source.text.ptr);
     while (!parser_at(parser, TOKEN_END)) {
@@ -136,7 +137,8 @@ static bool read_module(Parser *parser)
             return false;
     }
     link_functions(parser);
-    return globals_check_defined(parser) && metadata_finish(parser) && read_debug_info(parser);
+    return globals_check_defined(parser) && metadata_finish(parser) &&
+           read_debug_info(parser, detail);
 }
 
 static bool check_is_text(const Source *source, Diag *diag)
@@ -152,18 +154,19 @@ static bool check_is_text(const Source *source, Diag *diag)
     return true;
 }
 
-bool ir_module_parse(Arena *arena, const Source *source, IrModule *module, Diag *diag)
+bool ir_module_parse(Arena *arena, const Source *source, IrDetail detail, IrModule *module,
+                     Diag *diag)
 {
     Str text = source->text.len ? str_skip_bom(source->text) : STR("");
     *module = (IrModule){.source = {source->name, text}, .size_bits = DEFAULT_SIZE_BITS};
     Arena scratch = {0};
     Parser parser = {arena, &scratch, module, diag, str_end(text), .type = buf_new(&scratch)};
-    bool ok = check_is_text(source, diag) && read_module(&parser);
+    bool ok = check_is_text(source, diag) && read_module(&parser, detail);
     arena_free(&scratch);
     return ok;
 }
 
-bool ir_module_read(Arena *arena, Str path, IrModule *module, Diag *diag)
+bool ir_module_read(Arena *arena, Str path, IrDetail detail, IrModule *module, Diag *diag)
 {
     FileView file;
     int error = file_view_input(arena, path, &file);
@@ -172,7 +175,7 @@ bool ir_module_read(Arena *arena, Str path, IrModule *module, Diag *diag)
     if (error)
         return diag_error(diag, &source, (Str){0}, "Could not open input file: %s",
                           file_error(error));
-    bool ok = ir_module_parse(arena, &source, module, diag);
+    bool ok = ir_module_parse(arena, &source, detail, module, diag);
     module->file = file;
     return ok;
 }

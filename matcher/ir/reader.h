@@ -4,13 +4,17 @@
 #define MATCHER_IR_READER_H
 #include "matcher/ir/module.h"
 
+/* Finding every inlining means reading the locations of all instructions, not only of calls. */
+typedef enum { IR_READ_CALLS, IR_READ_INLININGS } IrDetail;
+
 /* The module lives in `arena` and borrows the source's text. As in LLVM, debug information of a
  * version other than 3 is dropped, with a warning in `diag`. */
-bool ir_module_parse(Arena *arena, const Source *source, IrModule *module, Diag *diag);
+bool ir_module_parse(Arena *arena, const Source *source, IrDetail detail, IrModule *module,
+                     Diag *diag);
 
 /* The same for a file, or standard input if `path` is "-". Whether or not this succeeds, the
  * text stays in memory until `ir_module_release`. */
-bool ir_module_read(Arena *arena, Str path, IrModule *module, Diag *diag);
+bool ir_module_read(Arena *arena, Str path, IrDetail detail, IrModule *module, Diag *diag);
 void ir_module_release(IrModule *module);
 
 /* Adds the module's text without comments, which could otherwise satisfy a test's own checks. */

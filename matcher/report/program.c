@@ -1,7 +1,5 @@
 #include "matcher/report/program.h"
 
-#include "matcher/ir/reader.h"
-
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -44,6 +42,7 @@ void program_for_each(const Program *program, ModuleTask *task, void *context)
 typedef struct {
     Program *program;
     StrList paths;
+    IrDetail detail;
     Diag *diags;
 } Reading;
 
@@ -51,16 +50,17 @@ static void read_module(Arena *arena, size_t module, void *context)
 {
     const Reading *reading = context;
     reading->diags[module] = diag_new(arena);
-    ir_module_read(arena, reading->paths.items[module], &reading->program->modules[module],
-                   &reading->diags[module]);
+    ir_module_read(arena, reading->paths.items[module], reading->detail,
+                   &reading->program->modules[module], &reading->diags[module]);
 }
 
-bool program_read(Arena *arena, StrList paths, size_t threads, Program *program, Diag *diag)
+bool program_read(Arena *arena, StrList paths, IrDetail detail, size_t threads, Program *program,
+                  Diag *diag)
 {
     threads = MAX_OF(MIN_OF(threads, paths.len), 1);
     *program = (Program){NEW_ARRAY(arena, IrModule, paths.len), paths.len,
                          NEW_ARRAY(arena, ThreadArena, threads), threads};
-    Reading reading = {program, paths, NEW_ARRAY(arena, Diag, paths.len)};
+    Reading reading = {program, paths, detail, NEW_ARRAY(arena, Diag, paths.len)};
     program_for_each(program, read_module, &reading);
     size_t errors = 0;
     for (const Diag *each = reading.diags; each < reading.diags + paths.len; each++) {

@@ -3,9 +3,6 @@
 #include "matcher/stale/names.h"
 #include "matcher/stale/sites.h"
 
-/* Set in the offset of a line that lies above the start of its function. */
-enum { NEGATIVE_LINE = 0x8000 };
-
 /* Shorter lists are sorted by insertion. */
 enum { FEW_ANCHORS = 32 };
 
@@ -96,6 +93,14 @@ Anchors anchors_of_instructions(Arena *arena, const LoadedProfile *profile,
     return anchors;
 }
 
+void anchors_add_inlinings(Arena *arena, const LoadedProfile *profile, Anchors *anchors,
+                           IrLocations frames)
+{
+    vec_each (frame, &frames)
+        vec_push(arena, anchors, anchor_of_call(profile, &(IrCall){.location = *frame}));
+    sort_by_site(arena, anchors);
+}
+
 Anchors anchors_first_at_sites(Arena *arena, Anchors anchors)
 {
     Anchors firsts = {0};
@@ -134,7 +139,7 @@ Anchors anchors_of_record(Arena *arena, const LoadedProfile *profile, const Samp
     Anchors callees = callees_of_record(arena, profile, record);
     Anchors anchors = {callees.items, 0, callees.cap};
     vec_each (callee, &callees) {
-        if (callee->site.line & NEGATIVE_LINE)
+        if (callee->site.line & ANCHOR_NEGATIVE_LINE)
             continue;
         if (anchors.len == 0 || precedes(vec_last(&anchors), callee))
             anchors.items[anchors.len++] = *callee;

@@ -14,6 +14,9 @@ typedef struct {
 
 enum { ANCHOR_NO_CALL = 0 };
 
+/* Set in the offset of a line that lies above the start of its function, as line 0 does. */
+enum { ANCHOR_NEGATIVE_LINE = 0x8000 };
+
 /* In the order of their sites. */
 typedef VEC(Anchor) Anchors;
 
@@ -21,6 +24,11 @@ typedef VEC(Anchor) Anchors;
  * a call to the outermost inlinee. */
 Anchors anchors_of_instructions(Arena *arena, const LoadedProfile *profile,
                                 const IrFunction *function);
+
+/* Adds one for each inlined frame. LLVM matches before it inlines, so it sees a call even where an
+ * optimised module has only the callee's arithmetic left. */
+void anchors_add_inlinings(Arena *arena, const LoadedProfile *profile, Anchors *anchors,
+                           IrLocations frames);
 
 /* The first anchor at each site, in the order of the text. */
 Anchors anchors_first_at_sites(Arena *arena, Anchors anchors);

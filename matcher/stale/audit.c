@@ -16,32 +16,18 @@ static void declare_name(SampleAudit *audit, Str name)
     idmap_insert(audit->arena, &audit->names, loaded_text_key(&audit->profile, name), NULL);
 }
 
-static void declare_inlined(SampleAudit *audit, const IrFunction *function, IdMap *seen,
-                            Arena *scratch)
-{
-    vec_each (call, &function->calls) {
-        bool is_new = true;
-        for (const IrLocation *frame = call->location; is_new && frame && frame->inlined_at;
-             frame = frame->inlined_at) {
-            idmap_insert(scratch, seen, (uintptr_t)frame, &is_new);
-            declare_name(audit, frame->scope->subprogram->name);
-        }
-    }
-}
-
 void sample_audit_declare(SampleAudit *audit, const IrModule *module)
 {
-    Arena scratch = {0};
     vec_each (function, &module->functions) {
-        IdMap seen_frames = {0};
         declare_name(audit, (*function)->name);
         declare_name(audit, name_own(*function, audit->profile.keep_unique));
-        declare_inlined(audit, *function, &seen_frames, &scratch);
-        arena_reset(&scratch);
     }
-    arena_free(&scratch);
-    vec_each (descriptor, &module->probe_descriptors)
+    vec_each (frame, &module->inlinings)
+        declare_name(audit, (*frame)->scope->subprogram->name);
+    vec_each (descriptor, &module->probe_descriptors) {
+        declare_name(audit, descriptor->name);
         idmap_insert(audit->arena, &audit->descriptors, descriptor->guid, NULL)->value = descriptor;
+    }
 }
 
 typedef struct {
@@ -89,10 +75,41 @@ static void find_renames(ModuleAudit *module)
     }
 }
 
-static FitRules rules_of(const ModuleAudit *module)
+static bool has_discriminators(const IrModule *ir)
+{
+    vec_each (function, &ir->functions)
+        vec_each (call, &(*function)->calls)
+            if (call->location && call->location->scope->discriminator != 0)
+                return true;
+    vec_each (frame, &ir->inlinings)
+        if ((*frame)->inlined_at->scope->discriminator != 0)
+            return true;
+    return false;
+}
+
+static IdMap inlinings_by_host(Arena *arena, const IrModule *ir)
+{
+    IdMap by_host = {0};
+    vec_each (frame, &ir->inlinings) {
+        const IrLocation *call = (*frame)->inlined_at;
+        if (call->inlined_at)
+            continue;
+        IdEntry *entry = idmap_insert(arena, &by_host, (uintptr_t)call->scope->subprogram, NULL);
+        if (!entry->value)
+            entry->value = NEW(arena, IrLocations);
+        vec_push(arena, (IrLocations *)entry->value, *frame);
+    }
+    return by_host;
+}
+
+static FitRules rules_of(const ModuleAudit *module, const IrModule *ir)
 {
     const LoadedProfile *profile = &module->audit->profile;
     FitRules rules = {profile, .max_calls = module->audit->thresholds.max_calls};
+    if (!profile->traits.probe_based) {
+        rules.inlinings = inlinings_by_host(module->arena, ir);
+        rules.by_lines_alone = !has_discriminators(ir);
+    }
     vec_each (member, &module->roster.members) {
         if (!member_is_renamed(member))
             continue;
@@ -111,7 +128,7 @@ const SampleModuleFit *sample_audit_fit(Arena *arena, const SampleAudit *audit, 
         renames_new(arena, &module.roster, (RenameRules){audit->thresholds, &audit->names});
     find_renames(&module);
 
-    FitRules rules = rules_of(&module);
+    FitRules rules = rules_of(&module, ir);
     SampleModuleFit *fit = NEW(arena, SampleModuleFit);
     vec_each (member, &module.roster.members) {
         const SampleRecord *record = renames_record(module.renames, &module.roster, member);

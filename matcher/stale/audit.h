@@ -2,8 +2,8 @@
  * staleness report, it counts each sample exactly once, under the function whose code was sampled,
  * inlined or not. A sample is one unit of a count on a line of the profile.
  *
- * Declare every module, then fit each on any thread, then conclude. The profile and the modules
- * must outlive the findings. */
+ * Declare every module, then fit each on any thread, then conclude. The modules are read with
+ * IR_READ_INLININGS. They and the profile must outlive the findings. */
 #ifndef MATCHER_STALE_AUDIT_H
 #define MATCHER_STALE_AUDIT_H
 #include "matcher/ir/module.h"

@@ -32,13 +32,18 @@ static bool can_reach(const FunctionFit *fit, const Landing *landing, Callees ca
     return false;
 }
 
+static SampleSite comparable(const FunctionFit *fit, SampleSite site)
+{
+    return (SampleSite){site.line, fit->by_lines_alone ? 0 : site.discriminator};
+}
+
 static Fate fate_among(const FunctionFit *fit, Landings landings, SampleSite site, Callees callees)
 {
-    uint64_t key = sample_site_key(site);
+    uint64_t key = sample_site_key(comparable(fit, site));
     Fate best = FATE_LOST;
     for (size_t i = count_before(landings, key); i < landings.len && best != FATE_FRESH; i++) {
         const Landing *landing = &landings.items[i];
-        if (sample_site_key(landing->site) != key)
+        if (sample_site_key(comparable(fit, landing->site)) != key)
             break;
         if (can_reach(fit, landing, callees))
             best = landing->has_moved ? FATE_RECOVERED : FATE_FRESH;
@@ -72,6 +77,9 @@ static Fate fate_of_probe(const FunctionFit *fit, const SampleRecord *instance, 
 static Fate fate_of_source_line(const FunctionFit *fit, SampleSite site, Callees callees)
 {
     Fate fate = fate_among(fit, fit->placed, site, callees);
+    /* Calls that the optimiser merged have line 0, which the profiled code did not have either. */
+    if (fate == FATE_LOST && site.line & ANCHOR_NEGATIVE_LINE)
+        return FATE_FRESH;
     if (fate != FATE_LOST || callees.len > 0)
         return fate;
     size_t above = count_before(fit->paired, sample_site_key((SampleSite){site.line, UINT32_MAX}));
@@ -99,10 +107,11 @@ Fate fit_inlinee(const FunctionFit *fit, const SampleRecord *instance, const Sam
     return fate_of_site(fit, instance, inlinee->site, (Callees){&callee, 1});
 }
 
-static Landing landing_at(const Anchor *anchor, SampleSite place)
+static Landing landing_at(const FunctionFit *fit, const Anchor *anchor, SampleSite place)
 {
     return (Landing){place, anchor->key, str_eq(anchor->callee.text, ANCHOR_ANY_CALLEE),
-                     sample_site_compare(anchor->site, place) != 0};
+                     sample_site_compare(comparable(fit, anchor->site), comparable(fit, place)) !=
+                         0};
 }
 
 static int landing_order(const void *a, const void *b)
@@ -111,13 +120,14 @@ static int landing_order(const void *a, const void *b)
 }
 
 /* The anchors at one site all go where the first of them does. */
-static Landings land_all(Arena *arena, Anchors all, Anchors firsts, const SampleSite *places)
+static Landings land_all(Arena *arena, const FunctionFit *fit, Anchors all, Anchors firsts,
+                         const SampleSite *places)
 {
     Landings landings = {0};
     vec_reserve(arena, &landings, all.len);
     vec_each (anchor, &all)
         vec_push(arena, &landings,
-                 landing_at(anchor, places[anchors_at(firsts, anchor->site) - firsts.items]));
+                 landing_at(fit, anchor, places[anchors_at(firsts, anchor->site) - firsts.items]));
     vec_sort(&landings, landing_order);
     return landings;
 }
@@ -138,7 +148,7 @@ static void place_sites(Arena *arena, Arena *scratch, FunctionFit *fit, Anchors 
                  (Landing){place, call->key, .has_moved = place.line != call->site.line});
     }
     fit->placed =
-        land_all(arena, all, firsts, placement_find(scratch, firsts, sampled, pairs, NULL));
+        land_all(arena, fit, all, firsts, placement_find(scratch, firsts, sampled, pairs, NULL));
 }
 
 static void count_fates(FunctionFit *fit)
@@ -154,9 +164,25 @@ static void count_fates(FunctionFit *fit)
         fit->calls[fit_inlinee(fit, fit->record, inlinee)]++;
 }
 
+/* Gives each call of a line a site of its own, so that all take part in the alignment. */
+static void number_within_lines(Anchors anchors)
+{
+    for (size_t i = 1; i < anchors.len; i++) {
+        Anchor *anchor = &anchors.items[i];
+        if (anchor->site.line == anchor[-1].site.line)
+            anchor->site.discriminator =
+                anchor[-1].site.discriminator + (anchor->key != anchor[-1].key);
+    }
+}
+
 static Anchors anchors_by_former_names(Arena *arena, const FitRules *rules, const Member *member)
 {
     Anchors anchors = anchors_of_instructions(arena, rules->profile, member->ir);
+    const IrLocations *inlinings = idmap_get(&rules->inlinings, (uintptr_t)member->ir->subprogram);
+    if (inlinings)
+        anchors_add_inlinings(arena, rules->profile, &anchors, *inlinings);
+    if (rules->by_lines_alone)
+        number_within_lines(anchors);
     vec_each (anchor, &anchors) {
         const IdEntry *former = idmap_find(&rules->former_keys, anchor->key);
         if (former)
@@ -169,12 +195,13 @@ FunctionFit fit_function(Arena *arena, Arena *scratch, const FitRules *rules, co
                          const SampleRecord *flat_record)
 {
     bool probe_based = rules->profile->traits.probe_based;
-    FunctionFit fit = {rules->profile, member, flat_record};
+    FunctionFit fit = {rules->profile, member, flat_record,
+                       .by_lines_alone = rules->by_lines_alone};
     Anchors all = anchors_by_former_names(scratch, rules, member);
     fit.lacks_sites = probe_based ? !member->descriptor && all.len == 0 : !member->ir->subprogram;
     vec_reserve(arena, &fit.unmoved, all.len);
     vec_each (anchor, &all)
-        vec_push(arena, &fit.unmoved, landing_at(anchor, anchor->site));
+        vec_push(arena, &fit.unmoved, landing_at(&fit, anchor, anchor->site));
     fit.placed = fit.unmoved;
     count_fates(&fit);
     /* The flat record has the checksum of only one instance, so probes are always matched. */

@@ -21,6 +21,7 @@ typedef struct {
     const Member *member;
     const SampleRecord *record; /* Flat. */
     bool lacks_sites;           /* It has no probes or no debug information, whichever is needed. */
+    bool by_lines_alone;        /* As in the rules. */
     Landings unmoved, placed;   /* By site, before and after matching. */
     Landings paired;            /* The calls that the alignment paired. */
 
@@ -32,7 +33,10 @@ typedef struct {
 typedef struct {
     const LoadedProfile *profile;
     IdMap former_keys; /* Of the renamed functions, by the key of their selected name. */
+    IdMap inlinings;   /* The IrLocations of what is inlined straight into each IrSubprogram. */
     uint32_t max_calls;
+    /* The module has no discriminators yet. The compiler adds them before it matches. */
+    bool by_lines_alone;
 } FitRules;
 
 FunctionFit fit_function(Arena *arena, Arena *scratch, const FitRules *rules, const Member *member,

@@ -34,7 +34,8 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     Arena arena = {0};
     Diag diag = diag_new(&arena);
     IrModule module;
-    bool ok = ir_module_parse(&arena, &(Source){STR("input"), {data, size}}, &module, &diag);
+    bool ok = ir_module_parse(&arena, &(Source){STR("input"), {data, size}}, IR_READ_INLININGS,
+                              &module, &diag);
     require(ok == (diag.errors == 0));
     if (ok)
         check_module(&arena, &module);

@@ -55,7 +55,8 @@ static void check_round_trip(Arena *arena, MemprofProfile profile, uint32_t vers
 static void match(Arena *arena, const MemprofProfile *profile, Diag *diag)
 {
     IrModule module;
-    require(ir_module_parse(arena, &(Source){STR("module"), str_from(module_text)}, &module, diag));
+    require(ir_module_parse(arena, &(Source){STR("module"), str_from(module_text)}, IR_READ_CALLS,
+                            &module, diag));
     MemprofCalls calls = {arena, &module};
     MemprofThresholds thresholds = memprof_thresholds_default();
     MemprofAnchors anchors = memprof_profile_anchors(arena, profile);

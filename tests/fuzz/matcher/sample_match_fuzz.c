@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     SampleError error;
     IrModule module;
     if (sample_parse(&arena, rest, (SampleReadOptions){0}, &file, &error) &&
-        ir_module_parse(&arena, &source, &module, &diag)) {
+        ir_module_parse(&arena, &source, IR_READ_INLININGS, &module, &diag)) {
         match_as_opt(&arena, &file, &module);
         audit(&arena, &file, &module);
     }

@@ -34,7 +34,7 @@ static bool parses(Str text)
     Source source = {STR("m.ll"),
                      {memcpy(arena_alloc_raw(test_arena, text.len), text.ptr, text.len), text.len}};
     diag = diag_new(test_arena);
-    return ir_module_parse(test_arena, &source, &module, &diag);
+    return ir_module_parse(test_arena, &source, IR_READ_INLININGS, &module, &diag);
 }
 
 static void assert_is_the_printed_module(void)
