@@ -287,7 +287,7 @@ bool debuginfo_find_inlinings(Parser *parser)
         const Node *node = &parser->metadata.by_id.items[id];
         if (!is_location(parser, node))
             continue;
-        const IrLocation *frame;
+        const IrLocation *frame = NULL;
         if (!resolve_location(&resolver, (NodeRef){metadata_printed(parser, node).at, id}, &frame))
             return false;
         add_inlinings(parser, &seen, frame);

@@ -9,10 +9,12 @@ void counts_add(SampleCounts *counts, Fate fate, uint64_t samples)
     saturate_add(fate == FATE_LOST ? &counts->lost : &counts->recovered, samples);
 }
 
-/* The flat record also counts the entries of inlinees, whose own samples are not in the account. */
+/* The flat record also counts the entries of inlinees, whose own samples are not in the account,
+ * and the lines of any namesake. */
 static bool has_samples(const Account *account, Fate fate)
 {
-    return account->samples[fate] > 0 || account->fit->samples[fate] > 0;
+    return account->samples[fate] > 0 ||
+           (!account->shares_entry && account->fit->samples[fate] > 0);
 }
 
 static SampleState state_of(const Account *account)
@@ -100,6 +102,8 @@ SampleFinding account_finding(Arena *arena, const Account *account)
     explain_rename(&member->rename, &reason);
     explain_sites(account, &reason);
     explain_inlining(account, &reason);
+    if (account->shares_entry)
+        buf_add_c(next_clause(&reason), "another function of this name shares its entry");
     finding.reason = buf_str(&reason);
     return finding;
 }

@@ -13,6 +13,8 @@ typedef struct {
 typedef struct {
     const FunctionFit *fit;
     size_t module;
+    uint64_t origin;
+    bool shares_entry; /* With another function of its name. */
     uint64_t samples[FATE_COUNT];
     bool checksum_differs;  /* In some instance. */
     InlinePath worst_path;  /* Among those that cost it samples. */

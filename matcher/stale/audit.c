@@ -1,5 +1,6 @@
 #include "matcher/stale/audit_parts.h"
 
+#include "base/path.h"
 #include "matcher/stale/names.h"
 #include "matcher/stale/order.h"
 #include "matcher/stale/renames.h"
@@ -26,7 +27,9 @@ void sample_audit_declare(SampleAudit *audit, const IrModule *module)
         declare_name(audit, (*frame)->scope->subprogram->name);
     vec_each (descriptor, &module->probe_descriptors) {
         declare_name(audit, descriptor->name);
-        idmap_insert(audit->arena, &audit->descriptors, descriptor->guid, NULL)->value = descriptor;
+        idmap_insert(audit->arena, &audit->descriptors, descriptor->guid, NULL);
+        idmap_insert(audit->arena, &audit->checksums,
+                     audit_checksum_key(descriptor->guid, descriptor->checksum), NULL);
     }
 }
 
@@ -120,6 +123,25 @@ static FitRules rules_of(const ModuleAudit *module, const IrModule *ir)
     return rules;
 }
 
+/* Modules may spell a header's folder differently. */
+uint64_t audit_origin(const IrSubprogram *subprogram)
+{
+    return subprogram ? str_hash(path_name(subprogram->file->name)) + subprogram->line : 0;
+}
+
+static void note_origins(Arena *arena, const LoadedProfile *profile, const IrModule *ir,
+                         SampleModuleFit *module)
+{
+    vec_each (frame, &ir->inlinings) {
+        const IrSubprogram *inlinee = (*frame)->scope->subprogram;
+        idmap_insert(arena, &module->origins, loaded_text_key(profile, inlinee->name), NULL)
+            ->number = audit_origin(inlinee);
+    }
+    vec_each (fit, &module->functions)
+        idmap_insert(arena, &module->origins, loaded_key(profile, fit->record->name), NULL)
+            ->number = audit_origin(fit->member->ir->subprogram);
+}
+
 const SampleModuleFit *sample_audit_fit(Arena *arena, const SampleAudit *audit, const IrModule *ir)
 {
     ModuleAudit module = {arena, .audit = audit, roster_new(arena, ir, &audit->profile, NULL),
@@ -138,5 +160,6 @@ const SampleModuleFit *sample_audit_fit(Arena *arena, const SampleAudit *audit, 
         arena_reset(&module.scratch);
     }
     arena_free(&module.scratch);
+    note_origins(arena, &audit->profile, ir, fit);
     return fit;
 }

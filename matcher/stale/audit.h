@@ -48,8 +48,8 @@ typedef struct {
 } SampleUnmatched;
 
 typedef struct {
-    /* The definitions that got an entry, in the modules' order. Where several share one, as do the
-     * copies of an inline function, only that which fits best. */
+    /* The definitions that got an entry, in the modules' order. Of the copies of an inline
+     * function, only that which fits best. */
     VEC(SampleFinding) functions;
     VEC(SampleUnmatched) unmatched; /* By falling samples. */
     /* Of all the functions, and as lost those of the unmatched entries that are not declared. */

@@ -1,10 +1,14 @@
 #include "matcher/stale/account.h"
 #include "matcher/stale/audit_parts.h"
 
+/* The functions of one name. The profile has a single entry for them all. */
+typedef VEC(Account) Namesakes;
+
 typedef struct {
     Arena *arena;
     const SampleAudit *audit;
-    IdMap accounts;  /* By the key of the profile's name. */
+    const SampleModuleFit *const *modules;
+    IdMap namesakes; /* By the key of the profile's name. */
     IdMap unmatched; /* By that key plus the kind of absence. */
 } Ledger;
 
@@ -31,15 +35,65 @@ static bool fits_better(const FunctionFit *a, const FunctionFit *b)
     return member_is_imported(b->member) && !member_is_imported(a->member);
 }
 
+static Account *find_account(Namesakes namesakes, uint64_t origin)
+{
+    vec_each (account, &namesakes)
+        if (account->origin == origin)
+            return account;
+    return NULL;
+}
+
 static void offer_fit(Ledger *ledger, const FunctionFit *fit, size_t module)
 {
     IdEntry *entry =
-        idmap_insert(ledger->arena, &ledger->accounts, key_of(ledger, fit->record), NULL);
+        idmap_insert(ledger->arena, &ledger->namesakes, key_of(ledger, fit->record), NULL);
     if (!entry->value)
-        entry->value = NEW(ledger->arena, Account);
-    Account *account = entry->value;
-    if (!account->fit || fits_better(fit, account->fit))
-        *account = (Account){fit, module};
+        entry->value = NEW(ledger->arena, Namesakes);
+    Namesakes *namesakes = entry->value;
+    Account offered = {fit, module, audit_origin(fit->member->ir->subprogram)};
+    Account *account = find_account(*namesakes, offered.origin);
+    if (!account)
+        vec_push(ledger->arena, namesakes, offered);
+    else if (fits_better(fit, account->fit))
+        *account = offered;
+}
+
+/* The definitions that the record may be of. For an inlinee, its host's module knows which. */
+static Namesakes candidates_for(Ledger *ledger, const SampleRecord *record, const Account *host)
+{
+    const Namesakes *all = idmap_get(&ledger->namesakes, key_of(ledger, record));
+    if (!all)
+        return (Namesakes){0};
+    const IdEntry *origin =
+        host ? idmap_find(&ledger->modules[host->module]->origins, key_of(ledger, record)) : NULL;
+    Account *meant = origin ? find_account(*all, origin->number) : NULL;
+    if (origin && !meant)
+        vec_each (account, all)
+            account->shares_entry = true;
+    return origin ? (Namesakes){meant, meant != NULL} : *all;
+}
+
+static size_t count_misfits(const FunctionFit *fit, const SampleRecord *record)
+{
+    size_t misfits = 0;
+    vec_each (line, &record->lines)
+        misfits += fit_line(fit, record, line) != FATE_FRESH;
+    vec_each (inlinee, &record->inlinees)
+        misfits += fit_inlinee(fit, record, inlinee) != FATE_FRESH;
+    return misfits;
+}
+
+static Account *likeliest(Namesakes candidates, const SampleRecord *record)
+{
+    Account *best = candidates.items;
+    size_t fewest = SIZE_MAX;
+    for (size_t i = 0; candidates.len > 1 && i < candidates.len; i++) {
+        size_t misfits = count_misfits(candidates.items[i].fit, record);
+        if (misfits < fewest)
+            best = &candidates.items[i];
+        fewest = MIN_OF(fewest, misfits);
+    }
+    return best;
 }
 
 /* A function whose instances differ in their checksums can have two entries. */
@@ -69,12 +123,13 @@ static SampleAbsence absence_of(const Ledger *ledger, const SampleRecord *record
     const SampleAudit *audit = ledger->audit;
     if (!idmap_find(&audit->names, key_of(ledger, record)))
         return SAMPLE_ABSENT;
-    const IrProbeDescriptor *descriptor =
-        audit->profile.traits.probe_based
-            ? idmap_get(&audit->descriptors, sample_name_guid(record->name))
-            : NULL;
-    return descriptor && descriptor->checksum != record->checksum ? SAMPLE_OUTDATED
-                                                                  : SAMPLE_DECLARED;
+    if (!audit->profile.traits.probe_based)
+        return SAMPLE_DECLARED;
+    uint64_t guid = sample_name_guid(record->name);
+    return idmap_find(&audit->descriptors, guid) &&
+                   !idmap_find(&audit->checksums, audit_checksum_key(guid, record->checksum))
+               ? SAMPLE_OUTDATED
+               : SAMPLE_DECLARED;
 }
 
 /* An inlinee that still exists but has no definition left counts for the function it lies in. */
@@ -84,10 +139,9 @@ static Instance hosted_instance(Account *host, bool is_stale, InlinePath path)
     return (Instance){host, .at_best = is_stale ? FATE_LOST : path.fate, path};
 }
 
-static Instance instance_of(Ledger *ledger, const SampleRecord *record, Account *host,
-                            InlinePath path)
+static Instance instance_of(Ledger *ledger, Account *account, const SampleRecord *record,
+                            Account *host, InlinePath path)
 {
-    Account *account = idmap_get(&ledger->accounts, key_of(ledger, record));
     if (account)
         return defined_instance(account, record, path);
     SampleAbsence absence = absence_of(ledger, record);
@@ -111,17 +165,52 @@ static void charge(const Instance *instance, Fate fate, uint64_t samples)
     saturate_add(&account->samples[MAX_OF(fate, instance->path.fate)], samples);
 }
 
+/* One site of a record: exactly one of the two is set. */
+typedef struct {
+    const SampleLine *line;
+    const SampleInlinee *inlinee;
+} Site;
+
+static Fate fate_in(const FunctionFit *fit, const SampleRecord *record, Site site)
+{
+    return site.line ? fit_line(fit, record, site.line) : fit_inlinee(fit, record, site.inlinee);
+}
+
+/* A call that the instance's definition lacks may be a namesake's, and `instance` then becomes that
+ * one's. */
+static Fate place_site(Instance *instance, Namesakes candidates, const SampleRecord *record,
+                       Site site)
+{
+    if (!instance->fit)
+        return instance->at_best;
+    Fate best = fate_in(instance->fit, record, site);
+    bool is_call = site.inlinee || site.line->targets.len > 0;
+    for (size_t i = 0; is_call && best != FATE_FRESH && i < candidates.len; i++) {
+        Account *other = &candidates.items[i];
+        Fate fate = other == instance->account ? best : fate_in(other->fit, record, site);
+        if (fate < best) {
+            *instance = defined_instance(other, record, instance->path);
+            best = fate;
+        }
+    }
+    return best;
+}
+
 static void charge_record(Ledger *ledger, const SampleRecord *record, Account *host,
                           InlinePath path)
 {
-    Instance instance = instance_of(ledger, record, host, path);
-    const FunctionFit *fit = instance.fit;
-    vec_each (line, &record->lines)
-        charge(&instance, fit ? fit_line(fit, record, line) : FATE_FRESH, line->count);
+    Namesakes candidates = candidates_for(ledger, record, host);
+    Instance whole = instance_of(ledger, likeliest(candidates, record), record, host, path);
+    vec_each (line, &record->lines) {
+        Instance instance = whole;
+        Fate fate = place_site(&instance, candidates, record, (Site){line});
+        charge(&instance, fate, line->count);
+    }
     vec_each (inlinee, &record->inlinees) {
         if (inlinee->record->attributes & SAMPLE_COPIED_INTO_BASE)
             continue;
-        Fate fate = fit ? fit_inlinee(fit, record, inlinee) : instance.at_best;
+        Instance instance = whole;
+        Fate fate = place_site(&instance, candidates, record, (Site){.inlinee = inlinee});
         charge_record(ledger, inlinee->record, instance.account,
                       fate > path.fate ? (InlinePath){fate, record->name} : path);
     }
@@ -130,9 +219,11 @@ static void charge_record(Ledger *ledger, const SampleRecord *record, Account *h
 static void list_functions(Ledger *ledger, const SampleModuleFit *module, SampleFindings *findings)
 {
     vec_each (fit, &module->functions) {
-        const Account *account = idmap_get(&ledger->accounts, key_of(ledger, fit->record));
+        const Namesakes *namesakes = idmap_get(&ledger->namesakes, key_of(ledger, fit->record));
+        Account *account = find_account(*namesakes, audit_origin(fit->member->ir->subprogram));
         if (account->fit != fit)
             continue;
+        account->shares_entry |= namesakes->len > 1;
         vec_push(ledger->arena, &findings->functions, account_finding(ledger->arena, account));
         for (Fate fate = 0; fate < FATE_COUNT; fate++)
             counts_add(&findings->samples, fate, account->samples[fate]);
@@ -160,7 +251,7 @@ static void list_unmatched(Ledger *ledger, SampleFindings *findings)
 SampleFindings sample_audit_conclude(Arena *arena, const SampleAudit *audit,
                                      const SampleModuleFit *const *fits, size_t count)
 {
-    Ledger ledger = {arena, audit};
+    Ledger ledger = {arena, audit, fits};
     for (size_t module = 0; module < count; module++)
         vec_each (fit, &fits[module]->functions)
             offer_fit(&ledger, fit, module);
