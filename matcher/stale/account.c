@@ -102,6 +102,9 @@ SampleFinding account_finding(Arena *arena, const Account *account)
     explain_rename(&member->rename, &reason);
     explain_sites(account, &reason);
     explain_inlining(account, &reason);
+    /* The flat record takes a site for found if any of its callees is. */
+    if (reason.len == 0 && finding.state != SAMPLE_RENAMED)
+        buf_add_c(&reason, "one of several calls at one site has changed");
     if (account->shares_entry)
         buf_add_c(next_clause(&reason), "another function of this name shares its entry");
     finding.reason = buf_str(&reason);

@@ -36,8 +36,9 @@ typedef struct {
 
 typedef enum {
     SAMPLE_ABSENT,
-    SAMPLE_OUTDATED, /* It is left only as an inlinee, and has another checksum. */
-    SAMPLE_DECLARED, /* A module declares it or has inlined it, so it could not be checked. */
+    SAMPLE_OUTDATED,  /* It is left only as an inlinee, and has another checksum. */
+    SAMPLE_CONFIRMED, /* It is left only as an inlinee, and has the same checksum. Never listed. */
+    SAMPLE_DECLARED,  /* A module declares it or has inlined it, so it could not be checked. */
 } SampleAbsence;
 
 /* A function of the profile that no definition took. */
@@ -52,7 +53,7 @@ typedef struct {
      * function, only that which fits best. */
     VEC(SampleFinding) functions;
     VEC(SampleUnmatched) unmatched; /* By falling samples. */
-    /* Of all the functions, and as lost those of the unmatched entries that are not declared. */
+    /* Of all the functions, and of the entries without a definition that could be checked. */
     SampleCounts samples;
 } SampleFindings;
 

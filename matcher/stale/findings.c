@@ -126,10 +126,9 @@ static SampleAbsence absence_of(const Ledger *ledger, const SampleRecord *record
     if (!audit->profile.traits.probe_based)
         return SAMPLE_DECLARED;
     uint64_t guid = sample_name_guid(record->name);
-    return idmap_find(&audit->descriptors, guid) &&
-                   !idmap_find(&audit->checksums, audit_checksum_key(guid, record->checksum))
-               ? SAMPLE_OUTDATED
-               : SAMPLE_DECLARED;
+    if (idmap_find(&audit->checksums, audit_checksum_key(guid, record->checksum)))
+        return SAMPLE_CONFIRMED;
+    return idmap_find(&audit->descriptors, guid) ? SAMPLE_OUTDATED : SAMPLE_DECLARED;
 }
 
 /* An inlinee that still exists but has no definition left counts for the function it lies in. */
@@ -140,15 +139,17 @@ static Instance hosted_instance(Account *host, bool is_stale, InlinePath path)
 }
 
 static Instance instance_of(Ledger *ledger, Account *account, const SampleRecord *record,
-                            Account *host, InlinePath path)
+                            Instance outer, InlinePath path)
 {
     if (account)
         return defined_instance(account, record, path);
     SampleAbsence absence = absence_of(ledger, record);
-    if (host && absence != SAMPLE_ABSENT)
-        return hosted_instance(host, absence == SAMPLE_OUTDATED, path);
+    if (outer.account && absence != SAMPLE_ABSENT)
+        return hosted_instance(outer.account, absence == SAMPLE_OUTDATED, path);
+    if (outer.at_best == FATE_LOST && absence != SAMPLE_ABSENT)
+        return outer;
     return (Instance){.unmatched = find_unmatched(ledger, record, absence),
-                      .at_best = absence == SAMPLE_DECLARED ? FATE_FRESH : FATE_LOST,
+                      .at_best = absence >= SAMPLE_CONFIRMED ? FATE_FRESH : FATE_LOST,
                       path};
 }
 
@@ -196,11 +197,11 @@ static Fate place_site(Instance *instance, Namesakes candidates, const SampleRec
     return best;
 }
 
-static void charge_record(Ledger *ledger, const SampleRecord *record, Account *host,
+static void charge_record(Ledger *ledger, const SampleRecord *record, Instance outer,
                           InlinePath path)
 {
-    Namesakes candidates = candidates_for(ledger, record, host);
-    Instance whole = instance_of(ledger, likeliest(candidates, record), record, host, path);
+    Namesakes candidates = candidates_for(ledger, record, outer.account);
+    Instance whole = instance_of(ledger, likeliest(candidates, record), record, outer, path);
     vec_each (line, &record->lines) {
         Instance instance = whole;
         Fate fate = place_site(&instance, candidates, record, (Site){line});
@@ -211,7 +212,7 @@ static void charge_record(Ledger *ledger, const SampleRecord *record, Account *h
             continue;
         Instance instance = whole;
         Fate fate = place_site(&instance, candidates, record, (Site){.inlinee = inlinee});
-        charge_record(ledger, inlinee->record, instance.account,
+        charge_record(ledger, inlinee->record, instance,
                       fate > path.fate ? (InlinePath){fate, record->name} : path);
     }
 }
@@ -241,9 +242,12 @@ static void list_unmatched(Ledger *ledger, SampleFindings *findings)
 {
     vec_each (entry, &ledger->unmatched) {
         const SampleUnmatched *unmatched = entry->value;
-        vec_push(ledger->arena, &findings->unmatched, *unmatched);
+        bool is_confirmed = unmatched->absence == SAMPLE_CONFIRMED;
+        if (!is_confirmed)
+            vec_push(ledger->arena, &findings->unmatched, *unmatched);
         if (unmatched->absence != SAMPLE_DECLARED)
-            counts_add(&findings->samples, FATE_LOST, unmatched->samples);
+            counts_add(&findings->samples, is_confirmed ? FATE_FRESH : FATE_LOST,
+                       unmatched->samples);
     }
     vec_sort(&findings->unmatched, most_samples_first);
 }
@@ -256,7 +260,7 @@ SampleFindings sample_audit_conclude(Arena *arena, const SampleAudit *audit,
         vec_each (fit, &fits[module]->functions)
             offer_fit(&ledger, fit, module);
     vec_each (record, &audit->profile.selection.records)
-        charge_record(&ledger, *record, NULL, (InlinePath){FATE_FRESH});
+        charge_record(&ledger, *record, (Instance){0}, (InlinePath){FATE_FRESH});
 
     SampleFindings findings = {0};
     for (size_t module = 0; module < count; module++)

@@ -101,10 +101,29 @@ Fate fit_line(const FunctionFit *fit, const SampleRecord *instance, const Sample
                         (Callees){line->targets.items, line->targets.len});
 }
 
-Fate fit_inlinee(const FunctionFit *fit, const SampleRecord *instance, const SampleInlinee *inlinee)
+static Fate fate_of_inlinee(const FunctionFit *fit, const SampleRecord *instance,
+                            const SampleInlinee *inlinee)
 {
     SampleTarget callee = {inlinee->record->name};
     return fate_of_site(fit, instance, inlinee->site, (Callees){&callee, 1});
+}
+
+/* A probe stands for one call. Where a profile has more inlinees at it, the optimiser cut their
+ * inline stacks short, and they belong to the one that fits. */
+Fate fit_inlinee(const FunctionFit *fit, const SampleRecord *instance, const SampleInlinee *inlinee)
+{
+    Fate best = fate_of_inlinee(fit, instance, inlinee);
+    if (best != FATE_LOST || !fit->profile->traits.probe_based)
+        return best;
+    const SampleInlinee *first = inlinee, *last = vec_last(&instance->inlinees);
+    while (first > instance->inlinees.items &&
+           sample_site_compare(first[-1].site, inlinee->site) == 0)
+        first--;
+    for (; first <= last && sample_site_compare(first->site, inlinee->site) == 0; first++) {
+        Fate fate = fate_of_inlinee(fit, instance, first);
+        best = MIN_OF(best, fate);
+    }
+    return best;
 }
 
 static Landing landing_at(const FunctionFit *fit, const Anchor *anchor, SampleSite place)
