@@ -221,7 +221,7 @@ def outcome(program, folder, case):
                               capture_output=True, timeout=10)
     except subprocess.TimeoutExpired:
         return None
-    messages = re.sub(rb"(?m)^.*: hint: .*\n", b"", done.stderr)
+    messages = re.sub(rb"(?m)^((?:\x1b\[0m)?).*: hint: .*\n", rb"\1", done.stderr)
     return messages + b"exit %d\n" % done.returncode if 0 <= done.returncode <= 2 else None
 
 
