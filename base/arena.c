@@ -87,15 +87,20 @@ static void start_small_block(Arena *arena, size_t needed)
     POISON(arena->next, arena->block_size);
 }
 
+/* madvise wants the start of a page. */
+static void advise(void *memory, size_t bytes, int advice)
+{
+    size_t lead = (uintptr_t)memory % (size_t)getpagesize();
+    madvise((char *)memory - lead, lead + bytes, advice);
+}
+
 /* Faulting a big file's buffer in by small pages takes longer than searching it. The advice covers
  * the block's whole mapping, since realloc cannot move one that has been split. */
 static void *allocate_large(size_t bytes)
 {
     char *memory = malloc(bytes);
-    if (memory && bytes >= HUGE_BYTES) {
-        size_t lead = (uintptr_t)memory % (size_t)getpagesize();
-        madvise(memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
-    }
+    if (memory && bytes >= HUGE_BYTES)
+        advise(memory, malloc_usable_size(memory), MADV_HUGEPAGE);
     return memory;
 }
 
@@ -149,9 +154,8 @@ void *arena_grow(Arena *arena, void *old, size_t old_bytes, size_t new_bytes)
 void arena_will_fill(void *memory, size_t bytes)
 {
     enum { POPULATE_WRITE = 23 }; /* Of Linux 5.14; older kernels refuse it, which does no harm. */
-    size_t lead = (uintptr_t)memory % (size_t)getpagesize();
     if (bytes >= WORTH_POPULATING_BYTES)
-        madvise((char *)memory - lead, lead + bytes, POPULATE_WRITE);
+        advise(memory, bytes, POPULATE_WRITE);
 }
 
 static void free_blocks_but(Arena *arena, const ArenaBlock *kept)

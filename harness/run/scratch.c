@@ -82,9 +82,11 @@ static int take_slot(Arena *arena, Str output, Claim *claim)
     int fd = open(lock.ptr, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (fd < 0)
         return errno;
-    bool is_taken = flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    claim->holder = is_taken ? MAP_FAILED : mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
-    int error = claim->holder == MAP_FAILED ? errno : 0;
+    int error = EWOULDBLOCK;
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+        claim->holder = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
+        error = claim->holder == MAP_FAILED ? errno : 0;
+    }
     close(fd);
     return error;
 }

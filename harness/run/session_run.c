@@ -40,10 +40,14 @@ static bool choose(Run *run, Tests candidates)
                       select->shard_number, select->shard_count, run->chosen.len, all);
     }
     /* What follows differs between machines, so it comes after the deal. */
-    if (select->filter_failed && run->chosen.len > 0 && !select_failed(&run->chosen) && gives_notes)
-        diag_note(&run->diag, NULL, (Str){0}, "no earlier run is on record, so every test runs");
-    if (select->filter_failed && run->chosen.len == 0 && gives_notes)
-        diag_note(&run->diag, NULL, (Str){0}, "no test failed when it last ran");
+    if (select->filter_failed) {
+        bool has_record = select_failed(&run->chosen);
+        if (gives_notes && run->chosen.len == 0)
+            diag_note(&run->diag, NULL, (Str){0}, "no test failed when it last ran");
+        else if (gives_notes && !has_record)
+            diag_note(&run->diag, NULL, (Str){0},
+                      "no earlier run is on record, so every test runs");
+    }
     select_order(&run->chosen, select->order);
     if (select->max_tests > 0)
         run->chosen.len = MIN_OF(run->chosen.len, select->max_tests);

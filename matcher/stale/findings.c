@@ -148,8 +148,9 @@ static Instance instance_of(Ledger *ledger, Account *account, const SampleRecord
         return hosted_instance(outer.account, absence == SAMPLE_OUTDATED, path);
     if (outer.at_best == FATE_LOST && absence != SAMPLE_ABSENT)
         return outer;
+    bool is_lost = absence == SAMPLE_ABSENT || absence == SAMPLE_OUTDATED;
     return (Instance){.unmatched = find_unmatched(ledger, record, absence),
-                      .at_best = absence >= SAMPLE_CONFIRMED ? FATE_FRESH : FATE_LOST,
+                      .at_best = is_lost ? FATE_LOST : FATE_FRESH,
                       path};
 }
 

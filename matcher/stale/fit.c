@@ -194,7 +194,8 @@ static void number_within_lines(Anchors anchors)
     }
 }
 
-static Anchors anchors_by_former_names(Arena *arena, const FitRules *rules, const Member *member)
+/* Renamed callees have the keys of their former names. */
+static Anchors anchors_of_member(Arena *arena, const FitRules *rules, const Member *member)
 {
     Anchors anchors = anchors_of_instructions(arena, rules->profile, member->ir);
     const IrLocations *inlinings = idmap_get(&rules->inlinings, (uintptr_t)member->ir->subprogram);
@@ -216,7 +217,7 @@ FunctionFit fit_function(Arena *arena, Arena *scratch, const FitRules *rules, co
     bool probe_based = rules->profile->traits.probe_based;
     FunctionFit fit = {rules->profile, member, flat_record,
                        .by_lines_alone = rules->by_lines_alone};
-    Anchors all = anchors_by_former_names(scratch, rules, member);
+    Anchors all = anchors_of_member(scratch, rules, member);
     fit.lacks_sites = probe_based ? !member->descriptor && all.len == 0 : !member->ir->subprogram;
     vec_reserve(arena, &fit.unmoved, all.len);
     vec_each (anchor, &all)
