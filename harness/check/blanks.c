@@ -1,6 +1,6 @@
 #include "harness/check/blanks.h"
 
-#include "harness/regex/lanes.h"
+#include "base/lanes.h"
 
 /* Sixteen bytes of text, with a bit for each byte that a test holds for. */
 typedef struct {

@@ -2,7 +2,7 @@
  */
 #ifndef HARNESS_CHECK_BREAKS_H
 #define HARNESS_CHECK_BREAKS_H
-#include "harness/regex/lanes.h"
+#include "base/lanes.h"
 
 /* Moves past the next break. False, with nothing moved, if there is none. */
 static inline bool breaks_skip(Str *text)

@@ -1,6 +1,6 @@
 #include "harness/check/lines.h"
 
-#include "harness/regex/lanes.h"
+#include "base/lanes.h"
 
 enum { BLOCK_BYTES = 2048 };
 

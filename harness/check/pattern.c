@@ -1,7 +1,7 @@
 #include "harness/check/pattern.h"
 
+#include "base/lanes.h"
 #include "harness/check/numeric.h"
-#include "harness/regex/lanes.h"
 
 typedef struct {
     CheckParser *parser;

@@ -1,6 +1,6 @@
 #include "harness/check/scan.h"
 
-#include "harness/regex/lanes.h"
+#include "base/lanes.h"
 
 static const Str default_prefixes[] = {{"CHECK", 5}};
 static const Str default_comment_prefixes[] = {{"COM", 3}, {"RUN", 3}};

@@ -1,6 +1,6 @@
 #include "harness/regex/literal.h"
 
-#include "harness/regex/lanes.h"
+#include "base/lanes.h"
 
 enum { CASE_BIT = 0x20, STRIDE = 4 * LANE_COUNT, COMPARED_PER_BYTE = 8, COMPARED_FREELY = 1024 };
 

@@ -1,7 +1,7 @@
 #include "matcher/ir/lexer.h"
 
 #include "base/buf.h"
-#include "matcher/ir/lanes.h"
+#include "base/lanes.h"
 
 /* clang-format off */
 static const bool word_bytes[256] = {
@@ -20,39 +20,28 @@ static bool is_word_byte(char byte)
 }
 
 /* How many of the bytes, from the first on, are in `word_bytes`. */
-static inline unsigned count_word_bytes(Bytes bytes)
+static inline unsigned count_word_bytes(Lanes bytes)
 {
-    Truths letters = (Bytes)((bytes | 0x20) - 'a') <= 'z' - 'a';
-    Truths numerals = ((Bytes)(bytes - '-') <= '9' - '-') & (bytes != '/');
-    Truths others = (bytes == '$') | (bytes == '_') | (bytes == '+') | (bytes == '\\');
-    return (unsigned)__builtin_ctz(~lanes_to_bits(letters | numerals | others));
+    Lanes letters = ((bytes | 0x20) >= 'a') & ((bytes | 0x20) <= 'z');
+    Lanes numerals = (bytes >= '-') & (bytes <= '9') & (bytes != '/');
+    Lanes others = (bytes == '$') | (bytes == '_') | (bytes == '+') | (bytes == '\\');
+    return (unsigned)__builtin_ctz(~lanes_mask(letters | numerals | others));
 }
 
 static inline const char *skip_word(const char *at, const char *end)
 {
     unsigned count;
     do {
-        count = count_word_bytes(lanes_load_until(at, end));
+        count = count_word_bytes(lanes_load_before(at, end));
         at += count;
-    } while (count == LANES);
+    } while (count == LANE_COUNT);
     return at;
-}
-
-static const char *find_line_end(const char *at, const char *end)
-{
-    for (; at < end; at += MIN_OF(end - at, LANES)) {
-        Bytes bytes = lanes_load_until(at, end);
-        unsigned line_ends = lanes_to_bits((bytes == '\n') | (bytes == '\r'));
-        if (line_ends)
-            return at + __builtin_ctz(line_ends);
-    }
-    return end;
 }
 
 const char *lexer_skip_comment(const char *at, const char *end)
 {
     if (*at == ';')
-        return find_line_end(at, end);
+        return lanes_find_either(at, end, '\n', '\r');
     if (*at == '/' && end - at > 1 && at[1] == '*') {
         const char *close = memmem(at + 2, (size_t)(end - at - 2), "*/", 2);
         at = close ? close + 2 : end;

@@ -1,14 +1,14 @@
 #include "matcher/ir/scan.h"
 
-#include "matcher/ir/lanes.h"
+#include "base/lanes.h"
 #include "matcher/ir/lexer.h"
 
 /* Square brackets differ from braces, and one parenthesis from the other, in a single bit. */
-static unsigned structural_bits(Bytes bytes)
+static unsigned structural_bits(Lanes bytes)
 {
-    Truths bracket = ((bytes | 1) == ')') | ((bytes | 0x20) == '{') | ((bytes | 0x20) == '}');
-    return lanes_to_bits(bracket | (bytes <= '\r') | (bytes == '"') | (bytes == ';') |
-                         (bytes == '/') | (bytes == '@'));
+    Lanes bracket = ((bytes | 1) == ')') | ((bytes | 0x20) == '{') | ((bytes | 0x20) == '}');
+    return lanes_mask(bracket | (bytes == '\n') | (bytes == '\r') | (bytes == '"') |
+                      (bytes == ';') | (bytes == '/') | (bytes == '@'));
 }
 
 typedef struct {
@@ -58,8 +58,8 @@ LineScan scan_line(const char *at, const char *end)
     scanner.result = (LineScan){0};
     scanner.depth = 0;
     while (at < end) {
-        const char *next = at + MIN_OF(end - at, LANES);
-        for (unsigned bits = structural_bits(lanes_load_until(at, end)); bits; bits &= bits - 1) {
+        const char *next = at + MIN_OF(end - at, LANE_COUNT);
+        for (unsigned bits = structural_bits(lanes_load_before(at, end)); bits; bits &= bits - 1) {
             const char *found = at + __builtin_ctz(bits), *after = visit(&scanner, found, end);
             if (!after)
                 return scanner.result;
@@ -76,15 +76,14 @@ LineScan scan_line(const char *at, const char *end)
 
 bool scan_contains(Str text, Str word)
 {
-    const unsigned char *wanted = (const unsigned char *)word.ptr;
-    const unsigned char first = wanted[0], middle = wanted[word.len / 2];
-    const unsigned char last = wanted[word.len - 1];
-    size_t offset = 0, window = word.len - 1 + LANES;
-    for (; offset + window <= text.len; offset += LANES) {
+    const Lanes first = lanes_of(word.ptr[0]), middle = lanes_of(word.ptr[word.len / 2]);
+    const Lanes last = lanes_of(word.ptr[word.len - 1]);
+    size_t offset = 0, window = word.len - 1 + LANE_COUNT;
+    for (; offset + window <= text.len; offset += LANE_COUNT) {
         const char *at = text.ptr + offset;
-        Truths likely = (lanes_load(at) == first) & (lanes_load(at + word.len / 2) == middle) &
-                        (lanes_load(at + word.len - 1) == last);
-        if (lanes_to_bits(likely) && str_contains((Str){at, window}, word))
+        Lanes likely = (lanes_load(at) == first) & (lanes_load(at + word.len / 2) == middle) &
+                       (lanes_load(at + word.len - 1) == last);
+        if (lanes_mask(likely) && str_contains((Str){at, window}, word))
             return true;
     }
     return str_contains(str_skip(text, offset), word);

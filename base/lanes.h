@@ -1,6 +1,6 @@
 /* Sixteen bytes at a time. Comparing Lanes gives all ones in each lane where the test holds. */
-#ifndef HARNESS_REGEX_LANES_H
-#define HARNESS_REGEX_LANES_H
+#ifndef BASE_LANES_H
+#define BASE_LANES_H
 #include "base/str.h"
 
 #include <endian.h>
