@@ -109,6 +109,13 @@ void diag_note(Diag *diag, const Source *source, Str at, const char *format, ...
     va_end(arguments);
 }
 
+bool diag_check_output(Diag *diag, Str output, Str input)
+{
+    return !file_output_replaces(output, input) ||
+           diag_fail(diag, "the output '%.*s' would replace the input '%.*s'", STR_ARG(output),
+                     STR_ARG(input));
+}
+
 void diag_flush(Diag *diag)
 {
     file_write_all(STDERR_FILENO, buf_str(&diag->text));

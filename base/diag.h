@@ -38,6 +38,10 @@ void diag_note(Diag *diag, const Source *source, Str at, const char *format, ...
 /* Adds "error: ..." and returns false. */
 #define diag_fail(diag, ...) diag_error((diag), NULL, (Str){0}, __VA_ARGS__)
 
+/* Fails if writing `output` would replace `input`; see `file_output_replaces`. An empty path, as of
+ * a flag that was not given, is no file. */
+bool diag_check_output(Diag *diag, Str output, Str input);
+
 /* Writes what has gathered to standard error and forgets the text. Not for workers. */
 void diag_flush(Diag *diag);
 #endif

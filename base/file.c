@@ -202,6 +202,15 @@ int file_check_replaceable(Str path)
     return replace(path, NULL);
 }
 
+bool file_output_replaces(Str output, Str input)
+{
+    struct stat written, read;
+    if (str_is(output, "-") || file_stat(output, &written) != 0 || !S_ISREG(written.st_mode))
+        return false;
+    int error = str_is(input, "-") ? fstat(STDIN_FILENO, &read) : file_stat(input, &read);
+    return !error && written.st_dev == read.st_dev && written.st_ino == read.st_ino;
+}
+
 int file_write_output(Str path, Str data)
 {
     return str_is(path, "-") ? file_write_all(STDOUT_FILENO, data) : file_replace(path, data);

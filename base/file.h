@@ -35,6 +35,9 @@ int file_replace(Str path, Str data);
 int file_write_output(Str path, Str data);
 /* Whether `file_replace` would be allowed, leaving nothing behind. */
 int file_check_replaceable(Str path);
+/* Whether writing `output` would replace `input`: both are one regular file, under any spelling or
+ * through any link. "-" is standard input as `input`, and replaces nothing as `output`. */
+bool file_output_replaces(Str output, Str input);
 
 /* These follow links. */
 int file_stat(Str path, struct stat *info);

@@ -36,6 +36,26 @@ static void a_place_that_cannot_be_written_is_known_beforehand(void **state)
     assert_int_equal(file_check_replaceable(folder), EISDIR);
 }
 
+static void an_output_replaces_an_input_under_any_name(void **state)
+{
+    Str folder = unit_scratch_folder(), input = path_join(test_arena, folder, STR("input")),
+        other = path_join(test_arena, folder, STR("other")),
+        soft = path_join(test_arena, folder, STR("soft")),
+        hard = path_join(test_arena, folder, STR("hard"));
+    assert_int_equal(file_replace(input, STR("x")), 0);
+    assert_false(file_output_replaces(other, input));
+    assert_int_equal(file_replace(other, STR("x")), 0);
+    assert_false(file_output_replaces(other, input));
+    assert_int_equal(symlink("input", soft.ptr), 0);
+    assert_int_equal(link(input.ptr, hard.ptr), 0);
+    assert_true(file_output_replaces(soft, input) && file_output_replaces(input, soft));
+    assert_true(file_output_replaces(hard, input));
+    assert_true(file_output_replaces(str_format(test_arena, "%s/./input", folder.ptr), input));
+    assert_false(file_output_replaces(STR("/dev/null"), STR("/dev/null")));
+    assert_false(file_output_replaces(STR("-"), STR("-")));
+    assert_false(file_output_replaces(input, STR("")));
+}
+
 static void removing_a_tree_never_follows_a_link(void **state)
 {
     Str folder = unit_scratch_folder(), kept = path_join(test_arena, folder, STR("kept")),
@@ -55,6 +75,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(replacing_keeps_the_mode_and_the_link_and_leaves_nothing_else),
         UNIT(a_place_that_cannot_be_written_is_known_beforehand),
+        UNIT(an_output_replaces_an_input_under_any_name),
         UNIT(removing_a_tree_never_follows_a_link),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
