@@ -2,8 +2,8 @@
 #include "matcher/cli/commands.h"
 #include "matcher/cli/opt_pipeline.h"
 #include "matcher/ir/reader.h"
+#include "matcher/loader/pass.h"
 #include "matcher/memprof/pass.h"
-#include "matcher/stale/pass.h"
 
 #include <regex.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* Matches one function's record against its calls, by LLVM's rules. */
 #ifndef MATCHER_MEMPROF_MATCH_H
 #define MATCHER_MEMPROF_MATCH_H
-#include "matcher/memprof/calls.h"
+#include "matcher/memprof/module_calls.h"
 #include "matcher/memprof/profile.h"
 
 /* A context of the record, or a call site from one of its inlined frames on. */

@@ -2,7 +2,7 @@
  * profile's contexts went through are aligned with those in the code, by their callees. */
 #ifndef MATCHER_MEMPROF_UNDRIFT_H
 #define MATCHER_MEMPROF_UNDRIFT_H
-#include "matcher/memprof/calls.h"
+#include "matcher/memprof/module_calls.h"
 #include "matcher/memprof/profile.h"
 
 /* The calls of each function, in source order. Threads may share it. */

@@ -6,7 +6,7 @@
 #include "matcher/report/program.h"
 #include "matcher/report/report.h"
 #include "matcher/sample/read.h"
-#include "matcher/stale/options.h"
+#include "matcher/stale/thresholds.h"
 
 #define REASON_NOT_DEFINED STR("no module defines it")
 #define REASON_ONLY_DECLARED STR("only declared; its code is elsewhere")

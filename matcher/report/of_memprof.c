@@ -1,4 +1,4 @@
-#include "matcher/memprof/fit.h"
+#include "matcher/audit/memprof_module.h"
 #include "matcher/memprof/match.h"
 #include "matcher/report/build.h"
 

@@ -1,5 +1,5 @@
+#include "matcher/audit/sample_audit.h"
 #include "matcher/report/build.h"
-#include "matcher/stale/audit.h"
 
 typedef struct {
     const SampleAudit *audit;

@@ -1,7 +1,7 @@
-/* The landmarks by which code and profile are aligned: calls and, in the code, block probes. */
+/* The places by which code and profile are aligned: calls and, in the code, block probes. */
 #ifndef MATCHER_STALE_ANCHORS_H
 #define MATCHER_STALE_ANCHORS_H
-#include "matcher/stale/loaded.h"
+#include "matcher/stale/loaded_profile.h"
 
 /* The callee of an indirect call, and of a site of the profile that has several. */
 #define ANCHOR_ANY_CALLEE STR("unknown.indirect.callee")

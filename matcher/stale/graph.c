@@ -36,9 +36,9 @@ static void take_component(Search *search, uint32_t first_number)
 {
     Nodes *pending = &search->pending;
     while (pending->len > 0 && search->marks[*vec_last(pending)].number >= first_number) {
-        uint32_t member = pending->items[--pending->len];
-        search->marks[member].is_placed = true;
-        vec_push(search->arena, &search->found.nodes, member);
+        uint32_t function = pending->items[--pending->len];
+        search->marks[function].is_placed = true;
+        vec_push(search->arena, &search->found.nodes, function);
     }
     vec_push(search->arena, &search->found.ends, (uint32_t)search->found.nodes.len);
 }

@@ -2,8 +2,8 @@
 #ifndef MATCHER_STALE_MATCH_H
 #define MATCHER_STALE_MATCH_H
 #include "matcher/sample/lookup.h"
-#include "matcher/stale/options.h"
-#include "matcher/stale/roster.h"
+#include "matcher/stale/function_table.h"
+#include "matcher/stale/thresholds.h"
 #include "matcher/stale/trace.h"
 
 typedef struct {
@@ -14,16 +14,16 @@ typedef struct {
 
 typedef enum { SITE_MATCHED, SITE_MISMATCHED, SITE_RECOVERED } SiteState;
 
-/* What became of a function's sites. Functions with one selected name share it, and it serves the
- * records of that name; so, as in LLVM, none serves the records of a renamed function. */
+/* What became of a function's sites. It is stored under the function's selected name and looked up
+ * by a record's name. So, as in LLVM, the records of a renamed function find none. */
 typedef struct {
     IdMap states; /* Of the profile's calls, for `sites_state`. */
     IdMap moves;  /* From the code's sites to the profile's, where they differ. */
 } FunctionSites;
 
-/* The renames are in the roster. */
+/* The renames are in the table. */
 typedef struct {
-    Roster *roster;
+    FunctionTable *table;
     MatchSettings settings;
     SampleRemapper *remapper; /* May be NULL. */
     IdMap sites;              /* For `match_sites`. */

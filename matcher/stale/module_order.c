@@ -1,5 +1,6 @@
-#include "matcher/stale/library.h"
-#include "matcher/stale/order.h"
+#include "matcher/stale/module_order.h"
+
+#include "matcher/stale/runtime_library.h"
 
 /* Gathers one list of distinct definitions after another. A stamp equal to `round` means "seen for
  * this list", which saves clearing the stamps. */
@@ -8,100 +9,100 @@ typedef struct {
     uint32_t round, *function_stamps, *constant_stamps;
     IrConstants stack;
     Nodes list;
-} Gatherer;
+} EdgeCollector;
 
-static void add_definition(Gatherer *gatherer, const IrFunction *function)
+static void add_definition(EdgeCollector *collector, const IrFunction *function)
 {
     if (!function || !function->is_definition ||
-        gatherer->function_stamps[function->index] == gatherer->round)
+        collector->function_stamps[function->index] == collector->round)
         return;
-    gatherer->function_stamps[function->index] = gatherer->round;
-    vec_push(gatherer->arena, &gatherer->list, (uint32_t)function->index);
+    collector->function_stamps[function->index] = collector->round;
+    vec_push(collector->arena, &collector->list, (uint32_t)function->index);
 }
 
-static void stack_unseen(Gatherer *gatherer, IrConstants constants)
+static void push_unseen(EdgeCollector *collector, IrConstants constants)
 {
     vec_each (constant, &constants) {
-        if (gatherer->constant_stamps[(*constant)->index] == gatherer->round)
+        if (collector->constant_stamps[(*constant)->index] == collector->round)
             continue;
-        gatherer->constant_stamps[(*constant)->index] = gatherer->round;
-        vec_push(gatherer->arena, &gatherer->stack, *constant);
+        collector->constant_stamps[(*constant)->index] = collector->round;
+        vec_push(collector->arena, &collector->stack, *constant);
     }
 }
 
 /* Last mention first, as in LLVM. */
-static void add_mentioned(Gatherer *gatherer, IrConstants constants)
+static void add_mentioned(EdgeCollector *collector, IrConstants constants)
 {
-    stack_unseen(gatherer, constants);
-    while (gatherer->stack.len > 0) {
-        const IrConstant *constant = gatherer->stack.items[--gatherer->stack.len];
+    push_unseen(collector, constants);
+    while (collector->stack.len > 0) {
+        const IrConstant *constant = collector->stack.items[--collector->stack.len];
         if (constant->function)
-            add_definition(gatherer, constant->function);
+            add_definition(collector, constant->function);
         else
-            stack_unseen(gatherer, constant->operands);
+            push_unseen(collector, constant->operands);
     }
 }
 
-static Nodes take_list(Gatherer *gatherer)
+static Nodes take_list(EdgeCollector *collector)
 {
-    Nodes list = {NEW_ARRAY(gatherer->arena, uint32_t, gatherer->list.len), gatherer->list.len};
+    Nodes list = {NEW_ARRAY(collector->arena, uint32_t, collector->list.len), collector->list.len};
     if (list.len > 0)
-        memcpy(list.items, gatherer->list.items, list.len * sizeof *list.items);
-    gatherer->list.len = 0;
-    gatherer->round++;
+        memcpy(list.items, collector->list.items, list.len * sizeof *list.items);
+    collector->list.len = 0;
+    collector->round++;
     return list;
 }
 
-static Nodes gather_roots(Gatherer *gatherer, const IrModule *module)
+static Nodes collect_roots(EdgeCollector *collector, const IrModule *module)
 {
     vec_each (function, &module->functions)
         if ((*function)->linkage != IR_LINKAGE_LOCAL)
-            add_definition(gatherer, *function);
+            add_definition(collector, *function);
     vec_each (target, &module->alias_targets)
-        add_definition(gatherer, (*target)->function);
-    add_mentioned(gatherer, module->initializers);
-    return take_list(gatherer);
+        add_definition(collector, (*target)->function);
+    add_mentioned(collector, module->initializers);
+    return take_list(collector);
 }
 
 /* A function's calls are the start of its references. */
-static void gather_edges(Gatherer *gatherer, const IrModule *module, Nodes *references,
-                         Nodes *calls)
+static void collect_edges(EdgeCollector *collector, const IrModule *module, Nodes *references,
+                          Nodes *calls)
 {
-    Nodes library = library_definitions(gatherer->arena, module);
+    Nodes library = library_definitions(collector->arena, module);
     for (size_t i = 0; i < module->functions.len; i++) {
         const IrFunction *function = module->functions.items[i];
         if (!function->is_definition)
             continue;
         vec_each (call, &function->calls)
-            add_definition(gatherer, call->callee);
-        calls[i].len = gatherer->list.len;
-        add_mentioned(gatherer, function->operands);
+            add_definition(collector, call->callee);
+        calls[i].len = collector->list.len;
+        add_mentioned(collector, function->operands);
         vec_each (index, &library)
-            add_definition(gatherer, module->functions.items[*index]);
-        references[i] = take_list(gatherer);
+            add_definition(collector, module->functions.items[*index]);
+        references[i] = take_list(collector);
         calls[i].items = references[i].items;
     }
 }
 
-Members order_by_module(Arena *arena, const Roster *roster)
+ModuleFunctions order_by_module(Arena *arena, const FunctionTable *table)
 {
-    const IrModule *module = roster->module;
+    const IrModule *module = table->module;
     size_t count = module->functions.len;
     Arena scratch = {0};
-    Gatherer gatherer = {&scratch, 1, NEW_ARRAY(&scratch, uint32_t, count),
-                         NEW_ARRAY(&scratch, uint32_t, module->constant_count)};
+    EdgeCollector collector = {&scratch, 1, NEW_ARRAY(&scratch, uint32_t, count),
+                               NEW_ARRAY(&scratch, uint32_t, module->constant_count)};
     Nodes *references = NEW_ARRAY(&scratch, Nodes, count);
     Nodes *calls = NEW_ARRAY(&scratch, Nodes, count);
-    gather_edges(&gatherer, module, references, calls);
+    collect_edges(&collector, module, references, calls);
 
     /* The second search splits each cycle of references into cycles of calls. */
-    Nodes nodes = gather_roots(&gatherer, module);
+    Nodes nodes = collect_roots(&collector, module);
     nodes = graph_components(&scratch, (Graph){references, count}, nodes, LAST_LEFT_FIRST).nodes;
     nodes = graph_components(&scratch, (Graph){calls, count}, nodes, LAST_LEFT_FIRST).nodes;
 
-    Members order = {0};
+    ModuleFunctions order = {0};
     for (size_t i = nodes.len; i-- > 0;)
-        vec_push(arena, &order, &roster->members.items[nodes.items[i]]);
+        vec_push(arena, &order, &table->functions.items[nodes.items[i]]);
     arena_free(&scratch);
     return order;
 }

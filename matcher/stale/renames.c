@@ -2,20 +2,20 @@
 
 #include "matcher/stale/names.h"
 
-typedef struct Party Party;
+typedef struct Candidate Candidate;
 
-/* Calls, and for each the party that its callee is, or NULL. */
+/* Calls, each with its callee as a rename candidate, or NULL if the callee is none. */
 typedef struct {
     Anchors anchors;
-    Party **parties;
-    bool has_parties;
+    Candidate **candidates;
+    bool has_candidates;
 } Calls;
 
 /* One side of a possible rename: a new function, or an unused name of the profile. */
-struct Party {
+struct Candidate {
     uint32_t id;
     SampleName name;
-    Member *member;             /* Of a new function. */
+    ModuleFunction *definition; /* Of a new function. */
     const SampleRecord *record; /* Of an unused name; may be NULL. */
     bool is_read_on_demand, has_been_read;
     Str base_name;
@@ -26,11 +26,11 @@ struct Party {
 
 struct Renames {
     Arena *arena;
-    Roster *roster;
+    FunctionTable *table;
     RenameRules rules;
-    IdMap new_functions, unused_names; /* Parties, by the key of their name. */
+    IdMap new_functions, unused_names; /* Candidates, by the key of their name. */
     IdMap verdicts;                    /* Whether a pair matches, by `pair_key`. */
-    uint32_t party_count;
+    uint32_t candidate_count;
 };
 
 typedef struct {
@@ -40,58 +40,58 @@ typedef struct {
 
 static const LoadedProfile *profile_of(const Renames *renames)
 {
-    return renames->roster->profile;
+    return renames->table->profile;
 }
 
-static Party *party_new(Renames *renames, SampleName name)
+static Candidate *candidate_new(Renames *renames, SampleName name)
 {
-    Party *party = NEW(renames->arena, Party);
-    *party =
-        (Party){renames->party_count++, name, .base_name = name_base(renames->arena, name.text)};
-    return party;
+    Candidate *candidate = NEW(renames->arena, Candidate);
+    *candidate = (Candidate){renames->candidate_count++, name,
+                             .base_name = name_base(renames->arena, name.text)};
+    return candidate;
 }
 
-static void note_if_new(Renames *renames, Member *member)
+static void note_if_new(Renames *renames, ModuleFunction *definition)
 {
     const LoadedProfile *profile = profile_of(renames);
-    if (!member->ir->is_definition || roster_own_record(renames->roster, member))
+    if (!definition->ir->is_definition || function_table_own_record(renames->table, definition))
         return;
-    uint64_t key = loaded_text_key(profile, member->selected_name);
+    uint64_t key = loaded_text_key(profile, definition->selected_name);
     if (idmap_find(&profile->mentioned, key))
         return;
-    trace_add(renames->rules.trace, (Step){STEP_NEW_FUNCTION, member->selected_name});
-    Party *party = party_new(renames, sample_name(member->ir->name));
-    party->member = member;
-    idmap_insert(renames->arena, &renames->new_functions, key, NULL)->value = party;
+    trace_add(renames->rules.trace, (Step){STEP_NEW_FUNCTION, definition->selected_name});
+    Candidate *candidate = candidate_new(renames, sample_name(definition->ir->name));
+    candidate->definition = definition;
+    idmap_insert(renames->arena, &renames->new_functions, key, NULL)->value = candidate;
 }
 
-Renames *renames_new(Arena *arena, Roster *roster, RenameRules rules)
+Renames *renames_new(Arena *arena, FunctionTable *table, RenameRules rules)
 {
     Renames *renames = NEW(arena, Renames);
-    *renames = (Renames){arena, roster, rules};
-    if (!roster->profile->hides_callees)
-        vec_each (member, &roster->members)
-            note_if_new(renames, member);
+    *renames = (Renames){arena, table, rules};
+    if (!table->profile->hides_callees)
+        vec_each (definition, &table->functions)
+            note_if_new(renames, definition);
     return renames;
 }
 
-static Party *unused_name_new(Renames *renames, SampleName name)
+static Candidate *unused_name_new(Renames *renames, SampleName name)
 {
-    Party *party = party_new(renames, name);
-    party->record = sample_find_function(&profile_of(renames)->flat, name);
-    if (!party->record && renames->rules.load_on_demand) {
-        party->record = sample_find_function(&profile_of(renames)->file->profile, name);
-        party->is_read_on_demand = party->record != NULL;
+    Candidate *candidate = candidate_new(renames, name);
+    candidate->record = sample_find_function(&profile_of(renames)->flat, name);
+    if (!candidate->record && renames->rules.load_on_demand) {
+        candidate->record = sample_find_function(&profile_of(renames)->file->profile, name);
+        candidate->is_read_on_demand = candidate->record != NULL;
     }
-    return party;
+    return candidate;
 }
 
-static Party *find_new_function(Renames *renames, const Anchor *call)
+static Candidate *find_new_function(Renames *renames, const Anchor *call)
 {
     return idmap_get(&renames->new_functions, call->key);
 }
 
-static Party *find_unused_name(Renames *renames, const Anchor *call)
+static Candidate *find_unused_name(Renames *renames, const Anchor *call)
 {
     if (idmap_find(renames->rules.taken, call->key))
         return NULL;
@@ -101,13 +101,13 @@ static Party *find_unused_name(Renames *renames, const Anchor *call)
     return entry->value;
 }
 
-static Calls find_parties(Renames *renames, Arena *arena, Anchors anchors,
-                          Party *(*find)(Renames *, const Anchor *))
+static Calls find_candidates(Renames *renames, Arena *arena, Anchors anchors,
+                             Candidate *(*find)(Renames *, const Anchor *))
 {
-    Calls calls = {anchors, NEW_ARRAY(arena, Party *, anchors.len)};
+    Calls calls = {anchors, NEW_ARRAY(arena, Candidate *, anchors.len)};
     for (size_t i = 0; i < anchors.len; i++) {
-        calls.parties[i] = find(renames, &anchors.items[i]);
-        calls.has_parties |= calls.parties[i] != NULL;
+        calls.candidates[i] = find(renames, &anchors.items[i]);
+        calls.has_candidates |= calls.candidates[i] != NULL;
     }
     return calls;
 }
@@ -117,26 +117,27 @@ static uint64_t callee_bit(const Anchor *call)
     return UINT64_C(1) << call->key % 64;
 }
 
-static void study_calls(Renames *renames, Party *party)
+static void collect_calls(Renames *renames, Candidate *candidate)
 {
-    if (party->has_calls)
+    if (candidate->has_calls)
         return;
-    party->has_calls = true;
+    candidate->has_calls = true;
     Arena *arena = renames->arena, scratch = {0};
-    if (party->member) {
-        Anchors all = anchors_of_instructions(&scratch, profile_of(renames), party->member->ir);
+    if (candidate->definition) {
+        Anchors all =
+            anchors_of_instructions(&scratch, profile_of(renames), candidate->definition->ir);
         Anchors calls = anchors_calls(arena, anchors_first_at_sites(&scratch, all));
-        party->calls = find_parties(renames, arena, calls, find_new_function);
+        candidate->calls = find_candidates(renames, arena, calls, find_new_function);
     } else {
-        Anchors calls = anchors_of_record(arena, profile_of(renames), party->record);
-        party->calls = find_parties(renames, arena, calls, find_unused_name);
+        Anchors calls = anchors_of_record(arena, profile_of(renames), candidate->record);
+        candidate->calls = find_candidates(renames, arena, calls, find_unused_name);
     }
     arena_free(&scratch);
-    vec_each (call, &party->calls.anchors)
-        party->callee_bits |= callee_bit(call);
+    vec_each (call, &candidate->calls.anchors)
+        candidate->callee_bits |= callee_bit(call);
 }
 
-static uint64_t pair_key(const Party *function, const Party *unused)
+static uint64_t pair_key(const Candidate *function, const Candidate *unused)
 {
     return (uint64_t)function->id << 32 | unused->id;
 }
@@ -150,8 +151,8 @@ static bool are_equal(void *context, size_t in_code, size_t in_profile)
 static bool are_equal_or_known(void *context, size_t in_code, size_t in_profile)
 {
     const Comparison *both = context;
-    const Party *function = both->code.parties[in_code];
-    const Party *unused = both->profile.parties[in_profile];
+    const Candidate *function = both->code.candidates[in_code];
+    const Candidate *unused = both->profile.candidates[in_profile];
     const IdEntry *verdict = function && unused
                                  ? idmap_find(&both->renames->verdicts, pair_key(function, unused))
                                  : NULL;
@@ -164,8 +165,8 @@ static AlignPairs align_calls(Arena *arena, Comparison both, AlignEqual *agree)
 }
 
 /* In single precision, since the threshold must fall where LLVM's does. */
-static float similarity_of(const Renames *renames, size_t pairs, const Party *function,
-                           const Party *unused)
+static float similarity_of(const Renames *renames, size_t pairs, const Candidate *function,
+                           const Candidate *unused)
 {
     size_t in_code = function->calls.anchors.len, in_profile = unused->calls.anchors.len;
     if (pairs == 0)
@@ -181,41 +182,43 @@ static bool is_similar_enough(const Renames *renames, float similarity)
 }
 
 /* Whether the calls could ever be similar enough, whatever renames are found later. */
-static bool has_prospects(const Renames *renames, const Party *function, const Party *unused)
+static bool could_be_similar(const Renames *renames, const Candidate *function,
+                             const Candidate *unused)
 {
     size_t pairs = 0;
     for (size_t i = 0; i < unused->calls.anchors.len; i++)
         pairs += (function->callee_bits & callee_bit(&unused->calls.anchors.items[i])) ||
-                 (function->calls.has_parties && unused->calls.parties[i]);
+                 (function->calls.has_candidates && unused->calls.candidates[i]);
     pairs = MIN_OF(pairs, function->calls.anchors.len);
     return is_similar_enough(renames, similarity_of(renames, pairs, function, unused));
 }
 
-static Step step_about(StepKind kind, const Party *function, const Party *unused)
+static Step step_about(StepKind kind, const Candidate *function, const Candidate *unused)
 {
     return (Step){kind, function->name.text, unused->name};
 }
 
-static void remember(Renames *renames, const Party *function, const Party *unused, bool matches)
+static void remember(Renames *renames, const Candidate *function, const Candidate *unused,
+                     bool matches)
 {
     idmap_insert(renames->arena, &renames->verdicts, pair_key(function, unused), NULL)->number =
         matches;
 }
 
-static Rename compare_calls(Renames *renames, Party *function, Party *unused)
+static Rename compare_calls(Renames *renames, Candidate *function, Candidate *unused)
 {
-    study_calls(renames, function);
-    study_calls(renames, unused);
+    collect_calls(renames, function);
+    collect_calls(renames, unused);
     if (MIN_OF(function->calls.anchors.len, unused->calls.anchors.len) <
             renames->rules.thresholds.min_calls ||
-        (!renames->rules.trace && !has_prospects(renames, function, unused)))
+        (!renames->rules.trace && !could_be_similar(renames, function, unused)))
         return (Rename){0};
 
     Arena scratch = {0};
     Comparison both = {renames, function->calls, unused->calls};
     size_t pairs = align_calls(&scratch, both, are_equal_or_known).len;
     arena_free(&scratch);
-    /* A later rename among the callees must not turn this verdict. */
+    /* A later rename among the callees must not change this result. */
     remember(renames, function, unused, false);
 
     Step step = step_about(STEP_SIMILARITY, function, unused);
@@ -226,29 +229,29 @@ static Rename compare_calls(Renames *renames, Party *function, Party *unused)
     return (Rename){RENAME_BY_CALLS, unused->name, step.similarity};
 }
 
-static void note_late_reading(Renames *renames, const Party *function, Party *unused)
+static void note_read_on_demand(Renames *renames, const Candidate *function, Candidate *unused)
 {
     trace_add(renames->rules.trace, step_about(STEP_READ_RECORD, function, unused));
     if (!unused->has_been_read)
-        vec_push(renames->arena, &renames->roster->late_records, unused->record);
+        vec_push(renames->arena, &renames->table->late_records, unused->record);
     unused->has_been_read = true;
 }
 
-static Rename compare_bodies(Renames *renames, Party *function, Party *unused)
+static Rename compare_bodies(Renames *renames, Candidate *function, Candidate *unused)
 {
-    const Member *member = function->member;
+    const ModuleFunction *definition = function->definition;
     if (unused->is_read_on_demand)
-        note_late_reading(renames, function, unused);
-    if (!unused->record || MIN_OF(member->ir->block_count, unused->record->lines.len) <
+        note_read_on_demand(renames, function, unused);
+    if (!unused->record || MIN_OF(definition->ir->block_count, unused->record->lines.len) <
                                renames->rules.thresholds.min_blocks)
         return (Rename){0};
-    if (!member->descriptor || member->descriptor->checksum != unused->record->checksum)
+    if (!definition->descriptor || definition->descriptor->checksum != unused->record->checksum)
         return compare_calls(renames, function, unused);
     trace_add(renames->rules.trace, step_about(STEP_SAME_CHECKSUM, function, unused));
     return (Rename){RENAME_BY_CHECKSUM, unused->name};
 }
 
-static Rename compare(Renames *renames, Party *function, Party *unused)
+static Rename compare(Renames *renames, Candidate *function, Candidate *unused)
 {
     if (function->base_name.len == 0 || !str_eq(function->base_name, unused->base_name))
         return compare_bodies(renames, function, unused);
@@ -260,7 +263,7 @@ static Rename compare(Renames *renames, Party *function, Party *unused)
 
 /* A caller with many new callees asks about most pairs of them. So a refusal that would come out
  * the same next time is not stored, unless that is needed to trace it only once. */
-static bool is_rename(Renames *renames, Party *function, Party *unused)
+static bool is_rename(Renames *renames, Candidate *function, Candidate *unused)
 {
     const IdEntry *verdict = idmap_find(&renames->verdicts, pair_key(function, unused));
     if (verdict)
@@ -270,7 +273,7 @@ static bool is_rename(Renames *renames, Party *function, Party *unused)
     if (matches || renames->rules.trace)
         remember(renames, function, unused, matches);
     if (matches) {
-        function->member->rename = rename;
+        function->definition->rename = rename;
         trace_add(renames->rules.trace, step_about(STEP_RENAME, function, unused));
     }
     return matches;
@@ -279,7 +282,8 @@ static bool is_rename(Renames *renames, Party *function, Party *unused)
 static bool are_equal_or_renamed(void *context, size_t in_code, size_t in_profile)
 {
     const Comparison *both = context;
-    Party *function = both->code.parties[in_code], *unused = both->profile.parties[in_profile];
+    Candidate *function = both->code.candidates[in_code],
+              *unused = both->profile.candidates[in_profile];
     return are_equal(context, in_code, in_profile) ||
            (function && unused && is_rename(both->renames, function, unused));
 }
@@ -288,19 +292,19 @@ AlignPairs renames_align(Renames *renames, Arena *arena, Anchors code_calls, Anc
 {
     Comparison both = {renames, {code_calls}, {profile_calls}};
     if (renames)
-        both.code = find_parties(renames, arena, code_calls, find_new_function);
-    if (!both.code.has_parties)
+        both.code = find_candidates(renames, arena, code_calls, find_new_function);
+    if (!both.code.has_candidates)
         return align_calls(arena, both, are_equal);
-    both.profile = find_parties(renames, arena, profile_calls, find_unused_name);
+    both.profile = find_candidates(renames, arena, profile_calls, find_unused_name);
     return align_calls(arena, both, are_equal_or_renamed);
 }
 
-const SampleRecord *renames_record(const Renames *renames, const Roster *roster,
-                                   const Member *member)
+const SampleRecord *renames_record(const Renames *renames, const FunctionTable *table,
+                                   const ModuleFunction *definition)
 {
-    if (!member_is_renamed(member))
-        return roster_own_record(roster, member);
-    uint64_t key = loaded_key(roster->profile, member->rename.from);
-    const Party *former = idmap_get(&renames->unused_names, key);
+    if (!function_is_renamed(definition))
+        return function_table_own_record(table, definition);
+    uint64_t key = loaded_key(table->profile, definition->rename.from);
+    const Candidate *former = idmap_get(&renames->unused_names, key);
     return former->record;
 }

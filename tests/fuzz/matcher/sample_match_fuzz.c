@@ -1,8 +1,8 @@
 /* Matching and auditing. The module ends at a form feed, and a profile follows. */
+#include "matcher/audit/sample_audit.h"
 #include "matcher/ir/reader.h"
-#include "matcher/stale/audit.h"
-#include "matcher/stale/loader.h"
-#include "matcher/stale/staleness.h"
+#include "matcher/loader/functions.h"
+#include "matcher/loader/staleness.h"
 
 static const SampleThresholds eager = {.max_calls = UINT32_MAX, .similarity_percent = 50};
 
