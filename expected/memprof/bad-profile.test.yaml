@@ -1,1 +1,0 @@
-error: profile.yaml: invalid instrumentation profile data (bad magic)
