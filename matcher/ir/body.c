@@ -3,7 +3,7 @@
 #include "matcher/ir/metadata.h"
 #include "matcher/ir/opcodes.h"
 #include "matcher/ir/scan.h"
-#include "matcher/ir/types.h"
+#include "matcher/ir/type_names.h"
 
 static const Opcode *opcode_at(const Parser *parser)
 {
@@ -43,7 +43,7 @@ static bool read_rest(Parser *parser, bool lists_operands, IrConstants *operands
     return ok;
 }
 
-/* A line without a global or a parenthesis holds no constant of interest and hides no call. */
+/* A line without a global or a parenthesis has no operand that matters and no call. */
 static bool skip_instruction(Parser *parser, const Opcode *opcode, IrFunction *function)
 {
     LineScan scan = scan_line(parser->token.text.ptr, parser->end);
@@ -60,17 +60,17 @@ static void add_call(Parser *parser, IrCall call, PendingCall pending)
     vec_push(parser->scratch, &parser->pending_calls, pending);
 }
 
-/* Takes a probe's call from its opcode to the end of its line. */
-static bool take_printed_probe(Parser *parser)
+/* Reads a probe's call from its opcode to the end of its line. */
+static bool read_probe_fast(Parser *parser)
 {
-    Printed text = parser_printed(parser);
+    TextCursor text = parser_cursor(parser);
     IrCall call = {.kind = IR_CALL_PROBE};
     PendingCall pending = {0};
-    if (!printed_take(&text, STR("call void @llvm.pseudoprobe(i64 ")) ||
-        !printed_skip_integer(&text) || !printed_take(&text, STR(", i64 ")) ||
-        !printed_take_number(&text, UINT32_MAX, &call.probe_id) ||
-        !printed_take(&text, STR(", i32 0, i64 -1), !dbg ")) ||
-        !metadata_take_printed_ref(&text, &pending.location) || !printed_at(&text, '\n'))
+    if (!cursor_take(&text, STR("call void @llvm.pseudoprobe(i64 ")) ||
+        !cursor_skip_integer(&text) || !cursor_take(&text, STR(", i64 ")) ||
+        !cursor_take_number(&text, UINT32_MAX, &call.probe_id) ||
+        !cursor_take(&text, STR(", i32 0, i64 -1), !dbg ")) ||
+        !metadata_read_ref_fast(&text, &pending.location) || !cursor_at(&text, '\n'))
         return false;
     parser->has_debug_info = true;
     add_call(parser, call, pending);
@@ -84,7 +84,7 @@ static bool read_probe(Parser *parser)
     PendingCall pending = {0};
     parser_advance(parser);
     if (!parser_expect(parser, '(') || !parser_skip_item(parser, ')', NULL) ||
-        !parser_expect(parser, ',') || !types_read(parser, NULL))
+        !parser_expect(parser, ',') || !type_name_read(parser, NULL))
         return false;
     while (parser_at(parser, TOKEN_WORD) && char_is_alpha(*parser->token.text.ptr))
         parser_advance(parser);
@@ -110,7 +110,7 @@ static bool skip_intrinsic_call(Parser *parser, IrFunction *function)
         return read_rest(parser, true, NULL, &(NodeRef){0});
     }
     parser_advance(parser);
-    return types_read_parameters(parser, &function->operands) &&
+    return type_name_read_parameters(parser, &function->operands) &&
            read_rest(parser, true, &function->operands, &(NodeRef){0});
 }
 
@@ -148,7 +148,7 @@ static bool read_callee(Parser *parser, const Global **named, IrConstants *menti
         return read_computed_callee(parser, mentioned);
     size_t call_type_end = parser->type.len;
     bool ok = parser_at(parser, '(') ? parser_enter(parser) : parser_expect(parser, '(');
-    ok = ok && types_read(parser, NULL) && read_callee(parser, named, mentioned) &&
+    ok = ok && type_name_read(parser, NULL) && read_callee(parser, named, mentioned) &&
          parser_skip_item(parser, ')', NULL) && parser_leave(parser, ')');
     parser->type.len = call_type_end;
     return ok;
@@ -162,14 +162,14 @@ static bool read_ordinary_call(Parser *parser, IrFunction *function, IrCallOpcod
     IrConstants mentioned = {0}, *operands = &function->operands;
     size_t written_type_end = parser->type.len;
     if (!read_callee(parser, &pending.callee, &mentioned) ||
-        !types_read_parameters(parser, operands))
+        !type_name_read_parameters(parser, operands))
         return false;
     if (is_whole_type)
         parser->type.len = written_type_end;
     if (!read_rest(parser, true, operands, &pending.location))
         return false;
     if (pending.callee) {
-        pending.type = types_intern(parser).ptr;
+        pending.type = type_name_intern(parser).ptr;
         pending.callee_operand = operands->len;
         vec_push(parser->arena, operands, &pending.callee->constant);
     }
@@ -184,12 +184,12 @@ static bool read_ordinary_call(Parser *parser, IrFunction *function, IrCallOpcod
 
 static bool read_call(Parser *parser, IrFunction *function, IrCallOpcode opcode)
 {
-    if (take_printed_probe(parser))
+    if (read_probe_fast(parser))
         return read_rest(parser, true, NULL, &(NodeRef){0});
     bool is_whole_type;
     parser->type.len = 0;
     parser_advance(parser);
-    if (!types_skip_prefix(parser) || !types_read(parser, &is_whole_type))
+    if (!type_name_skip_prefix(parser) || !type_name_read(parser, &is_whole_type))
         return false;
     Str callee = parser->token.text;
     if (str_is(callee, "@llvm.pseudoprobe"))
@@ -201,8 +201,8 @@ static bool read_call(Parser *parser, IrFunction *function, IrCallOpcode opcode)
 
 static bool skip_result(Parser *parser)
 {
-    Printed rest = {str_end(parser->token.text), parser->end};
-    bool has_sign = printed_take(&rest, STR(" = "));
+    TextCursor rest = {str_end(parser->token.text), parser->end};
+    bool has_sign = cursor_take(&rest, STR(" = "));
     parser_seek(parser, rest.at);
     return has_sign || parser_expect(parser, '=');
 }

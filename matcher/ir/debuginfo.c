@@ -4,21 +4,21 @@
 
 static const IrFile no_file;
 
-/* The fields that matter, of whichever kind of node. */
+/* The fields that matching needs, from any kind of node. */
 typedef struct {
     Str kind;
     NodeRef scope, inlined_at, file;
     uint32_t line, column, discriminator;
     Str name, linkage_name, directory;
-} Fields;
+} NodeFields;
 
 typedef VEC(Node *) Nodes;
 
-/* Chains are followed in loops, since real scopes nest thousands deep. These hold the nodes that
- * wait for the end of their chain, innermost first. */
+/* Chains are followed in loops, since real scopes nest thousands deep. The lists hold the nodes
+ * whose chain has not been followed to its end yet, innermost first. */
 typedef struct {
     Parser *parser;
-    Nodes open_scopes, open_locations;
+    Nodes pending_scopes, pending_locations;
 } Resolver;
 
 static bool read_optional_ref(Parser *parser, NodeRef *ref)
@@ -26,7 +26,7 @@ static bool read_optional_ref(Parser *parser, NodeRef *ref)
     return parser_accept_word(parser, "null") || metadata_read_ref(parser, ref);
 }
 
-static bool read_field(Parser *parser, Fields *fields)
+static bool read_field(Parser *parser, NodeFields *fields)
 {
     Str label = parser->token.text;
     if (!parser_accept(parser, TOKEN_LABEL))
@@ -52,48 +52,47 @@ static bool read_field(Parser *parser, Fields *fields)
     return parser_skip_item(parser, ')', NULL);
 }
 
-static bool take_printed_field(Printed *text, Fields *fields)
+static bool read_field_fast(TextCursor *text, NodeFields *fields)
 {
-    if (printed_take(text, STR("line: ")))
-        return printed_take_number(text, UINT32_MAX, &fields->line);
-    if (printed_take(text, STR("column: ")))
-        return printed_take_number(text, UINT16_MAX, &fields->column);
-    if (printed_take(text, STR("scope: ")))
-        return metadata_take_printed_ref(text, &fields->scope);
-    if (printed_take(text, STR("file: ")))
-        return metadata_take_printed_ref(text, &fields->file);
-    if (printed_take(text, STR("inlinedAt: ")))
-        return metadata_take_printed_ref(text, &fields->inlined_at);
-    if (printed_take(text, STR("discriminator: ")))
-        return printed_take_number(text, UINT32_MAX, &fields->discriminator);
-    return (printed_take(text, STR("atomGroup: ")) || printed_take(text, STR("atomRank: "))) &&
-           printed_skip_integer(text);
+    if (cursor_take(text, STR("line: ")))
+        return cursor_take_number(text, UINT32_MAX, &fields->line);
+    if (cursor_take(text, STR("column: ")))
+        return cursor_take_number(text, UINT16_MAX, &fields->column);
+    if (cursor_take(text, STR("scope: ")))
+        return metadata_read_ref_fast(text, &fields->scope);
+    if (cursor_take(text, STR("file: ")))
+        return metadata_read_ref_fast(text, &fields->file);
+    if (cursor_take(text, STR("inlinedAt: ")))
+        return metadata_read_ref_fast(text, &fields->inlined_at);
+    if (cursor_take(text, STR("discriminator: ")))
+        return cursor_take_number(text, UINT32_MAX, &fields->discriminator);
+    return (cursor_take(text, STR("atomGroup: ")) || cursor_take(text, STR("atomRank: "))) &&
+           cursor_skip_integer(text);
 }
 
 /* Locations and blocks, which are most of the nodes that are read, hold nothing but numbers. */
-static bool take_printed_fields(Printed text, Fields *fields)
+static bool read_fields_fast(TextCursor text, NodeFields *fields)
 {
-    printed_take(&text, STR("distinct "));
+    cursor_take(&text, STR("distinct "));
     const char *kind = text.at;
-    if (!printed_take(&text, STR("!DILocation(")) &&
-        !printed_take(&text, STR("!DILexicalBlock(")) &&
-        !printed_take(&text, STR("!DILexicalBlockFile(")))
+    if (!cursor_take(&text, STR("!DILocation(")) && !cursor_take(&text, STR("!DILexicalBlock(")) &&
+        !cursor_take(&text, STR("!DILexicalBlockFile(")))
         return false;
-    *fields = (Fields){str_between(kind, text.at - 1)};
+    *fields = (NodeFields){str_between(kind, text.at - 1)};
     do {
-        if (!take_printed_field(&text, fields))
+        if (!read_field_fast(&text, fields))
             return false;
-    } while (printed_take(&text, STR(", ")));
-    return printed_at(&text, ')');
+    } while (cursor_take(&text, STR(", ")));
+    return cursor_at(&text, ')');
 }
 
 /* Leaves the kind empty for a node that has no fields. */
-static bool read_fields(Parser *parser, const Node *node, Fields *fields)
+static bool read_fields(Parser *parser, const Node *node, NodeFields *fields)
 {
-    if (take_printed_fields(metadata_printed(parser, node), fields))
+    if (read_fields_fast(metadata_cursor(parser, node), fields))
         return true;
-    *fields = (Fields){0};
-    metadata_open(parser, node);
+    *fields = (NodeFields){0};
+    metadata_seek(parser, node);
     Str kind = parser->token.text;
     if (!parser_accept(parser, TOKEN_NODE_NAME))
         return true;
@@ -115,7 +114,7 @@ static bool wrong_node(Parser *parser, NodeRef ref, const Node *node, const char
     return parser_error(parser, text, "'%.*s' is not %s", STR_ARG(text), wanted);
 }
 
-static bool lacks_scope(Parser *parser, const Fields *fields)
+static bool lacks_scope(Parser *parser, const NodeFields *fields)
 {
     return parser_error(parser, fields->kind, "missing required field 'scope'");
 }
@@ -125,7 +124,7 @@ static bool resolve_file(Parser *parser, NodeRef ref, const IrFile **file)
     *file = &no_file;
     if (!ref.at)
         return true;
-    Fields fields;
+    NodeFields fields;
     Node *node = metadata_node(parser, ref);
     if (!node || (node->state == NODE_UNREAD && !read_fields(parser, node, &fields)))
         return false;
@@ -138,11 +137,11 @@ static bool resolve_file(Parser *parser, NodeRef ref, const IrFile **file)
     return node->state == NODE_FILE || wrong_node(parser, ref, node, "a DIFile");
 }
 
-/* Reads one scope. Unless it is a subprogram, leaves it open and points `ref` at its parent. */
-static bool open_scope(Resolver *resolver, Node *node, NodeRef *ref)
+/* Reads one scope. Unless it is a subprogram, leaves it pending and points `ref` at its parent. */
+static bool read_scope(Resolver *resolver, Node *node, NodeRef *ref)
 {
     Parser *parser = resolver->parser;
-    Fields fields;
+    NodeFields fields;
     IrScope *scope = NEW(parser->arena, IrScope);
     if (!read_fields(parser, node, &fields) || !resolve_file(parser, fields.file, &scope->file))
         return false;
@@ -156,7 +155,7 @@ static bool open_scope(Resolver *resolver, Node *node, NodeRef *ref)
         if (!fields.scope.at)
             return lacks_scope(parser, &fields);
         scope->discriminator = fields.discriminator;
-        vec_push(parser->scratch, &resolver->open_scopes, node);
+        vec_push(parser->scratch, &resolver->pending_scopes, node);
         *ref = fields.scope;
     } else {
         return wrong_node(parser, *ref, node, "a subprogram or a lexical block");
@@ -168,10 +167,10 @@ static bool open_scope(Resolver *resolver, Node *node, NodeRef *ref)
 
 static bool resolve_scope(Resolver *resolver, NodeRef ref, const IrScope **scope)
 {
-    Nodes *open = &resolver->open_scopes;
+    Nodes *pending = &resolver->pending_scopes;
     Node *node = metadata_node(resolver->parser, ref);
     while (node && node->state == NODE_UNREAD) {
-        if (!open_scope(resolver, node, &ref))
+        if (!read_scope(resolver, node, &ref))
             return false;
         if (node->state == NODE_BEING_READ)
             node = metadata_node(resolver->parser, ref);
@@ -180,8 +179,8 @@ static bool resolve_scope(Resolver *resolver, NodeRef ref, const IrScope **scope
         return false;
     if (node->state != NODE_SCOPE)
         return wrong_node(resolver->parser, ref, node, "a subprogram or a lexical block");
-    for (*scope = node->value; open->len > 0; open->len--) {
-        Node *inner = *vec_last(open);
+    for (*scope = node->value; pending->len > 0; pending->len--) {
+        Node *inner = *vec_last(pending);
         ((IrScope *)inner->value)->subprogram = (*scope)->subprogram;
         inner->state = NODE_SCOPE;
         *scope = inner->value;
@@ -189,11 +188,11 @@ static bool resolve_scope(Resolver *resolver, NodeRef ref, const IrScope **scope
     return true;
 }
 
-/* Reads one location, leaves it open, and points `ref` at where it is inlined, if anywhere. */
-static bool open_location(Resolver *resolver, Node *node, NodeRef *ref)
+/* Reads one location, leaves it pending, and points `ref` at where it is inlined, if anywhere. */
+static bool read_location(Resolver *resolver, Node *node, NodeRef *ref)
 {
     Parser *parser = resolver->parser;
-    Fields fields;
+    NodeFields fields;
     if (!read_fields(parser, node, &fields))
         return false;
     if (!str_is(fields.kind, "!DILocation"))
@@ -203,21 +202,21 @@ static bool open_location(Resolver *resolver, Node *node, NodeRef *ref)
     IrLocation *location = node->value = NEW(parser->arena, IrLocation);
     *location = (IrLocation){.line = fields.line, .column = fields.column};
     node->state = NODE_BEING_READ;
-    vec_push(parser->scratch, &resolver->open_locations, node);
+    vec_push(parser->scratch, &resolver->pending_locations, node);
     *ref = fields.inlined_at;
     return resolve_scope(resolver, fields.scope, &location->scope);
 }
 
-/* Links the open locations, the outermost of them to `outer`, and gives the innermost. */
-static bool close_locations(Resolver *resolver, NodeRef start, const Node *outer,
-                            const IrLocation **location)
+/* Links the pending locations, the outermost of them to `outer`, and gives the innermost. */
+static bool link_locations(Resolver *resolver, NodeRef start, const Node *outer,
+                           const IrLocation **location)
 {
-    Nodes *open = &resolver->open_locations;
-    if (outer->frames + open->len > IR_MAX_INLINE_FRAMES)
+    Nodes *pending = &resolver->pending_locations;
+    if (outer->frames + pending->len > IR_MAX_INLINE_FRAMES)
         return parser_error(resolver->parser, metadata_ref_text(resolver->parser, start),
                             "this location has more than %d inline frames", IR_MAX_INLINE_FRAMES);
-    for (; open->len > 0; open->len--) {
-        Node *inner = *vec_last(open);
+    for (; pending->len > 0; pending->len--) {
+        Node *inner = *vec_last(pending);
         ((IrLocation *)inner->value)->inlined_at = outer->value;
         inner->frames = (uint16_t)(outer->frames + 1);
         inner->state = NODE_LOCATION;
@@ -234,13 +233,13 @@ static bool resolve_location(Resolver *resolver, NodeRef start, const IrLocation
         if (!node)
             return false;
         if (node->state == NODE_LOCATION)
-            return close_locations(resolver, start, node, location);
+            return link_locations(resolver, start, node, location);
         if (node->state != NODE_UNREAD)
             return wrong_node(resolver->parser, ref, node, "a DILocation");
-        if (!open_location(resolver, node, &ref))
+        if (!read_location(resolver, node, &ref))
             return false;
     }
-    return close_locations(resolver, start, &(Node){0}, location);
+    return link_locations(resolver, start, &(Node){0}, location);
 }
 
 bool debuginfo_resolve(Parser *parser)
@@ -263,9 +262,9 @@ bool debuginfo_resolve(Parser *parser)
 
 static bool is_location(const Parser *parser, const Node *node)
 {
-    Printed text = metadata_printed(parser, node);
-    printed_take(&text, STR("distinct "));
-    return node->offset && printed_take(&text, STR("!DILocation("));
+    TextCursor text = metadata_cursor(parser, node);
+    cursor_take(&text, STR("distinct "));
+    return node->offset && cursor_take(&text, STR("!DILocation("));
 }
 
 static void add_inlinings(Parser *parser, IdMap *seen, const IrLocation *frame)
@@ -288,11 +287,11 @@ bool debuginfo_find_inlinings(Parser *parser)
         if (!is_location(parser, node))
             continue;
         const IrLocation *frame = NULL;
-        if (!resolve_location(&resolver, (NodeRef){metadata_printed(parser, node).at, id}, &frame))
+        if (!resolve_location(&resolver, (NodeRef){metadata_cursor(parser, node).at, id}, &frame))
             return false;
         add_inlinings(parser, &seen, frame);
     }
-    /* Written by hand, a call's location need not have a number. */
+    /* In handwritten IR, a call's location may be written in place and have no number. */
     vec_each (call, &parser->calls)
         add_inlinings(parser, &seen, call->location);
     return true;

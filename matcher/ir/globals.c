@@ -2,7 +2,7 @@
 
 #include "matcher/ir/body.h"
 #include "matcher/ir/metadata.h"
-#include "matcher/ir/types.h"
+#include "matcher/ir/type_names.h"
 
 static IrLinkage linkage_at(const Parser *parser)
 {
@@ -15,7 +15,7 @@ static IrLinkage linkage_at(const Parser *parser)
     return is_shared ? IR_LINKAGE_SHARED : IR_LINKAGE_EXTERNAL;
 }
 
-/* Passes the global's name. */
+/* Skips the global's name. */
 static Global *define_global(Parser *parser)
 {
     if (!parser_at(parser, TOKEN_GLOBAL)) {
@@ -46,7 +46,8 @@ bool globals_read_variable(Parser *parser)
         return false;
     IrLinkage linkage = linkage_at(parser);
     while (!at_variable_kind(parser)) {
-        if (types_at_start(parser) || !(parser_at(parser, TOKEN_WORD) || parser_at(parser, '(')))
+        if (type_name_at_start(parser) ||
+            !(parser_at(parser, TOKEN_WORD) || parser_at(parser, '(')))
             return parser_expected(parser, "'global', 'constant', 'alias' or 'ifunc'");
         if (!parser_skip_value(parser, NULL))
             return false;
@@ -57,7 +58,7 @@ bool globals_read_variable(Parser *parser)
     else if (parser_at_word(parser, "ifunc"))
         roots = NULL;
     parser_advance(parser);
-    if (!types_at_start(parser))
+    if (!type_name_at_start(parser))
         return parser_expected(parser, "a type");
     if (!parser_skip_statement(parser, &global->constant.operands))
         return false;
@@ -66,7 +67,7 @@ bool globals_read_variable(Parser *parser)
     return true;
 }
 
-/* Reads one attribute, or passes a token that is none. */
+/* Reads one attribute, or skips a token that is none. */
 static bool read_attribute(Parser *parser, IrAttributes *attributes)
 {
     IrAttribute attribute = {.key = parser->token.text};
@@ -81,7 +82,7 @@ static bool read_attribute(Parser *parser, IrAttributes *attributes)
     return true;
 }
 
-/* Passes a "#N". As in LLVM, a group that is never defined is empty. */
+/* Skips a "#N". As in LLVM, a group that is never defined is empty. */
 static IrAttributes *read_group_id(Parser *parser)
 {
     uint32_t id;
@@ -112,7 +113,7 @@ bool globals_read_attribute_group(Parser *parser)
 /* The typed constant that follows "personality", "prefix" or "prologue" may start with a brace. */
 static bool skip_typed_constant(Parser *parser)
 {
-    return types_read(parser, NULL) && parser_skip_value(parser, NULL);
+    return type_name_read(parser, NULL) && parser_skip_value(parser, NULL);
 }
 
 /* Reads one of the things between a function's parameters and its body. */
@@ -153,15 +154,15 @@ static bool read_signature(Parser *parser, IrFunction *function)
     }
     function->linkage = linkage_at(parser);
     parser->type.len = 0;
-    if (!types_skip_prefix(parser) || !types_read(parser, NULL))
+    if (!type_name_skip_prefix(parser) || !type_name_read(parser, NULL))
         return false;
     Token name = parser->token;
     Global *global = define_global(parser);
-    if (!global || !types_read_parameters(parser, NULL))
+    if (!global || !type_name_read_parameters(parser, NULL))
         return false;
     global->constant.function = function;
     function->name = char_is_digit(name.text.ptr[1]) ? STR("") : token_value(parser->arena, &name);
-    function->type = types_intern(parser);
+    function->type = type_name_intern(parser);
     return true;
 }
 
@@ -188,9 +189,9 @@ bool globals_read_function(Parser *parser)
 static bool check_defined(Parser *parser, const Global *global)
 {
     /* LLVM declares intrinsics by itself. */
-    return global->is_defined || str_starts_with(global->first_mention, STR("@llvm.")) ||
-           parser_error(parser, global->first_mention, "use of undefined value '%.*s'",
-                        STR_ARG(global->first_mention));
+    return global->is_defined || str_starts_with(global->first_use, STR("@llvm.")) ||
+           parser_error(parser, global->first_use, "use of undefined value '%.*s'",
+                        STR_ARG(global->first_use));
 }
 
 bool globals_check_defined(Parser *parser)

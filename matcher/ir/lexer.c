@@ -8,7 +8,7 @@ static const bool word_bytes[256] = {
     ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true,
     ['$'] = true, ['.'] = true, ['_'] = true, ['-'] = true, ['+'] = true, ['\\'] = true,
 };
-/* With the space, the bytes that may start something other than a token. */
+/* The bytes, apart from the space, that may start white space or a comment. */
 static const bool gap_bytes[256] = {
     ['\t'] = true, ['\n'] = true, ['\r'] = true, [';'] = true, ['/'] = true,
 };

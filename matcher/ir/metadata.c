@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* No node takes fewer bytes than this, which bounds the numbers of a module without gaps. */
+/* A node takes at least this many bytes, so the size of the text bounds the number of nodes. */
 enum { LEAST_NODE_BYTES = 8 };
 
 static uint32_t offset_of(const Parser *parser, const char *at)
@@ -12,7 +12,7 @@ static uint32_t offset_of(const Parser *parser, const char *at)
     return (uint32_t)(at - parser->module->source.text.ptr);
 }
 
-static bool is_far(const Parser *parser, uint32_t id)
+static bool is_sparse(const Parser *parser, uint32_t id)
 {
     return id > parser->module->source.text.len / LEAST_NODE_BYTES;
 }
@@ -20,8 +20,8 @@ static bool is_far(const Parser *parser, uint32_t id)
 static Node *find_node(const Parser *parser, uint32_t id)
 {
     const Metadata *metadata = &parser->metadata;
-    if (is_far(parser, id))
-        return idmap_get(&metadata->far_nodes, id);
+    if (is_sparse(parser, id))
+        return idmap_get(&metadata->sparse_nodes, id);
     return id < metadata->by_id.len && metadata->by_id.items[id].offset ? &metadata->by_id.items[id]
                                                                         : NULL;
 }
@@ -31,10 +31,10 @@ static void add_node(Parser *parser, uint32_t id, Node node)
     Metadata *metadata = &parser->metadata;
     metadata->count++;
     parser->module->next_metadata = MAX_OF(parser->module->next_metadata, (uint64_t)id + 1);
-    if (is_far(parser, id)) {
-        Node *far = NEW(parser->scratch, Node);
-        *far = node;
-        idmap_insert(parser->scratch, &metadata->far_nodes, id, NULL)->value = far;
+    if (is_sparse(parser, id)) {
+        Node *stored = NEW(parser->scratch, Node);
+        *stored = node;
+        idmap_insert(parser->scratch, &metadata->sparse_nodes, id, NULL)->value = stored;
         return;
     }
     while (metadata->by_id.len <= id)
@@ -50,20 +50,20 @@ static bool at_node(const Parser *parser)
 }
 
 /* Indexes one node that fills its line and is followed by another statement about metadata. */
-static bool index_printed_node(Parser *parser, Printed *text)
+static bool index_node_fast(Parser *parser, TextCursor *text)
 {
     uint32_t id;
-    if (!printed_take(text, STR("!")) || !printed_take_number(text, UINT32_MAX, &id) ||
-        !printed_take(text, STR(" = ")) || find_node(parser, id))
+    if (!cursor_take(text, STR("!")) || !cursor_take_number(text, UINT32_MAX, &id) ||
+        !cursor_take(text, STR(" = ")) || find_node(parser, id))
         return false;
     Node node = {.offset = offset_of(parser, text->at)};
-    printed_take(text, STR("distinct "));
-    if (!printed_take(text, STR("!DI")) &&
-        !printed_take(&(Printed){text->at, text->end}, STR("!{")))
+    cursor_take(text, STR("distinct "));
+    if (!cursor_take(text, STR("!DI")) &&
+        !cursor_take(&(TextCursor){text->at, text->end}, STR("!{")))
         return false;
     text->at = scan_line(text->at, text->end).end;
     if (!text->at || (text->at[-1] != ')' && text->at[-1] != '}') ||
-        !printed_take(text, STR("\n")) || !printed_at(text, '!'))
+        !cursor_take(text, STR("\n")) || !cursor_at(text, '!'))
         return false;
     add_node(parser, id, node);
     return true;
@@ -72,7 +72,7 @@ static bool index_printed_node(Parser *parser, Printed *text)
 bool metadata_read_numbered(Parser *parser)
 {
     const char *unread = parser->token.text.ptr;
-    for (Printed text = parser_printed(parser); index_printed_node(parser, &text);)
+    for (TextCursor text = parser_cursor(parser); index_node_fast(parser, &text);)
         unread = text.at;
     if (unread != parser->token.text.ptr) {
         parser_seek(parser, unread);
@@ -103,10 +103,10 @@ bool metadata_read_ref(Parser *parser, NodeRef *ref)
     return parser_skip_value(parser, NULL);
 }
 
-bool metadata_take_printed_ref(Printed *text, NodeRef *ref)
+bool metadata_read_ref_fast(TextCursor *text, NodeRef *ref)
 {
     *ref = (NodeRef){.at = text->at};
-    return printed_take(text, STR("!")) && printed_take_number(text, UINT32_MAX, &ref->id);
+    return cursor_take(text, STR("!")) && cursor_take_number(text, UINT32_MAX, &ref->id);
 }
 
 bool metadata_read_attachment(Parser *parser, NodeRef *debug)
@@ -158,20 +158,19 @@ Node *metadata_node(Parser *parser, NodeRef ref)
     return node;
 }
 
-Printed metadata_printed(const Parser *parser, const Node *node)
+TextCursor metadata_cursor(const Parser *parser, const Node *node)
 {
-    return (Printed){parser->module->source.text.ptr + node->offset, parser->end};
+    return (TextCursor){parser->module->source.text.ptr + node->offset, parser->end};
 }
 
-void metadata_open(Parser *parser, const Node *node)
+void metadata_seek(Parser *parser, const Node *node)
 {
-    parser_seek(parser, metadata_printed(parser, node).at);
+    parser_seek(parser, metadata_cursor(parser, node).at);
     parser_accept_word(parser, "distinct");
 }
 
-/* LLVM numbers the nodes that it prints without gaps, each after its first mention. Such a text
- * can have lost nodes only at its end, and then it mentions the first number that is free,
- * unless it has lost them all, along with the named metadata that mentions !0. */
+/* Tells cheaply whether every reference has to be checked. LLVM numbers nodes without gaps, so a
+ * truncated module either has no nodes left or refers to the first number that is not defined. */
 static bool may_lack_nodes(Parser *parser)
 {
     const IrModule *module = parser->module;
@@ -181,7 +180,7 @@ static bool may_lack_nodes(Parser *parser)
     return scan_contains(module->source.text, first_free);
 }
 
-static bool check_mentions(Parser *parser)
+static bool check_node_references(Parser *parser)
 {
     parser_seek(parser, parser->module->source.text.ptr);
     while (!parser_at(parser, TOKEN_END)) {
@@ -198,10 +197,10 @@ typedef struct {
     Str string;
     uint64_t integer;
     bool is_string, is_integer;
-} Operand;
+} TupleOperand;
 
 /* Module flags and probe descriptors both have three operands. */
-enum { TRIPLE = 3 };
+enum { OPERANDS_READ = 3 };
 
 static bool read_integer(Str word, uint64_t *integer)
 {
@@ -213,9 +212,9 @@ static bool read_integer(Str word, uint64_t *integer)
     return true;
 }
 
-static bool read_operand(Parser *parser, Operand *operand)
+static bool read_operand(Parser *parser, TupleOperand *operand)
 {
-    *operand = (Operand){0};
+    *operand = (TupleOperand){0};
     if (parser_accept(parser, '!') && parser_at(parser, TOKEN_STRING))
         operand->is_string = parser_string(parser, &operand->string);
     else if (parser_accept(parser, TOKEN_WORD) && parser_at(parser, TOKEN_WORD))
@@ -223,15 +222,15 @@ static bool read_operand(Parser *parser, Operand *operand)
     return parser_skip_item(parser, '}', NULL);
 }
 
-/* Operands that the tuple lacks are neither strings nor integers. */
-static bool read_triple(Parser *parser, NodeRef ref, Operand operands[TRIPLE])
+/* If the tuple is shorter, the remaining operands are neither strings nor integers. */
+static bool read_first_operands(Parser *parser, NodeRef ref, TupleOperand operands[OPERANDS_READ])
 {
     const Node *node = metadata_node(parser, ref);
     if (!node)
         return false;
-    metadata_open(parser, node);
+    metadata_seek(parser, node);
     bool ok = parser_expect(parser, '!') && parser_expect(parser, '{');
-    for (size_t i = 0; ok && i < TRIPLE; i++) {
+    for (size_t i = 0; ok && i < OPERANDS_READ; i++) {
         ok = read_operand(parser, &operands[i]);
         parser_accept(parser, ',');
     }
@@ -240,8 +239,8 @@ static bool read_triple(Parser *parser, NodeRef ref, Operand operands[TRIPLE])
 
 static bool read_flag(Parser *parser, NodeRef ref)
 {
-    Operand operands[TRIPLE];
-    if (!read_triple(parser, ref, operands))
+    TupleOperand operands[OPERANDS_READ];
+    if (!read_first_operands(parser, ref, operands))
         return false;
     if (operands[1].is_string && operands[2].is_integer)
         strmap_insert(parser->arena, &parser->module->flags, operands[1].string, NULL)->number =
@@ -251,8 +250,8 @@ static bool read_flag(Parser *parser, NodeRef ref)
 
 static bool read_probe_descriptor(Parser *parser, NodeRef ref)
 {
-    Operand operands[TRIPLE];
-    if (!read_triple(parser, ref, operands))
+    TupleOperand operands[OPERANDS_READ];
+    if (!read_first_operands(parser, ref, operands))
         return false;
     if (!operands[0].is_integer || !operands[1].is_integer)
         return parser_error(parser, metadata_ref_text(parser, ref),
@@ -264,7 +263,7 @@ static bool read_probe_descriptor(Parser *parser, NodeRef ref)
 
 bool metadata_finish(Parser *parser)
 {
-    if (may_lack_nodes(parser) && !check_mentions(parser))
+    if (may_lack_nodes(parser) && !check_node_references(parser))
         return false;
     vec_each (ref, &parser->metadata.flags) {
         if (!read_flag(parser, *ref))

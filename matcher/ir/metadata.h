@@ -7,23 +7,23 @@
 bool metadata_read_numbered(Parser *parser);
 bool metadata_read_named(Parser *parser);
 
-/* Passes "!0", or a node written in place. */
+/* Skips "!0", or a node written in place. */
 bool metadata_read_ref(Parser *parser, NodeRef *ref);
-bool metadata_take_printed_ref(Printed *text, NodeRef *ref);
-/* Passes "!kind !0", and sets `debug` if the kind is dbg. */
+bool metadata_read_ref_fast(TextCursor *text, NodeRef *ref);
+/* Skips "!kind !0", and sets `debug` if the kind is dbg. */
 bool metadata_read_attachment(Parser *parser, NodeRef *debug);
 
-/* Once the whole text is read: reports a mention of a node that is missing, and reads the module
+/* Once the whole text is read: reports a reference to a missing node, and reads the module
  * flags and the probe descriptors. */
 bool metadata_finish(Parser *parser);
 
 /* The node's entry in the index, or a new one for a node written in place. Reports a node that is
  * missing, and returns NULL. */
 Node *metadata_node(Parser *parser, NodeRef ref);
-Printed metadata_printed(const Parser *parser, const Node *node);
+TextCursor metadata_cursor(const Parser *parser, const Node *node);
 /* Moves the parser to the node's text, past any "distinct". */
-void metadata_open(Parser *parser, const Node *node);
+void metadata_seek(Parser *parser, const Node *node);
 
-/* The mention's first token, for an error. */
+/* The reference's first token, for an error message. */
 Str metadata_ref_text(const Parser *parser, NodeRef ref);
 #endif

@@ -119,7 +119,7 @@ typedef struct {
     bool has_probe_descriptors; /* Whether !llvm.pseudo_probe_desc is there, even empty. */
     VEC(IrProbeDescriptor) probe_descriptors;
     StrMap flags;           /* The `number` of each module flag whose value is an integer. */
-    StrMap named_metadata;  /* Only the keys, without "!", mean anything. */
+    StrMap named_metadata;  /* A set of names, without their "!". */
     uint64_t next_metadata; /* One more than the highest `!N` defined. */
 } IrModule;
 

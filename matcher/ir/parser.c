@@ -28,9 +28,9 @@ bool parser_expect(Parser *parser, char punctuation)
 bool parser_number(Parser *parser, uint32_t most, uint32_t *number)
 {
     bool has_sigil = parser_at(parser, TOKEN_NODE_ID) || parser_at(parser, TOKEN_GROUP_ID);
-    Printed digits = parser_printed(parser);
+    TextCursor digits = parser_cursor(parser);
     digits.at += has_sigil;
-    if (!printed_take_number(&digits, most, number) || digits.at != str_end(parser->token.text))
+    if (!cursor_take_number(&digits, most, number) || digits.at != str_end(parser->token.text))
         return parser_expected(parser, str_format(parser->scratch, "a number up to %u", most).ptr);
     parser_advance(parser);
     return true;
@@ -88,7 +88,7 @@ Global *parser_global(Parser *parser)
     if (!*slot) {
         Global *global = *slot = NEW(parser->arena, Global);
         global->constant.index = parser->module->constant_count++;
-        global->first_mention = parser->token.text;
+        global->first_use = parser->token.text;
     }
     return *slot;
 }
@@ -101,7 +101,7 @@ static bool at_value(const Parser *parser)
     return kind == ',' || char_is_in((char)kind, "([{<=*!|^");
 }
 
-/* Passes a group, and gives its text. */
+/* Skips a bracketed group, and returns its text in `text`. */
 static bool skip_group(Parser *parser, IrConstants *constants, Str *text)
 {
     const char *start = parser->token.text.ptr;

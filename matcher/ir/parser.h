@@ -1,20 +1,20 @@
-/* The state and the steps that the parts of the IR reader share. A function that returns false
+/* The state and the helpers that the parts of the IR reader share. A function that returns false
  * has reported an error. The reader goes through the text once, noting only where each metadata
  * node is, and then reads the few nodes that calls and functions lead to. */
 #ifndef MATCHER_IR_PARSER_H
 #define MATCHER_IR_PARSER_H
+#include "matcher/ir/cursor.h"
 #include "matcher/ir/lexer.h"
 #include "matcher/ir/module.h"
-#include "matcher/ir/printed.h"
 
-/* Made when first mentioned, which may be before its definition. */
+/* A global is created at its first use, which may come before its definition. */
 typedef struct {
     IrConstant constant;
-    Str first_mention;
+    Str first_use;
     bool is_defined;
 } Global;
 
-/* A mention of a metadata node, or a node written in place. `at` is NULL for none. */
+/* A reference to a metadata node, or a node written in place. `at` is NULL for none. */
 typedef struct {
     const char *at;
     uint32_t id;
@@ -25,25 +25,25 @@ typedef enum { NODE_UNREAD, NODE_BEING_READ, NODE_LOCATION, NODE_SCOPE, NODE_FIL
 
 typedef struct {
     uint32_t offset; /* Of what follows the "=" in the text; 0 if the node is not defined. */
-    uint16_t frames; /* Of a location's chain. */
+    uint16_t frames; /* The length of a location's inline chain. */
     uint8_t state;
-    void *value; /* As `state` says. */
+    void *value; /* An IrLocation, IrScope or IrFile, depending on `state`. */
 } Node;
 
 typedef VEC(NodeRef) NodeRefs;
 
 typedef struct {
     VEC(Node) by_id;
-    IdMap far_nodes; /* Those numbered too high for an array of a size in keeping with the text. */
+    IdMap sparse_nodes; /* Nodes whose numbers are so high that `by_id` would outgrow the text. */
     size_t count;
     NodeRefs flags, probe_descriptors;
 } Metadata;
 
-/* What is left to settle about a call once all globals and nodes are known. */
+/* The parts of a call that can only be resolved once all globals and nodes are known. */
 typedef struct {
     NodeRef location;
     const Global *callee;
-    const char *type;      /* From `types_intern`. */
+    const char *type;      /* From `type_name_intern`. */
     size_t callee_operand; /* Where the callee is among the function's operands. */
 } PendingCall;
 
@@ -53,14 +53,14 @@ typedef struct {
 } PendingFunction;
 
 typedef struct {
-    Arena *arena, *scratch; /* The module's, and one that ends with the reading. */
+    Arena *arena, *scratch; /* `arena` holds the module; `scratch` is freed after reading. */
     IrModule *module;
     Diag *diag;
     const char *end;
-    Token token;    /* The next one. */
-    unsigned depth; /* Of the brackets being read. */
+    Token token;    /* The next token. */
+    unsigned depth; /* How many brackets are open. */
 
-    Buf type; /* The type being spelt. */
+    Buf type; /* The name of the type that is being read. */
     StrMap types, compounds;
     IdMap numbered_globals, attribute_groups;
     VEC(IrCall) calls; /* Of all functions. */
@@ -81,9 +81,9 @@ static inline void parser_advance(Parser *parser)
 }
 
 /* The text from the next token on. */
-static inline Printed parser_printed(const Parser *parser)
+static inline TextCursor parser_cursor(const Parser *parser)
 {
-    return (Printed){parser->token.text.ptr, parser->end};
+    return (TextCursor){parser->token.text.ptr, parser->end};
 }
 
 static inline bool parser_at(const Parser *parser, int kind)
@@ -119,7 +119,7 @@ bool parser_expect(Parser *parser, char punctuation);
 bool parser_number(Parser *parser, uint32_t most, uint32_t *number);
 bool parser_string(Parser *parser, Str *value);
 
-/* Passes an opening bracket, within the nesting limit, and later its partner. */
+/* These skip an opening bracket, checking the nesting limit, and its closing bracket. */
 bool parser_enter(Parser *parser);
 bool parser_leave(Parser *parser, char closer);
 /* The bracket that closes the next token, or 0 if that opens none. */
@@ -128,16 +128,16 @@ char parser_closer(const Parser *parser);
 /* The global that the next token names. */
 Global *parser_global(Parser *parser);
 
-/* Passes one token or one bracketed group, adding the constant that it is, if any, to
+/* Skips one token or one bracketed group, adding the constant that it is, if any, to
  * `constants`, which may be NULL. */
 bool parser_skip_value(Parser *parser, IrConstants *constants);
 /* The same, but adds the constants inside a group one by one. */
 bool parser_skip_operands(Parser *parser, IrConstants *constants);
-/* Passes values up to a comma or `closer`. */
+/* Skips values up to a comma or `closer`. */
 bool parser_skip_item(Parser *parser, char closer, IrConstants *constants);
 
 /* Whether the next token belongs to the statement before it. */
 bool parser_continues_statement(const Parser *parser);
-/* Passes the rest of a statement outside any function. */
+/* Skips the rest of a statement outside any function. */
 bool parser_skip_statement(Parser *parser, IrConstants *constants);
 #endif

@@ -1,8 +1,8 @@
 #include "matcher/ir/lexer.h"
 #include "matcher/ir/reader.h"
 
-/* Adds what stands for the space and comments between two tokens: at most one empty line, and
- * the indentation of the second. */
+/* Replaces the space and comments between two tokens by at most one empty line and the
+ * indentation of the second token. */
 static void add_gap(Buf *out, Str gap, bool is_first)
 {
     size_t last_break = str_find_last_byte(gap, '\n');

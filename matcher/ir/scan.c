@@ -23,7 +23,7 @@ static const char *finish(Scanner *scanner, const char *at)
     return NULL;
 }
 
-/* Takes in the byte at `at`, and returns where to go on, or NULL to stop. */
+/* Handles the byte at `at`, and returns where to continue, or NULL to stop. */
 static const char *visit(Scanner *scanner, const char *at, const char *end)
 {
     char byte = *at;

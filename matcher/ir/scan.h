@@ -1,5 +1,5 @@
-/* Passes over IR text many bytes at a time. Most of a module is of no use to matching, and this
- * is what makes that part cheap. */
+/* Skips IR text many bytes at a time. Matching does not need most of a module, and this makes
+ * skipping that part cheap. */
 #ifndef MATCHER_IR_SCAN_H
 #define MATCHER_IR_SCAN_H
 #include "base/str.h"

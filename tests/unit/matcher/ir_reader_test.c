@@ -157,9 +157,9 @@ static void numbers_of_every_length_are_read(void **state)
     for (uint64_t wanted = 7; wanted < 100000000000; wanted = wanted * 10 + wanted % 9 + 1) {
         for (size_t i = 0; i < COUNT_OF(endings); i++) {
             Str text = str_format(test_arena, "%ju%s", (uintmax_t)wanted, endings[i]);
-            Printed rest = {text.ptr, str_end(text)};
+            TextCursor rest = {text.ptr, str_end(text)};
             uint32_t number;
-            assert_int_equal(printed_take_number(&rest, UINT32_MAX, &number), wanted <= UINT32_MAX);
+            assert_int_equal(cursor_take_number(&rest, UINT32_MAX, &number), wanted <= UINT32_MAX);
             assert_true(wanted > UINT32_MAX || (number == wanted && !strcmp(rest.at, endings[i])));
         }
     }

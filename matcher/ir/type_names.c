@@ -1,4 +1,4 @@
-#include "matcher/ir/types.h"
+#include "matcher/ir/type_names.h"
 
 static bool is_type_word(Str word)
 {
@@ -15,16 +15,16 @@ static bool is_type_word(Str word)
     return false;
 }
 
-bool types_at_start(const Parser *parser)
+bool type_name_at_start(const Parser *parser)
 {
     if (parser_at(parser, TOKEN_WORD))
         return is_type_word(parser->token.text);
     return parser_at(parser, TOKEN_LOCAL) || (parser_closer(parser) && !parser_at(parser, '('));
 }
 
-bool types_skip_prefix(Parser *parser)
+bool type_name_skip_prefix(Parser *parser)
 {
-    while (!types_at_start(parser)) {
+    while (!type_name_at_start(parser)) {
         if (!parser_at(parser, TOKEN_WORD) && !parser_at(parser, TOKEN_STRING) &&
             !parser_at(parser, '(') && !parser_at(parser, '='))
             return parser_expected(parser, "a type");
@@ -48,8 +48,8 @@ static bool read_members(Parser *parser)
     if (!parser_enter(parser))
         return false;
     while (!parser_at(parser, closer)) {
-        if (types_at_start(parser)) {
-            if (!types_read(parser, NULL))
+        if (type_name_at_start(parser)) {
+            if (!type_name_read(parser, NULL))
                 return false;
         } else if (parser_at(parser, ',') || parser_at(parser, TOKEN_WORD) ||
                    parser_at(parser, TOKEN_STRING)) {
@@ -82,7 +82,7 @@ static bool read_pointer(Parser *parser, size_t start)
 
 static bool read_base(Parser *parser)
 {
-    if (!types_at_start(parser))
+    if (!type_name_at_start(parser))
         return parser_expected(parser, "a type");
     if (parser_closer(parser))
         return read_members(parser);
@@ -91,7 +91,7 @@ static bool read_base(Parser *parser)
     return !has_parameters || !parser_at(parser, '(') || read_members(parser);
 }
 
-bool types_read(Parser *parser, bool *is_function)
+bool type_name_read(Parser *parser, bool *is_function)
 {
     size_t start = parser->type.len;
     if (!read_base(parser))
@@ -108,7 +108,7 @@ bool types_read(Parser *parser, bool *is_function)
     return true;
 }
 
-bool types_read_parameters(Parser *parser, IrConstants *constants)
+bool type_name_read_parameters(Parser *parser, IrConstants *constants)
 {
     if (!parser_expect(parser, '('))
         return false;
@@ -116,7 +116,7 @@ bool types_read_parameters(Parser *parser, IrConstants *constants)
     while (!parser_at(parser, ')')) {
         if (parser_at_word(parser, "..."))
             copy_token(parser);
-        else if (!types_read(parser, NULL) || !parser_skip_item(parser, ')', constants))
+        else if (!type_name_read(parser, NULL) || !parser_skip_item(parser, ')', constants))
             return false;
         if (!parser_at(parser, ','))
             break;
@@ -126,7 +126,7 @@ bool types_read_parameters(Parser *parser, IrConstants *constants)
     return parser_expect(parser, ')');
 }
 
-Str types_intern(Parser *parser)
+Str type_name_intern(Parser *parser)
 {
     Str type = buf_str(&parser->type);
     const StrEntry *known = strmap_find(&parser->types, type);

@@ -1,16 +1,16 @@
-/* Shortcuts through text that is spaced exactly as LLVM prints it. They are several times cheaper
- * than tokens, and decide nothing: where one does not fit, the caller reads the tokens instead. */
-#ifndef MATCHER_IR_PRINTED_H
-#define MATCHER_IR_PRINTED_H
+/* A position in IR text, for the fast paths that read text spaced exactly as LLVM prints it. They
+ * are several times cheaper than tokens. Where one does not match, the caller reads the tokens. */
+#ifndef MATCHER_IR_CURSOR_H
+#define MATCHER_IR_CURSOR_H
 #include "base/str.h"
 
 #include <endian.h>
 
 typedef struct {
     const char *at, *end;
-} Printed;
+} TextCursor;
 
-static inline bool printed_take(Printed *text, Str word)
+static inline bool cursor_take(TextCursor *text, Str word)
 {
     if ((size_t)(text->end - text->at) < word.len || memcmp(text->at, word.ptr, word.len) != 0)
         return false;
@@ -18,12 +18,12 @@ static inline bool printed_take(Printed *text, Str word)
     return true;
 }
 
-static inline bool printed_at(const Printed *text, char byte)
+static inline bool cursor_at(const TextCursor *text, char byte)
 {
     return text->at < text->end && *text->at == byte;
 }
 
-static inline Str printed_take_while(Printed *text, bool (*accepts)(char))
+static inline Str cursor_take_while(TextCursor *text, bool (*accepts)(char))
 {
     const char *start = text->at, *at = start;
     while (at < text->end && accepts(*at))
@@ -34,7 +34,7 @@ static inline Str printed_take_while(Printed *text, bool (*accepts)(char))
 
 /* Reads a number of up to seven digits from eight bytes at once, and returns its length. Returns 0
  * for a longer one. */
-static inline unsigned printed_short_number(const char *at, uint64_t *value)
+static inline unsigned cursor_short_number(const char *at, uint64_t *value)
 {
     const uint64_t each_byte = UINT64_MAX / 0xFF;
     uint64_t bytes;
@@ -52,12 +52,12 @@ static inline unsigned printed_short_number(const char *at, uint64_t *value)
 }
 
 /* Takes digits whose value is at most `most`. */
-static inline bool printed_take_number(Printed *text, uint32_t most, uint32_t *number)
+static inline bool cursor_take_number(TextCursor *text, uint32_t most, uint32_t *number)
 {
     const char *start = text->at, *at = start;
     uint64_t value = 0;
     if (text->end - at >= 8)
-        at += printed_short_number(at, &value);
+        at += cursor_short_number(at, &value);
     for (; at < text->end && char_is_digit(*at) && value <= most; at++)
         value = value * 10 + (uint64_t)(*at - '0');
     text->at = at;
@@ -66,9 +66,9 @@ static inline bool printed_take_number(Printed *text, uint32_t most, uint32_t *n
 }
 
 /* Takes digits of any value, after a minus if there is one. */
-static inline bool printed_skip_integer(Printed *text)
+static inline bool cursor_skip_integer(TextCursor *text)
 {
-    printed_take(text, STR("-"));
-    return printed_take_while(text, char_is_digit).len > 0;
+    cursor_take(text, STR("-"));
+    return cursor_take_while(text, char_is_digit).len > 0;
 }
 #endif
