@@ -43,9 +43,21 @@ static bool read_rest(Parser *parser, bool lists_operands, IrConstants *operands
     return ok;
 }
 
+static bool read_instruction_location(Parser *parser, const Opcode *opcode, IrFunction *function)
+{
+    NodeRef location = {0};
+    parser_advance(parser);
+    bool ok = read_rest(parser, opcode->lists_operands, &function->operands, &location);
+    if (location.at && !str_is(opcode->name, "br") && !str_is(opcode->name, "phi"))
+        vec_push(parser->scratch, &parser->pending_instruction_locations, location);
+    return ok;
+}
+
 /* A line without a global or a parenthesis has no operand that matters and no call. */
 static bool skip_instruction(Parser *parser, const Opcode *opcode, IrFunction *function)
 {
+    if (parser->keeps_instruction_locations)
+        return read_instruction_location(parser, opcode, function);
     LineScan scan = scan_line(parser->token.text.ptr, parser->end);
     if (scan.end && !scan.has_global && !scan.has_parenthesis)
         parser_seek(parser, scan.end);

@@ -8,7 +8,7 @@ static const IrFile no_file;
 typedef struct {
     Str kind;
     NodeRef scope, inlined_at, file;
-    uint32_t line, column, discriminator;
+    uint32_t line, scope_line, column, discriminator;
     Str name, linkage_name, directory;
 } NodeFields;
 
@@ -33,6 +33,8 @@ static bool read_field(Parser *parser, NodeFields *fields)
         return parser_expected(parser, "a field");
     if (str_is(label, "line:"))
         return parser_number(parser, UINT32_MAX, &fields->line);
+    if (str_is(label, "scopeLine:"))
+        return parser_number(parser, UINT32_MAX, &fields->scope_line);
     if (str_is(label, "column:"))
         return parser_number(parser, UINT16_MAX, &fields->column);
     if (str_is(label, "scope:"))
@@ -148,7 +150,7 @@ static bool read_scope(Resolver *resolver, Node *node, NodeRef *ref)
     if (str_is(fields.kind, "!DISubprogram")) {
         IrSubprogram *subprogram = NEW(parser->arena, IrSubprogram);
         Str name = fields.linkage_name.len ? fields.linkage_name : fields.name;
-        *subprogram = (IrSubprogram){name, scope->file, fields.line};
+        *subprogram = (IrSubprogram){name, scope->file, fields.line, fields.scope_line};
         scope->subprogram = subprogram;
     } else if (str_is(fields.kind, "!DILexicalBlock") ||
                str_is(fields.kind, "!DILexicalBlockFile")) {
@@ -290,6 +292,13 @@ bool debuginfo_find_inlinings(Parser *parser)
         if (!resolve_location(&resolver, (NodeRef){metadata_cursor(parser, node).at, id}, &frame))
             return false;
         add_inlinings(parser, &seen, frame);
+        vec_push(parser->arena, &parser->module->locations, frame);
+    }
+    vec_each (ref, &parser->pending_instruction_locations) {
+        const IrLocation *frame = NULL;
+        if (!resolve_location(&resolver, *ref, &frame))
+            return false;
+        vec_push(parser->arena, &parser->module->instruction_locations, frame);
     }
     /* In handwritten IR, a call's location may be written in place and have no number. */
     vec_each (call, &parser->calls)

@@ -14,6 +14,7 @@ typedef struct {
     Str name;           /* The linkage name, or the source name if there is none. */
     const IrFile *file; /* Never NULL; its name may be empty. */
     uint32_t line;
+    uint32_t scope_line; /* Of the body's opening brace, where the prologue lies; or 0. */
 } IrSubprogram;
 
 typedef struct {
@@ -115,6 +116,9 @@ typedef struct {
     /* With IR_READ_INLININGS: one frame for each inlined copy of a function, even one that left no
      * call behind. Each has an `inlined_at`. */
     IrLocations inlinings;
+    IrLocations locations; /* With IR_READ_INLININGS: every location, of whatever it may be. */
+    /* With IR_READ_INSTRUCTIONS: those of the instructions but for calls, phis and `br`. */
+    IrLocations instruction_locations;
 
     bool has_probe_descriptors; /* Whether !llvm.pseudo_probe_desc is there, even empty. */
     VEC(IrProbeDescriptor) probe_descriptors;

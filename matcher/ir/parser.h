@@ -66,6 +66,8 @@ typedef struct {
     VEC(IrCall) calls; /* Of all functions. */
     VEC(PendingCall) pending_calls;
     VEC(PendingFunction) pending_functions;
+    bool keeps_instruction_locations;
+    NodeRefs pending_instruction_locations;
     Metadata metadata;
     bool has_debug_info, has_data_layout;
 } Parser;

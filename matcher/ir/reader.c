@@ -131,6 +131,7 @@ static bool read_debug_info(Parser *parser, IrDetail detail)
 
 static bool read_module(Parser *parser, IrDetail detail)
 {
+    parser->keeps_instruction_locations = detail == IR_READ_INSTRUCTIONS;
     parser_seek(parser, parser->module->source.text.ptr);
     while (!parser_at(parser, TOKEN_END)) {
         if (!read_statement(parser))

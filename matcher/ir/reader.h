@@ -4,8 +4,8 @@
 #define MATCHER_IR_READER_H
 #include "matcher/ir/module.h"
 
-/* Finding every inlining means reading the locations of all instructions, not only of calls. */
-typedef enum { IR_READ_CALLS, IR_READ_INLININGS } IrDetail;
+/* Each level reads more than the one before it; IrModule says what. */
+typedef enum { IR_READ_CALLS, IR_READ_INLININGS, IR_READ_INSTRUCTIONS } IrDetail;
 
 /* The module lives in `arena` and borrows the source's text. As in LLVM, debug information of a
  * version other than 3 is dropped, with a warning in `diag`. */

@@ -9,16 +9,16 @@ static const SampleThresholds eager = {.max_calls = UINT32_MAX, .similarity_perc
 static void match_as_opt(Arena *arena, const SampleFile *file, const IrModule *module)
 {
     LoadedProfile profile = loaded_for_module(arena, file, module, NULL);
-    Roster roster = roster_new(arena, module, &profile, NULL);
+    FunctionTable table = function_table_new(arena, module, &profile, NULL);
     Trace trace = {arena};
-    SampleMatch match = {&roster, {eager, true, true, true, &trace}};
+    SampleMatch match = {&table, {eager, true, true, true, &trace}};
     SamplePassOptions options = sample_pass_defaults();
     options.inline_remarks = true;
     Buf out = buf_new(arena);
     match_run(arena, &match);
     trace_print(&trace, &out);
     staleness_count(arena, &match);
-    loader_print(arena, &match, &options, true, &out);
+    loader_process_functions(arena, &match, &options, true, &out);
 }
 
 static void audit(Arena *arena, const SampleFile *file, const IrModule *module)
