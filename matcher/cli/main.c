@@ -4,6 +4,7 @@
 #include "base/manual.h"
 #include "matcher/cli/commands.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 static const CommandSpec program = {
@@ -53,6 +54,8 @@ static int run_without_command(Arena *arena, StrList args)
 
 int main(int argc, char **argv)
 {
+    /* A write past the limit on file size then fails, and the unfinished file is removed. */
+    signal(SIGXFSZ, SIG_IGN);
     Arena arena = {0};
     StrList args = strlist_from_argv(&arena, argc - 1, argv + 1);
     const CommandSpec *command = command_find(commands, &args);

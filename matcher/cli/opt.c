@@ -102,18 +102,31 @@ static bool process(Arena *arena, const OptOptions *options, Pipeline pipeline,
            write_module(arena, options->output, module, buf_str(&appendix), diag);
 }
 
+static bool check_output(const OptOptions *options, Pipeline pipeline, Str module, Diag *diag)
+{
+    if (options->no_output)
+        return true;
+    vec_each (pass, &pipeline) {
+        if (!diag_check_output(diag, options->output, pass->profile_path))
+            return false;
+    }
+    return diag_check_output(diag, options->output, module) &&
+           diag_check_output(diag, options->output, options->sample.profile_path) &&
+           diag_check_output(diag, options->output, options->sample.remapping_path);
+}
+
 static bool run_with(Arena *arena, OptOptions *options, StrList operands, Diag *diag)
 {
     if (operands.len > 1)
         return diag_fail(diag, "opt reads one module, but %zu were named; see 'profmatch report'",
                          operands.len);
+    Str path = operands.len ? operands.items[0] : STR("-");
     Pipeline pipeline = {0};
     if (!pipeline_parse(arena, options->passes, &pipeline, diag) ||
-        !choose_remarks(arena, options, diag))
+        !choose_remarks(arena, options, diag) || !check_output(options, pipeline, path, diag))
         return false;
     IrModule module;
-    bool ok = ir_module_read(arena, operands.len ? operands.items[0] : STR("-"), IR_READ_CALLS,
-                             &module, diag) &&
+    bool ok = ir_module_read(arena, path, IR_READ_CALLS, &module, diag) &&
               process(arena, options, pipeline, &module, diag);
     ir_module_release(&module);
     return ok;

@@ -1,14 +1,17 @@
+#include "base/file.h"
 #include "base/text.h"
 #include "matcher/cli/commands.h"
 #include "matcher/cli/profdata_files.h"
 #include "matcher/cli/profdata_merge_options.h"
 #include "matcher/sample/filter.h"
 #include "matcher/sample/layout.h"
+#include "matcher/sample/losses.h"
 #include "matcher/sample/sum.h"
 
 typedef struct {
     Arena *arena;
     MergeOptions options;
+    ParsedOptions parsed;
     ProfdataInputs inputs;
     SampleProfile profile;
     Diag diag;
@@ -30,7 +33,9 @@ static bool add_input(Merge *merge, SampleSum *sum, const ProfdataInput *input)
     if (merge->options.failure_mode == FAIL_IF_ANY)
         return sample_error_report(&merge->diag, input->path, &error, SAMPLE_WORDS_OF_PROFDATA);
     sample_error_warn(&merge->diag, input->path, &error);
-    return true;
+    return !file_output_replaces(merge->options.output, input->path) ||
+           diag_fail(&merge->diag, "the output would replace '%.*s', which could not be merged",
+                     STR_ARG(input->path));
 }
 
 static bool add_inputs(Merge *merge)
@@ -129,7 +134,7 @@ static void warn_if_ignored(Diag *diag, bool given, const char *flag)
         diag_warning(diag, NULL, (Str){0}, "-%s is ignored. Specify -extbinary to enable it", flag);
 }
 
-static void warn_of_losses(Merge *merge)
+static void warn_of_ignored_flags(Merge *merge)
 {
     const SampleWriteOptions *write = &merge->options.write;
     if (write->format == SAMPLE_EXTBINARY)
@@ -145,15 +150,54 @@ static void warn_of_losses(Merge *merge)
     warn_if_ignored(&merge->diag, write->partial, "gen-partial-profile");
 }
 
+static bool output_replaces_profile(const Merge *merge)
+{
+    vec_each (input, &merge->inputs) {
+        if (file_output_replaces(merge->options.output, input->path))
+            return true;
+    }
+    return false;
+}
+
+/* A format that holds less may be asked for, as text is for reading. It is refused where the loss
+ * would be for good, and where the file would be of no use to anyone. */
+static bool check_losses(Merge *merge)
+{
+    SampleFormat format = merge->options.write.format;
+    StrList losses = sample_losses(merge->arena, &merge->profile, format);
+    if (losses.len == 0)
+        return true;
+    if (format == SAMPLE_BINARY && merge->profile.traits.md5_names)
+        return diag_fail(&merge->diag, "--binary cannot hold MD5 names; use --extbinary");
+    vec_each (loss, &losses)
+        diag_warning(&merge->diag, NULL, (Str){0}, "%.*s; --extbinary loses nothing",
+                     STR_ARG(*loss));
+    return !output_replaces_profile(merge) ||
+           diag_fail(&merge->diag, "the output would replace an input with less than it holds");
+}
+
+/* The partial mark and the vtables are dropped only by setting their flags to false. */
+static SampleWriteOptions options_that_keep_all(const Merge *merge)
+{
+    SampleWriteOptions given = merge->options.write, options = given;
+    sample_keep_everything(&merge->profile, &options);
+    if (options_count(&merge->parsed, "gen-partial-profile") > 0)
+        options.partial = given.partial;
+    if (options_count(&merge->parsed, "extbinary-write-vtable-type-prof") > 0)
+        options.vtables = given.vtables;
+    return options;
+}
+
 static bool write_profile(Merge *merge)
 {
     const MergeOptions *options = &merge->options;
+    SampleWriteOptions write = options_that_keep_all(merge);
     Str file;
-    warn_of_losses(merge);
+    warn_of_ignored_flags(merge);
     if (options->size_limit == 0)
-        file = sample_write(merge->arena, &merge->profile, &options->write);
-    else if (!sample_write_within(merge->arena, &merge->profile, &options->write,
-                                  options->size_limit, &file))
+        file = sample_write(merge->arena, &merge->profile, &write);
+    else if (!sample_write_within(merge->arena, &merge->profile, &write, options->size_limit,
+                                  &file))
         return diag_fail(&merge->diag, "Too much profile data");
     return profdata_write(options->output, file, &merge->diag);
 }
@@ -163,8 +207,8 @@ static bool merge_samples(Merge *merge)
     if (!add_inputs(merge) || !trim_cold_contexts(merge))
         return false;
     convert_layout(merge);
-    return filter_functions(merge) && check_format(merge) && gather_symbols(merge) &&
-           write_profile(merge);
+    return filter_functions(merge) && check_format(merge) && check_losses(merge) &&
+           gather_symbols(merge) && write_profile(merge);
 }
 
 /* The first flag given that would change the profile, but only knows how for samples. */
@@ -206,18 +250,27 @@ static bool list_inputs(Merge *merge)
     return profdata_write(STR("-"), buf_str(&out), &merge->diag);
 }
 
+/* The output may be one of the profiles, since it holds what they held. */
+static bool check_output(Merge *merge)
+{
+    const MergeOptions *options = &merge->options;
+    return diag_check_output(&merge->diag, options->output, options->input_list) &&
+           diag_check_output(&merge->diag, options->output, options->renaming_file) &&
+           diag_check_output(&merge->diag, options->output, options->symbol_file);
+}
+
 static int run_merge(Arena *arena, StrList args)
 {
     Merge merge = {.arena = arena, .options = merge_default_options(), .diag = diag_new(arena)};
     MergeOptions *options = &merge.options;
-    ParsedOptions parsed = {0};
     int status;
-    if (!options_parse_main(arena, &profdata_merge_command, args, options, &parsed, &status))
+    if (!options_parse_main(arena, &profdata_merge_command, args, options, &merge.parsed, &status))
         return status;
-    options->has_cold_count = options_count(&parsed, "profile-summary-cold-count") > 0;
+    options->has_cold_count = options_count(&merge.parsed, "profile-summary-cold-count") > 0;
     if (!options->contextless_summary)
         options->write.summary_scope = SAMPLE_SUMMARY_BY_RECORD;
-    bool done = profdata_gather_inputs(arena, parsed.operands, options->weighted_inputs,
+    bool done = check_output(&merge) &&
+                profdata_gather_inputs(arena, merge.parsed.operands, options->weighted_inputs,
                                        options->input_list, &merge.inputs, &merge.diag) &&
                 (options->list_inputs             ? list_inputs(&merge)
                  : options->kind == MERGE_SAMPLES ? merge_samples(&merge)

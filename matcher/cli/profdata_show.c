@@ -164,19 +164,12 @@ static bool show_memprof(Buf *out, Str path, const ShowOptions *options, Diag *d
     return memprof_show(out->arena, &source, out, diag);
 }
 
-static bool is_same_file(Str first, Str second)
-{
-    struct stat a, b;
-    return file_stat(first, &a) == 0 && file_stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static bool show(Arena *arena, StrList operands, const ShowOptions *options, Diag *diag)
 {
     if (operands.len != 1)
         return diag_fail(diag, "show takes one profile, but was given %zu", operands.len);
     Str path = operands.items[0];
-    if (!str_is(options->output, "-") && is_same_file(path, options->output))
+    if (file_output_replaces(options->output, path))
         return diag_fail(diag, "Input file name cannot be the same as the output file name!");
     Buf out = buf_new(arena);
     bool listed = options->kind == SHOW_SAMPLES ? show_samples(&out, path, options, diag)

@@ -143,16 +143,22 @@ static bool write_output(Str path, Str data, Diag *diag)
 }
 
 /* Asked first, as reading a script can take minutes. */
-static bool check_writable(Str path, Diag *diag)
+static bool check_output(const ProfgenSettings *settings, Diag *diag)
 {
-    return str_is(path, "-") || check_written(path, file_check_replaceable(path), diag);
+    Str output = settings->output;
+    Str inputs[] = {settings->binary, settings->debug_binary, settings->script, settings->counts};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        if (!diag_check_output(diag, output, inputs[i]))
+            return false;
+    }
+    return str_is(output, "-") || check_written(output, file_check_replaceable(output), diag);
 }
 
 static bool generate(Generator *generator)
 {
     const ProfgenSettings *settings = &generator->settings;
     Str output;
-    return check_writable(settings->output, generator->warnings.diag) &&
+    return check_output(settings, generator->warnings.diag) &&
            binary_open(generator->arena, settings->binary, settings->debug_binary,
                        &generator->binary, generator->warnings) &&
            obtain_counts(generator) && make_output(generator, &output) &&

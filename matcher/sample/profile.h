@@ -63,6 +63,7 @@ typedef struct {
     bool probe_based;
     bool preinlined; /* Some record should be inlined. */
     bool flow_sensitive;
+    bool partial;   /* A function without samples may still be hot. */
     bool md5_names; /* Top-level records are then told apart by their GUIDs. */
 } SampleTraits;
 

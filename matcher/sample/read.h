@@ -31,7 +31,6 @@ typedef struct {
     const SampleSummary *summary; /* As stored. */
     SampleNames name_table;
     bool has_unique_suffixes; /* The name table is flagged as having ".__uniq." names. */
-    bool partial;
     VEC(SampleSection) sections;
 } SampleFile;
 

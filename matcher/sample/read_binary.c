@@ -138,7 +138,7 @@ static void read_summary_flags(Reader *reader, uint64_t flags)
     traits->has_contexts = flags & SUMMARY_CONTEXTS;
     traits->flow_sensitive = flags & SUMMARY_FLOW_SENSITIVE;
     traits->preinlined = flags & SUMMARY_PREINLINED;
-    reader->file->partial = flags & SUMMARY_PARTIAL;
+    reader->file->profile.traits.partial = flags & SUMMARY_PARTIAL;
     reader->has_vtables = flags & SUMMARY_VTABLES;
 }
 

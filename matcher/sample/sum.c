@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "matcher/sample/hash_order.h"
 
-static Str lasting_text(SampleSum *sum, Str text)
+static Str interned_text(SampleSum *sum, Str text)
 {
     const StrEntry *known = strmap_find(&sum->names, text);
     if (known)
@@ -11,25 +11,25 @@ static Str lasting_text(SampleSum *sum, Str text)
     return strmap_insert(sum->arena, &sum->names, str_copy(sum->arena, text), NULL)->key;
 }
 
-static void make_name_last(SampleSum *sum, SampleName *name)
+static void intern_name(SampleSum *sum, SampleName *name)
 {
     if (!sample_name_is_md5(*name))
-        name->text = lasting_text(sum, name->text);
+        name->text = interned_text(sum, name->text);
 }
 
-static void make_names_last(SampleSum *sum, SampleRecord *record)
+static void intern_names(SampleSum *sum, SampleRecord *record)
 {
-    make_name_last(sum, &record->name);
+    intern_name(sum, &record->name);
     /* A top-level record has its own copy of its frames. */
     vec_each (frame, &record->context)
-        make_name_last(sum, (SampleName *)&frame->name);
+        intern_name(sum, (SampleName *)&frame->name);
     vec_each (line, &record->lines)
         vec_each (target, &line->targets)
-            make_name_last(sum, &target->name);
+            intern_name(sum, &target->name);
     vec_each (vtable, &record->vtables)
-        make_name_last(sum, &vtable->name);
+        intern_name(sum, &vtable->name);
     vec_each (inlinee, &record->inlinees)
-        make_names_last(sum, inlinee->record);
+        intern_names(sum, inlinee->record);
 }
 
 static bool add_traits(SampleSum *sum, SampleTraits added, Diag *diag)
@@ -42,6 +42,7 @@ static bool add_traits(SampleSum *sum, SampleTraits added, Diag *diag)
     if (traits->has_contexts != added.has_contexts)
         return diag_fail(diag, "cannot merge CS profile with non-CS profile");
     traits->preinlined |= added.preinlined;
+    traits->partial |= added.partial;
     traits->flow_sensitive |= added.flow_sensitive;
     if (added.md5_names && !traits->md5_names) {
         traits->md5_names = true;
@@ -66,7 +67,7 @@ static void add_records(SampleSum *sum, SampleRecords records, Str path, uint64_
     vec_each (each, &records) {
         SampleRecord renamed = {0}, *record = sum->renaming ? &renamed : *each;
         SampleMergeResult result = SAMPLE_MERGED;
-        make_names_last(sum, *each);
+        intern_names(sum, *each);
         if (sum->renaming)
             result = sample_record_rename(&scratch, sum->renaming, *each, &renamed);
         result = sample_merge_first_fault(
@@ -81,7 +82,7 @@ static void add_records(SampleSum *sum, SampleRecords records, Str path, uint64_
 static void add_symbols(SampleSum *sum, StrList symbols)
 {
     vec_each (symbol, &symbols)
-        vec_push(sum->arena, &sum->profile.symbols, lasting_text(sum, *symbol));
+        vec_push(sum->arena, &sum->profile.symbols, interned_text(sum, *symbol));
 }
 
 SampleSumResult sample_sum_add(SampleSum *sum, Str path, uint64_t weight, SampleError *error,

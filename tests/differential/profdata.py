@@ -9,6 +9,7 @@ import sys
 from support import PROFMATCH, run_comparisons, run_logged
 
 NAMES = ["main", "a", "b", "ab", "_Z1fi", "_ZN1A1gEv", "u.__uniq.7", "p.part.1", "ns::f<a b>", "é"]
+KEPT_BY_DEFAULT = ["--gen-partial-profile", "--extbinary-write-vtable-type-prof"]
 RENAME = "--remapping-file=renames"
 
 
@@ -77,7 +78,8 @@ class Trial:
 
     def run(self, side, *words):
         done = run_logged(self.folder, *side, *words)
-        return done.returncode, done.stdout, sorted(done.stderr.splitlines())
+        said = [line for line in done.stderr.splitlines() if "loses nothing" not in str(line)]
+        return done.returncode, done.stdout, sorted(said)
 
     def some(self, chance, *flags):
         return [flag for flag in flags if self.rng.random() < chance]
@@ -100,7 +102,7 @@ class Trial:
         return name
 
     def inputs(self):
-        md5 = self.rng.random() < 0.15
+        md5 = self.md5 = self.rng.random() < 0.15
         words = [self.rng.choice(["", "", "--weighted-input=3,"]) + self.new_input(f"in{i}", md5)
                  for i in range(self.rng.randint(1, 3))]
         kinds = self.profiles
@@ -153,7 +155,12 @@ def compare_binary(rng, folder, llvm):
     trial = Trial(rng, folder, llvm)
     form = trial.some(0.15, "--binary") or trial.binary_flags() + trial.some(0.2, "--use-md5")
     changes = [flag for flag in trial.changes() if "size-limit" not in flag]
-    words = ["merge", "--sample", "-o", "out", *trial.inputs(), *changes, *form]
+    inputs = trial.inputs()
+    # Unless it is told, LLVM drops what we keep.
+    if trial.md5:
+        form = [flag for flag in form if flag not in ("--binary", "--use-md5")] + ["--use-md5"]
+    form += [f"{flag}=false" for flag in KEPT_BY_DEFAULT if flag not in form]
+    words = ["merge", "--sample", "-o", "out", *inputs, *changes, *form]
     results = []
     for side in trial.sides:
         written = trial.run(side, *words)
