@@ -1,5 +1,7 @@
 #include "base/align.h"
 
+#include <math.h>
+
 /* Tracing back needs the state of every round, which is quadratic. So only stretches of up to
  * KEPT_ROUNDS are kept whole; a longer one is halved, and its rounds are computed again. */
 enum { KEPT_ROUNDS = 64 };
@@ -131,33 +133,38 @@ static Index trace(Search *search, const Front *start, Index last, Index diagona
     return diagonal;
 }
 
-static void reverse(AlignPairs *pairs)
+/* No round is wider than its number, or than the shorter list. */
+static Index last_round_within(const Search *search, size_t steps)
 {
-    for (size_t i = 0; i < pairs->len / 2; i++) {
-        AlignPair pair = pairs->items[i];
-        pairs->items[i] = pairs->items[pairs->len - 1 - i];
-        pairs->items[pairs->len - 1 - i] = pair;
-    }
+    size_t widest = (size_t)MIN_OF(search->first_count, search->second_count) + 1;
+    size_t rounds = MAX_OF((size_t)sqrt((double)steps), steps / widest);
+    return (Index)MIN_OF(rounds, (size_t)search->goal_round);
 }
 
-AlignPairs align_lists(Arena *arena, size_t first_count, size_t second_count, AlignEqual *equal,
-                       void *context)
+bool align_lists(Arena *arena, size_t first_count, size_t second_count, AlignEqual *equal,
+                 void *context, size_t most_steps, AlignPairs *pairs)
 {
     Search search = {(Index)first_count, (Index)second_count, equal, context, arena};
+    *pairs = search.pairs;
     if (first_count == 0 || second_count == 0)
-        return search.pairs;
+        return true;
     Index diagonal = search.goal_diagonal = search.first_count - search.second_count;
     search.goal_round = search.first_count + search.second_count;
     Arena scratch = {0};
     Front fronts[KEPT_ROUNDS + 1];
     fronts[0] = (Front){.round = -1, .low = 0, .high = -1};
     size_t kept = run_keeping(&search, &scratch, fronts, KEPT_ROUNDS - 1);
-    if (!is_finished(&search, &fronts[kept])) {
-        Front end = run_to(&search, &scratch, fronts[kept], search.goal_round);
-        diagonal = trace(&search, &fronts[kept], end.round, diagonal);
+    bool is_done = is_finished(&search, &fronts[kept]);
+    if (!is_done) {
+        Front end = run_to(&search, &scratch, fronts[kept], last_round_within(&search, most_steps));
+        is_done = is_finished(&search, &end);
+        if (is_done)
+            diagonal = trace(&search, &fronts[kept], end.round, diagonal);
     }
-    trace_kept(&search, fronts, kept, diagonal);
+    if (is_done)
+        trace_kept(&search, fronts, kept, diagonal);
     arena_free(&scratch);
-    reverse(&search.pairs);
-    return search.pairs;
+    vec_reverse(&search.pairs);
+    *pairs = search.pairs;
+    return is_done;
 }

@@ -7,6 +7,7 @@
 #include "base/vec.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     size_t first, second; /* Indices. */
@@ -17,7 +18,15 @@ typedef VEC(AlignPair) AlignPairs;
  * asked about again, and must then get the same answer. May itself call `align_lists`. */
 typedef bool AlignEqual(void *context, size_t first, size_t second);
 
-/* The pairs, ascending. For D unpaired items among N, takes O(N D) time and O(N log D) memory. */
-AlignPairs align_lists(Arena *arena, size_t first_count, size_t second_count, AlignEqual *equal,
-                       void *context);
+/* Gives the pairs, ascending. For D unpaired items among N, that takes about D times the lesser of
+ * D and the shorter list's length in steps, and O(N log D) memory. Returns false, with no pairs, if
+ * it would take more than `most_steps`. */
+bool align_lists(Arena *arena, size_t first_count, size_t second_count, AlignEqual *equal,
+                 void *context, size_t most_steps, AlignPairs *pairs);
+
+typedef VEC(uint64_t) AlignKeys;
+
+/* The same pairs for items that are equal if their keys are. However much the lists differ, a step
+ * covers 64 pairs of items. */
+AlignPairs align_keys(Arena *arena, AlignKeys first, AlignKeys second);
 #endif

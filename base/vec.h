@@ -38,6 +38,13 @@ void *vec_enlarge(Arena *arena, void *items, size_t *cap, size_t needed, size_t 
     for (__typeof__(*(vec)->items) *item = (vec)->items; /* NOLINT */ \
          item && item != (vec)->items + (vec)->len; item++)
 
+#define vec_reverse(vec)                                                  \
+    for (size_t low_ = 0, high_ = (vec)->len; low_ + 1 < high_; low_++) { \
+        __typeof__(*(vec)->items) swapped_ = (vec)->items[--high_];       \
+        (vec)->items[high_] = (vec)->items[low_];                         \
+        (vec)->items[low_] = swapped_;                                    \
+    }
+
 #define vec_sort(vec, compare)                                                             \
     do {                                                                                   \
         if ((vec)->len > 1)                                                                \

@@ -15,8 +15,11 @@ bool memprof_indexed_detect(Str contents);
 /* NULL after an error. The index borrows the source's text, and reports to `diag` from then on. */
 MemprofIndex *memprof_index_open(Arena *arena, const Source *source, Diag *diag);
 
-/* Sets `record` to NULL if the function has none. Returns false if the file is damaged. */
-bool memprof_index_find(MemprofIndex *index, uint64_t guid, const MemprofRecord **record);
+/* These return false if the file is damaged. A record is NULL if the function has none; it lives in
+ * `arena`, and its stacks as long as the index. */
+bool memprof_index_find(Arena *arena, MemprofIndex *index, uint64_t guid,
+                        const MemprofRecord **record);
+bool memprof_index_guids(Arena *arena, MemprofIndex *index, MemprofIds *guids);
 bool memprof_index_read_all(MemprofIndex *index, MemprofProfile *profile);
 
 /* The summary that the file stores, or NULL. */

@@ -203,16 +203,17 @@ static bool read_stack(MemprofIndex *index, ByteCursor *cursor, MemprofStack *st
     return true;
 }
 
-static bool read_context(MemprofIndex *index, ByteCursor *cursor, MemprofRecord *record)
+static bool read_context(Arena *arena, MemprofIndex *index, ByteCursor *cursor,
+                         MemprofRecord *record)
 {
     Str start = cursor->rest;
     MemprofStack stack = {0};
     if (!read_stack(index, cursor, &stack))
         return false;
-    uint64_t *values = NEW_ARRAY(index->arena, uint64_t, MEMPROF_TAG_END);
+    uint64_t *values = NEW_ARRAY(arena, uint64_t, MEMPROF_TAG_END);
     for (const uint8_t *tag = index->tags; tag < index->tags + index->tag_count; tag++)
         values[*tag] = bytes_take_fixed(cursor, memprof_fields[*tag].bytes);
-    vec_push(index->arena, &record->contexts, (MemprofContext){stack, values});
+    vec_push(arena, &record->contexts, (MemprofContext){stack, values});
     return stack.len > 0 || damaged(index, start, "an allocation context has no frames");
 }
 
@@ -221,60 +222,77 @@ static size_t take_count(ByteCursor *cursor, size_t item_bytes)
     return bytes_bound_count(cursor, bytes_take_u64(cursor), item_bytes);
 }
 
-static bool read_call_site(MemprofIndex *index, ByteCursor *cursor, MemprofRecord *record)
+static bool read_call_site(Arena *arena, MemprofIndex *index, ByteCursor *cursor,
+                           MemprofRecord *record)
 {
     MemprofCallSite site = {0};
     if (!read_stack(index, cursor, &site.stack))
         return false;
     for (size_t n = index->version >= 4 ? take_count(cursor, sizeof(uint64_t)) : 0; n > 0; n--)
-        vec_push(index->arena, &site.callees, bytes_take_u64(cursor));
-    vec_push(index->arena, &record->call_sites, site);
+        vec_push(arena, &site.callees, bytes_take_u64(cursor));
+    vec_push(arena, &record->call_sites, site);
     return true;
 }
 
 /* NULL after an error. */
-static MemprofRecord *read_record(MemprofIndex *index, uint64_t guid, Str body)
+static MemprofRecord *read_record(Arena *arena, MemprofIndex *index, uint64_t guid, Str body)
 {
-    MemprofRecord *record = NEW(index->arena, MemprofRecord);
+    MemprofRecord *record = NEW(arena, MemprofRecord);
     ByteCursor cursor = bytes_cursor(body);
     record->guid = guid;
     for (size_t n = take_count(&cursor, stack_id_bytes(index)); n > 0; n--) {
-        if (!read_context(index, &cursor, record))
+        if (!read_context(arena, index, &cursor, record))
             return NULL;
     }
     for (size_t n = take_count(&cursor, stack_id_bytes(index)); n > 0; n--) {
-        if (!read_call_site(index, &cursor, record))
+        if (!read_call_site(arena, index, &cursor, record))
             return NULL;
     }
     return is_whole(index, &cursor, "a record") ? record : NULL;
 }
 
-bool memprof_index_find(MemprofIndex *index, uint64_t guid, const MemprofRecord **record)
+bool memprof_index_find(Arena *arena, MemprofIndex *index, uint64_t guid,
+                        const MemprofRecord **record)
 {
     Str body;
     *record = NULL;
     if (!find_item(index, &index->records, guid, &body))
         return false;
     if (body.ptr)
-        *record = read_record(index, guid, body);
+        *record = read_record(arena, index, guid, body);
     return !body.ptr || *record;
 }
 
-static bool read_bucket(MemprofIndex *index, size_t number, IdMap *records, size_t *bytes_read)
+/* Adds the GUIDs of one bucket to the set. */
+static bool list_bucket(Arena *arena, MemprofIndex *index, size_t number, IdMap *guids,
+                        size_t *bytes_listed)
 {
     Bucket bucket = open_bucket(index, &index->records, number);
     Str body;
     for (uint64_t guid; next_item(&index->records, &bucket, &guid, &body);) {
-        IdEntry *entry = idmap_insert(index->arena, records, guid, NULL);
-        *bytes_read += body.len;
-        if (entry->value || (guid & (bucket_count(&index->records) - 1)) != number ||
-            *bytes_read > index->source.text.len)
+        bool is_new;
+        idmap_insert(arena, guids, guid, &is_new);
+        *bytes_listed += body.len;
+        if (!is_new || (guid & (bucket_count(&index->records) - 1)) != number ||
+            *bytes_listed > index->source.text.len)
             return damaged(index, body, "a record is out of place");
-        entry->value = read_record(index, guid, body);
-        if (!entry->value)
-            return false;
     }
     return is_whole(index, &bucket.cursor, "a bucket");
+}
+
+bool memprof_index_guids(Arena *arena, MemprofIndex *index, MemprofIds *guids)
+{
+    IdMap listed = {0};
+    size_t bytes_listed = 0;
+    *guids = (MemprofIds){0};
+    for (size_t number = 0; number < bucket_count(&index->records); number++) {
+        if (!list_bucket(arena, index, number, &listed, &bytes_listed))
+            return false;
+    }
+    vec_each (entry, &listed)
+        vec_push(arena, guids, entry->key);
+    return guids->len == index->records.entries ||
+           damaged(index, index->records.buckets, "the number of records is wrong");
 }
 
 bool memprof_index_read_all(MemprofIndex *index, MemprofProfile *profile)
@@ -282,13 +300,15 @@ bool memprof_index_read_all(MemprofIndex *index, MemprofProfile *profile)
     *profile = (MemprofProfile){.version = index->version};
     for (size_t i = 0; i < index->tag_count; i++)
         profile->schema |= 1U << index->tags[i];
-    size_t bytes_read = 0;
-    for (size_t number = 0; number < bucket_count(&index->records); number++) {
-        if (!read_bucket(index, number, &profile->records, &bytes_read))
+    MemprofIds guids;
+    if (!memprof_index_guids(index->arena, index, &guids))
+        return false;
+    vec_each (guid, &guids) {
+        const MemprofRecord *record;
+        if (!memprof_index_find(index->arena, index, *guid, &record))
             return false;
+        idmap_insert(index->arena, &profile->records, *guid, NULL)->value = (void *)record;
     }
-    if (profile->records.len != index->records.entries)
-        return damaged(index, index->records.buckets, "the number of records is wrong");
     Str data = cursor_at(index, index->data_offset).rest;
     return index->data_offset == 0 || data_section_read(index->arena, data, &profile->data) ||
            damaged(index, data, "the data access profiles cannot be read");

@@ -6,20 +6,27 @@
 
 #include <inttypes.h>
 
+/* What is printed of a context. It comes from the first function that matched its id. */
+typedef struct {
+    const char *hint;
+    uint64_t bytes;
+    MemprofIds frames; /* Only if stacks are printed. */
+} MatchedContext;
+
 typedef struct {
     uint64_t id;
     size_t frame_count;
-    const MemprofContext *context; /* From the first function that matched this id. */
+    const MatchedContext *context;
 } ContextLine;
 
 typedef struct {
-    Arena *arena;
+    Arena *arena, scratch; /* The second lasts for one function. */
     const MemprofPassOptions *options;
     Buf *out;
     MemprofIndex *index;
     MemprofCalls calls;
     MemprofDrift drift;
-    IdMap contexts; /* The first MemprofContext that matched, by its id. */
+    IdMap contexts; /* Each MatchedContext by its id. */
     VEC(ContextLine) context_lines;
     VEC(MemprofIds) call_site_lines;
 } Pass;
@@ -63,10 +70,19 @@ static void print_remarks(const Pass *pass, const IrFunction *function, const Me
 
 static MemprofIds frame_ids(Arena *arena, MemprofStack stack)
 {
-    MemprofIds ids = {0};
-    vec_each (frame, &stack)
-        vec_push(arena, &ids, memprof_frame_id(frame));
+    MemprofIds ids = {NEW_ARRAY(arena, uint64_t, stack.len), stack.len, stack.len};
+    for (size_t i = 0; i < stack.len; i++)
+        ids.items[i] = memprof_frame_id(&stack.items[i]);
     return ids;
+}
+
+static MatchedContext *matched_context_new(const Pass *pass, const MemprofContext *context)
+{
+    MatchedContext *matched = NEW(pass->arena, MatchedContext);
+    *matched = (MatchedContext){hint_of(pass, context), memprof_bytes(context)};
+    if (pass->options->print_stacks)
+        matched->frames = frame_ids(pass->arena, context->stack);
+    return matched;
 }
 
 static void note_contexts(Pass *pass, const MemprofRecord *record, const MemprofMatch *match)
@@ -75,7 +91,7 @@ static void note_contexts(Pass *pass, const MemprofRecord *record, const Memprof
         IdEntry *first =
             idmap_insert(pass->arena, &pass->contexts, memprof_stack_id(candidate->stack), NULL);
         if (!first->value)
-            first->value = &record->contexts.items[candidate->index];
+            first->value = matched_context_new(pass, &record->contexts.items[candidate->index]);
         vec_push(pass->arena, &pass->context_lines,
                  (ContextLine){first->key, match->frame_count, first->value});
     }
@@ -94,9 +110,9 @@ static void match_record(Pass *pass, const IrFunction *function, const MemprofRe
 {
     const MemprofPassOptions *options = pass->options;
     if (options->undrift)
-        record = memprof_undrift(pass->arena, &pass->drift, record);
-    MemprofMatches matches =
-        memprof_match(pass->arena, &pass->calls, function, record, &options->settings.thresholds);
+        record = memprof_undrift(&pass->scratch, &pass->drift, record);
+    MemprofMatches matches = memprof_match(&pass->scratch, &pass->calls, function, record,
+                                           &options->settings.thresholds);
     vec_each (match, &matches) {
         if (options->remarks)
             print_remarks(pass, function, record, match);
@@ -123,7 +139,8 @@ static bool match_function(Pass *pass, const IrFunction *function)
         buf_add_byte(out, '\n');
     }
     const MemprofRecord *record;
-    if (!memprof_index_find(pass->index, guid, &record))
+    arena_reset(&pass->scratch);
+    if (!memprof_index_find(&pass->scratch, pass->index, guid, &record))
         return false;
     if (record)
         match_record(pass, function, record);
@@ -163,10 +180,9 @@ static void print_context_line(const Pass *pass, const ContextLine *line, Buf *o
     buf_printf(out,
                "MemProf %s context with id %" PRIu64 " has total profiled size %" PRIu64
                " is matched with %zu frames",
-               hint_of(pass, line->context), line->id, memprof_bytes(line->context),
-               line->frame_count);
+               line->context->hint, line->id, line->context->bytes, line->frame_count);
     if (pass->options->print_stacks)
-        print_ids(out, " and call stack", frame_ids(pass->arena, line->context->stack));
+        print_ids(out, " and call stack", line->context->frames);
     buf_add_byte(out, '\n');
 }
 
@@ -188,10 +204,9 @@ static void print_matches(Pass *pass, Buf *out)
 
 static bool measure_drift(Pass *pass)
 {
-    MemprofProfile whole;
-    if (!memprof_index_read_all(pass->index, &whole))
+    MemprofAnchors anchors;
+    if (!memprof_index_anchors(&pass->scratch, pass->index, &anchors))
         return false;
-    MemprofAnchors anchors = memprof_profile_anchors(pass->arena, &whole);
     pass->drift = memprof_measure_drift(pass->arena, &anchors, &pass->calls);
     return true;
 }
@@ -219,8 +234,9 @@ bool memprof_pass_run(Arena *arena, const MemprofPassOptions *options, Str profi
     if (error)
         return diag_fail(diag, "%.*s: %s", STR_ARG(profile_path), file_error(error));
     MemprofIndex *index = memprof_index_open(arena, &(Source){profile_path, file.text}, diag);
-    Pass pass = {arena, options, out, index, {arena, module, options->settings.rehint}};
+    Pass pass = {arena, {0}, options, out, index, {arena, module, options->settings.rehint}};
     bool ok = index && match_module(&pass);
+    arena_free(&pass.scratch);
     file_view_release(&file);
     return ok;
 }

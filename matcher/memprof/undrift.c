@@ -65,16 +65,38 @@ static void add_stack(Arena *arena, MemprofAnchors *anchors, MemprofStack stack)
     }
 }
 
+static void add_record(Arena *arena, MemprofAnchors *anchors, const MemprofRecord *record)
+{
+    vec_each (context, &record->contexts)
+        add_stack(arena, anchors, context->stack);
+}
+
 MemprofAnchors memprof_profile_anchors(Arena *arena, const MemprofProfile *profile)
 {
     MemprofAnchors anchors = {0};
-    vec_each (entry, &profile->records) {
-        const MemprofRecord *record = entry->value;
-        vec_each (context, &record->contexts)
-            add_stack(arena, &anchors, context->stack);
-    }
+    vec_each (entry, &profile->records)
+        add_record(arena, &anchors, entry->value);
     finish_anchors(&anchors);
     return anchors;
+}
+
+bool memprof_index_anchors(Arena *arena, MemprofIndex *index, MemprofAnchors *anchors)
+{
+    Arena for_guids = {0}, for_record = {0};
+    MemprofIds guids;
+    *anchors = (MemprofAnchors){0};
+    bool ok = memprof_index_guids(&for_guids, index, &guids);
+    for (size_t i = 0; ok && i < guids.len; i++) {
+        const MemprofRecord *record;
+        ok = memprof_index_find(&for_record, index, guids.items[i], &record);
+        if (ok)
+            add_record(arena, anchors, record);
+        arena_reset(&for_record);
+    }
+    finish_anchors(anchors);
+    arena_free(&for_record);
+    arena_free(&for_guids);
+    return ok;
 }
 
 /* Inlined wrappers of operator new that the profile does not know count as the allocator. */
@@ -109,40 +131,41 @@ static MemprofAnchors module_anchors(Arena *arena, const MemprofAnchors *profile
     return anchors;
 }
 
-typedef struct {
-    const AnchorList *before, *now;
-} Sides;
-
-static bool have_one_callee(void *context, size_t first, size_t second)
+static AlignKeys callees_of(Arena *arena, const AnchorList *anchors)
 {
-    const Sides *sides = context;
-    return sides->before->items[first].callee == sides->now->items[second].callee;
+    AlignKeys callees = {0};
+    vec_reserve(arena, &callees, anchors->len);
+    vec_each (anchor, anchors)
+        vec_push(arena, &callees, anchor->callee);
+    return callees;
 }
 
 /* The `number` of each old place is the new one. */
-static IdMap *align_places(Arena *arena, Arena *scratch, Sides sides)
+static IdMap *align_places(Arena *arena, const AnchorList *before, const AnchorList *now,
+                           Arena *scratch)
 {
     IdMap *places = NEW(arena, IdMap);
-    AlignPairs pairs =
-        align_lists(scratch, sides.before->len, sides.now->len, have_one_callee, &sides);
+    AlignPairs pairs = align_keys(scratch, callees_of(scratch, before), callees_of(scratch, now));
     vec_each (pair, &pairs)
-        idmap_insert(arena, places, sides.before->items[pair->first].place, NULL)->number =
-            sides.now->items[pair->second].place;
+        idmap_insert(arena, places, before->items[pair->first].place, NULL)->number =
+            now->items[pair->second].place;
     return places;
 }
 
 MemprofDrift memprof_measure_drift(Arena *arena, const MemprofAnchors *profiled,
                                    MemprofCalls *calls)
 {
-    Arena scratch = {0};
+    Arena for_module = {0}, scratch = {0};
     MemprofDrift drift = {0};
-    MemprofAnchors present = module_anchors(&scratch, profiled, calls);
+    MemprofAnchors present = module_anchors(&for_module, profiled, calls);
     vec_each (entry, &present.by_function) {
-        Sides sides = {idmap_get(&profiled->by_function, entry->key), entry->value};
-        IdMap *places = align_places(arena, &scratch, sides);
+        IdMap *places = align_places(arena, idmap_get(&profiled->by_function, entry->key),
+                                     entry->value, &scratch);
         idmap_insert(arena, &drift.by_function, entry->key, NULL)->value = places;
+        arena_reset(&scratch);
     }
     arena_free(&scratch);
+    arena_free(&for_module);
     return drift;
 }
 

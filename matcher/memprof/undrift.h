@@ -2,8 +2,8 @@
  * profile's contexts went through are aligned with those in the code, by their callees. */
 #ifndef MATCHER_MEMPROF_UNDRIFT_H
 #define MATCHER_MEMPROF_UNDRIFT_H
+#include "matcher/memprof/indexed.h"
 #include "matcher/memprof/module_calls.h"
-#include "matcher/memprof/profile.h"
 
 /* The calls of each function, in source order. Threads may share it. */
 typedef struct {
@@ -11,6 +11,8 @@ typedef struct {
 } MemprofAnchors;
 
 MemprofAnchors memprof_profile_anchors(Arena *arena, const MemprofProfile *profile);
+/* The same with one record in memory at a time. Returns false if the file is damaged. */
+bool memprof_index_anchors(Arena *arena, MemprofIndex *index, MemprofAnchors *anchors);
 
 /* For each function, the new place of each call that has moved. */
 typedef struct {

@@ -2,6 +2,9 @@
 
 #include "matcher/stale/names.h"
 
+/* Enough for 1,024 calls without a partner. */
+enum { MOST_SEARCH_STEPS = 1 << 20 };
+
 typedef struct Candidate Candidate;
 
 /* Calls, each with its callee as a rename candidate, or NULL if the callee is none. */
@@ -159,9 +162,58 @@ static bool are_equal_or_known(void *context, size_t in_code, size_t in_profile)
     return are_equal(context, in_code, in_profile) || (verdict && verdict->number);
 }
 
+static AlignKeys keys_of(Arena *arena, Anchors calls)
+{
+    AlignKeys keys = {0};
+    vec_reserve(arena, &keys, calls.len);
+    vec_each (call, &calls)
+        vec_push(arena, &keys, call->key);
+    return keys;
+}
+
+static bool search(Arena *arena, Comparison both, AlignEqual *agree, AlignPairs *pairs)
+{
+    return align_lists(arena, both.code.anchors.len, both.profile.anchors.len, agree, &both,
+                       MOST_SEARCH_STEPS, pairs);
+}
+
+static Calls calls_between(Calls calls, size_t start, size_t end)
+{
+    return (Calls){{calls.anchors.items + start, end - start}, calls.candidates + start};
+}
+
+/* Adds what the search pairs between each two of the pairs. */
+static AlignPairs search_gaps(Arena *arena, Comparison both, AlignEqual *agree, AlignPairs pairs)
+{
+    AlignPairs all = {0};
+    AlignPair start = {0};
+    vec_push(arena, &pairs, (AlignPair){both.code.anchors.len, both.profile.anchors.len});
+    vec_each (end, &pairs) {
+        Comparison gap = {both.renames, calls_between(both.code, start.first, end->first),
+                          calls_between(both.profile, start.second, end->second)};
+        AlignPairs found;
+        search(arena, gap, agree, &found);
+        vec_each (pair, &found)
+            vec_push(arena, &all,
+                     (AlignPair){start.first + pair->first, start.second + pair->second});
+        vec_push(arena, &all, *end);
+        start = (AlignPair){end->first + 1, end->second + 1};
+    }
+    all.len--;
+    return all;
+}
+
+/* Which renames are seen depends on the order of LLVM's search, which takes quadratic time. Where
+ * that would be long, equal callees are paired first, and only the calls between them compared. */
 static AlignPairs align_calls(Arena *arena, Comparison both, AlignEqual *agree)
 {
-    return align_lists(arena, both.code.anchors.len, both.profile.anchors.len, agree, &both);
+    bool may_have_renames = both.code.has_candidates && both.profile.has_candidates;
+    AlignPairs pairs;
+    if (may_have_renames && search(arena, both, agree, &pairs))
+        return pairs;
+    pairs =
+        align_keys(arena, keys_of(arena, both.code.anchors), keys_of(arena, both.profile.anchors));
+    return may_have_renames ? search_gaps(arena, both, agree, pairs) : pairs;
 }
 
 /* In single precision, since the threshold must fall where LLVM's does. */
@@ -293,9 +345,8 @@ AlignPairs renames_align(Renames *renames, Arena *arena, Anchors code_calls, Anc
     Comparison both = {renames, {code_calls}, {profile_calls}};
     if (renames)
         both.code = find_candidates(renames, arena, code_calls, find_new_function);
-    if (!both.code.has_candidates)
-        return align_calls(arena, both, are_equal);
-    both.profile = find_candidates(renames, arena, profile_calls, find_unused_name);
+    if (both.code.has_candidates)
+        both.profile = find_candidates(renames, arena, profile_calls, find_unused_name);
     return align_calls(arena, both, are_equal_or_renamed);
 }
 

@@ -26,14 +26,20 @@ static bool same_letter(void *context, size_t first, size_t second)
     return letters->first.ptr[first] == letters->second.ptr[second];
 }
 
-static Str aligned(Letters *letters)
+static Str pairs_text(AlignPairs pairs)
 {
-    AlignPairs pairs =
-        align_lists(test_arena, letters->first.len, letters->second.len, same_letter, letters);
     Buf out = buf_new(test_arena);
     vec_each (pair, &pairs)
         buf_printf(&out, "%zu=%zu ", pair->first, pair->second);
     return buf_str(&out);
+}
+
+static Str aligned(Letters *letters)
+{
+    AlignPairs pairs;
+    assert_true(align_lists(test_arena, letters->first.len, letters->second.len, same_letter,
+                            letters, SIZE_MAX, &pairs));
+    return pairs_text(pairs);
 }
 
 /* The algorithm as Myers published it, each diagonal carrying its whole path. */
@@ -105,6 +111,37 @@ static void a_short_list_against_a_long_one_takes_few_comparisons(void **state)
     assert_true(letters.comparisons < 20 * many.len);
 }
 
+static void the_search_gives_up_after_its_steps(void **state)
+{
+    Buf first = buf_new(test_arena), second = buf_new(test_arena);
+    buf_add_repeated(&first, 'a', 1000);
+    buf_add_repeated(&second, 'b', 1000);
+    Letters letters = letters_of(buf_str(&first), buf_str(&second));
+    AlignPairs pairs;
+    assert_false(align_lists(test_arena, 1000, 1000, same_letter, &letters, 10000, &pairs));
+    assert_true(letters.comparisons <= 10000);
+}
+
+static AlignKeys keys_of(Str word)
+{
+    AlignKeys keys = {0};
+    for (size_t i = 0; i < word.len; i++)
+        vec_push(test_arena, &keys, word.ptr[i]);
+    return keys;
+}
+
+static void keys_give_the_pairs_of_the_search(void **state)
+{
+    uint64_t seed = 2;
+    for (int run = 0; run < 300; run++) {
+        size_t alphabet = 1 + unit_random(&seed, run % 2 ? 4 : 150);
+        Str first = random_word(&seed, 400, alphabet), second = random_word(&seed, 400, alphabet);
+        Letters letters = letters_of(first, second);
+        assert_str(pairs_text(align_keys(test_arena, keys_of(first), keys_of(second))),
+                   str_c(test_arena, aligned(&letters)));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +149,8 @@ int main(void)
         UNIT(pairs_and_comparisons_are_those_of_the_published_algorithm),
         UNIT(tracing_back_costs_less_than_two_more_searches),
         UNIT(a_short_list_against_a_long_one_takes_few_comparisons),
+        UNIT(the_search_gives_up_after_its_steps),
+        UNIT(keys_give_the_pairs_of_the_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

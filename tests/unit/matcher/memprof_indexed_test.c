@@ -64,7 +64,7 @@ static void assert_same_stack(MemprofStack a, MemprofStack b)
 static void assert_finds(MemprofIndex *index, const MemprofRecord *wanted)
 {
     const MemprofRecord *found;
-    assert_true(memprof_index_find(index, wanted->guid, &found));
+    assert_true(memprof_index_find(test_arena, index, wanted->guid, &found));
     assert_int_equal(found->contexts.len, wanted->contexts.len);
     assert_int_equal(found->call_sites.len, wanted->call_sites.len);
     for (size_t i = 0; i < wanted->contexts.len; i++) {
@@ -74,7 +74,7 @@ static void assert_finds(MemprofIndex *index, const MemprofRecord *wanted)
     }
     for (size_t i = 0; i < wanted->call_sites.len; i++)
         assert_same_stack(found->call_sites.items[i].stack, wanted->call_sites.items[i].stack);
-    assert_true(memprof_index_find(index, wanted->guid + 1, &found));
+    assert_true(memprof_index_find(test_arena, index, wanted->guid + 1, &found));
     assert_null(found);
 }
 
