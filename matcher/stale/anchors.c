@@ -76,7 +76,7 @@ static Anchor anchor_of_call(const LoadedProfile *profile, const IrCall *call)
     } else if (call->kind == IR_CALL_PROBE) {
         return anchor_new(profile, (SampleSite){call->probe_id, 0}, sample_name(STR("")));
     } else if (call->callee) {
-        callee = suffix_trim(call->callee->name, profile->keep_unique);
+        callee = name_selected(call->callee->name, profile->keep_unique);
     }
     return anchor_new(profile, site_of_frame(profile->traits, frame), sample_name(callee));
 }

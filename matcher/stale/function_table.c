@@ -15,7 +15,7 @@ static void index_descriptors(Arena *arena, FunctionTable *table)
 static ModuleFunction function_new(const FunctionTable *table, const IrFunction *ir)
 {
     bool keep_unique = table->profile->keep_unique;
-    ModuleFunction function = {ir, name_own(ir, keep_unique), suffix_trim(ir->name, keep_unique)};
+    ModuleFunction function = {ir, name_own(ir, keep_unique), name_selected(ir->name, keep_unique)};
     if (ir->is_definition && table->profile->traits.probe_based)
         function.descriptor = idmap_get(&table->descriptors, guid_of(function.own_name));
     return function;

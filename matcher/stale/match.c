@@ -110,6 +110,10 @@ static FunctionMatch function_match_new(const Matcher *matcher, const ModuleFunc
     IdEntry *sites = idmap_insert(matcher->arena, &matcher->match->sites, key, NULL);
     if (!sites->value)
         sites->value = NEW(matcher->arena, FunctionSites);
+    if (function_is_renamed(function))
+        idmap_insert(matcher->arena, &matcher->match->renamed_sites,
+                     loaded_key(profile, record->name), NULL)
+            ->value = sites->value;
     Anchors code = anchors_of_instructions(matcher->scratch, profile, function->ir);
     return (FunctionMatch){function, anchors_first_at_sites(matcher->scratch, code),
                            anchors_of_record(matcher->scratch, profile, record), sites->value};
@@ -172,7 +176,10 @@ static Str former_name(void *context, Str name)
 
 static SampleSite site_in_profile(void *context, const SampleRecord *record, SampleSite site)
 {
-    const FunctionSites *sites = match_sites(context, record);
+    const SampleMatch *match = context;
+    const FunctionSites *sites = match_sites(match, record);
+    if (!sites)
+        sites = idmap_get(&match->renamed_sites, loaded_key(match->table->profile, record->name));
     return sites ? moved_site(sites, site) : site;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 typedef enum { SITE_MATCHED, SITE_MISMATCHED, SITE_RECOVERED } SiteState;
 
 /* What became of a function's sites. It is stored under the function's selected name and looked up
- * by a record's name. So, as in LLVM, the records of a renamed function find none. */
+ * by a record's name. So, as in LLVM, the counts of staleness miss a renamed function's states. */
 typedef struct {
     IdMap states; /* Of the profile's calls, for `sites_state`. */
     IdMap moves;  /* From the code's sites to the profile's, where they differ. */
@@ -27,6 +27,7 @@ typedef struct {
     MatchSettings settings;
     SampleRemapper *remapper; /* May be NULL. */
     IdMap sites;              /* For `match_sites`. */
+    IdMap renamed_sites;      /* Those of the renamed functions again, by their former names. */
 } SampleMatch;
 
 void match_run(Arena *arena, SampleMatch *match);
@@ -37,6 +38,7 @@ const FunctionSites *match_sites(const SampleMatch *match, const SampleRecord *r
 /* A site without a call counts as matched. */
 SiteState sites_state(const FunctionSites *sites, SampleSite site);
 
-/* Finds records through the match's renames and moves. */
+/* Finds records through the match's renames and moves. Unlike in LLVM 22, a renamed function's
+ * moves apply to the records of its former name. */
 SampleLookup match_lookup(SampleMatch *match);
 #endif

@@ -7,6 +7,12 @@ typedef struct demangle_component Component;
 /* The demangler recurses, and takes stack in proportion to the symbol. */
 enum { MAX_DEMANGLED_SYMBOL = 8192 };
 
+Str name_selected(Str symbol, bool keep_unique)
+{
+    str_consume_suffix(&symbol, STR(".cfi"));
+    return suffix_trim(symbol, keep_unique);
+}
+
 Str name_own(const IrFunction *function, bool keep_unique)
 {
     Str name = function->name, policy = {0};
@@ -16,7 +22,7 @@ Str name_own(const IrFunction *function, bool keep_unique)
     ir_function_attribute(function, STR("sample-profile-suffix-elision-policy"), &policy);
     if (policy.len == 0 || str_is(policy, "all"))
         return str_head(name, dot);
-    return str_is(policy, "selected") ? suffix_trim(name, keep_unique) : name;
+    return str_is(policy, "selected") ? name_selected(name, keep_unique) : name;
 }
 
 static Component *innermost_name(Component *name)

@@ -4,6 +4,10 @@
 #include "matcher/ir/module.h"
 #include "matcher/ir/suffix.h"
 
+/* The symbol without the suffixes that compilers add: those of `suffix_trim`, and before them the
+ * ".cfi" that control-flow integrity gives a body. Profiles know a callee by this name. */
+Str name_selected(Str symbol, bool keep_unique);
+
 /* Cut as the function's own suffix elision policy says. Its profile goes by this name. */
 Str name_own(const IrFunction *function, bool keep_unique);
 

@@ -11,6 +11,8 @@ static void suffixes_are_cut_in_the_order_that_the_compiler_adds_them(void **sta
     assert_str(suffix_trim(STR("f.cold"), false), "f.cold");
     assert_str(suffix_trim(STR("f.__uniq.9.llvm.3"), true), "f.__uniq.9");
     assert_str(suffix_trim(STR("f.__uniq.9.llvm.3"), false), "f");
+    assert_str(name_selected(STR("f.llvm.3.cfi"), true), "f");
+    assert_str(name_selected(STR("f.cfi_jt"), true), "f.cfi_jt");
 }
 
 static void a_base_name_has_no_scope_arguments_or_tags(void **state)
