@@ -18,7 +18,7 @@ LANGUAGE := -std=gnu11 -D_GNU_SOURCE -DPCRE2_CODE_UNIT_WIDTH=8 -I. -DBUILD_FOLDE
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(SANITIZE_$(VARIANT)) $(CPPFLAGS) $(CFLAGS) -pthread
 LINK = $(CC) $(SANITIZE_$(VARIANT)) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 
-HARNESS_LIBS := -lpcre2-8 -lyaml -ljansson -lm
+HARNESS_LIBS := -lpcre2-8 -lyaml -ljansson -lelf -lm
 MATCHER_LIBS := -lyaml -ljansson -lmd -lz -liberty -ldw -lelf -lZydis -lm
 
 sources = $(sort $(wildcard $(1)/*.c $(1)/*/*.c))

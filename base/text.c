@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/edit_distance.h"
+
 size_t text_decode_utf8(Str text, uint32_t *code_point)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -146,28 +148,22 @@ bool text_is_among(Str word, const char *words)
     return false;
 }
 
-size_t text_edit_distance(Str a, Str b, size_t limit)
+static bool is_wide_space(uint32_t code)
 {
-    if (MAX_OF(a.len, b.len) - MIN_OF(a.len, b.len) > limit)
-        return limit + 1;
-    Arena scratch = {0};
-    size_t width = b.len + 1, *rows = NEW_ARRAY(&scratch, size_t, 3 * width);
-    for (size_t j = 0; j < width; j++)
-        rows[j] = j;
-    for (size_t i = 1; i <= a.len; i++) {
-        size_t *row = rows + i % 3 * width;
-        const size_t *above = rows + (i + 2) % 3 * width, *two_above = rows + (i + 1) % 3 * width;
-        row[0] = i;
-        for (size_t j = 1; j < width; j++) {
-            size_t replaced = above[j - 1] + (a.ptr[i - 1] != b.ptr[j - 1]);
-            row[j] = MIN_OF(replaced, MIN_OF(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && a.ptr[i - 1] == b.ptr[j - 2] && a.ptr[i - 2] == b.ptr[j - 1])
-                row[j] = MIN_OF(row[j], two_above[j - 2] + 1);
-        }
-    }
-    size_t distance = rows[a.len % 3 * width + b.len];
-    arena_free(&scratch);
-    return distance > limit ? limit + 1 : distance;
+    return code == 0x85 || code == 0xa0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200a) ||
+           code == 0x2028 || code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000;
+}
+
+size_t text_space_length(Str text)
+{
+    if (text.len == 0)
+        return 0;
+    unsigned char first = (unsigned char)text.ptr[0];
+    if (first < 0x80)
+        return char_is_space(text.ptr[0]) || (first >= 0x1c && first <= 0x1f);
+    uint32_t code = 0;
+    size_t length = text_decode_utf8(text, &code);
+    return is_wide_space(code) ? length : 0;
 }
 
 Str text_closest(Str word, StrList candidates)
@@ -175,7 +171,7 @@ Str text_closest(Str word, StrList candidates)
     size_t limit = MIN_OF(word.len / 3 + 1, 4), least = limit + 1;
     Str closest = {0};
     vec_each (candidate, &candidates) {
-        size_t distance = text_edit_distance(word, *candidate, limit);
+        size_t distance = edit_distance_within(word, *candidate, limit);
         if (distance < least) {
             least = distance;
             closest = *candidate;

@@ -20,14 +20,13 @@ void text_add_one_line(Buf *out, Str text);
 
 /* Adds the word so that a POSIX shell reads it back unchanged. */
 void text_add_shell_word(Buf *out, Str word);
+/* The length of the character that starts the text if Python takes it for white space, or 0. */
+size_t text_space_length(Str text);
 /* Splits at white space, honouring both kinds of quote and backslashes. */
 StrList text_split_words(Arena *arena, Str line);
 /* `words` are apart by single spaces. */
 bool text_is_among(Str word, const char *words);
 
-/* Insertions, deletions, replacements and swaps of neighbours; `limit + 1` for any more than
- * `limit`. */
-size_t text_edit_distance(Str a, Str b, size_t limit);
 /* The candidate that `word` is most likely a misspelling of, or an empty slice. */
 Str text_closest(Str word, StrList candidates);
 #endif

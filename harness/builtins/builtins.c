@@ -1,7 +1,5 @@
 #include "harness/builtins/builtins.h"
 
-#include "base/text.h"
-
 #include <errno.h>
 
 const StandIn builtin_stand_ins[] = {
@@ -55,24 +53,6 @@ bool builtin_answer_help(Arena *arena, const CommandSpec *spec, StrList args, in
     ParsedOptions parsed = {0};
     return (str_is(word, "--help") || str_is(word, "-h") || str_is(word, "--version")) &&
            !options_parse_main(arena, spec, args, NULL, &parsed, status);
-}
-
-static bool is_wide_space(uint32_t code)
-{
-    return code == 0x85 || code == 0xa0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200a) ||
-           code == 0x2028 || code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000;
-}
-
-size_t python_space_length(Str text)
-{
-    if (text.len == 0)
-        return 0;
-    unsigned char first = (unsigned char)text.ptr[0];
-    if (first < 0x80)
-        return char_is_space(text.ptr[0]) || (first >= 0x1c && first <= 0x1f);
-    uint32_t code = 0;
-    size_t length = text_decode_utf8(text, &code);
-    return is_wide_space(code) ? length : 0;
 }
 
 int env_run(Call *call)

@@ -23,9 +23,6 @@ bool builtin_parse_flags(Call *call, const Option *options, void *target, StrLis
  * through a link it never does, as LLVM's tool would take the word for an operand. */
 bool builtin_answer_help(Arena *arena, const CommandSpec *spec, StrList args, int *status);
 
-/* The length of the character that starts the text if Python takes it for white space, or 0. */
-size_t python_space_length(Str text);
-
 extern const CommandSpec check_command, split_command, not_command, count_command;
 
 /* One of LLVM's tools, and the command that relit is when it is called by that name. */

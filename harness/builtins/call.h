@@ -4,38 +4,7 @@
 #define HARNESS_BUILTINS_CALL_H
 #include "harness/builtins/fs.h"
 #include "harness/builtins/stream.h"
-#include "harness/process/env.h"
-
-typedef struct {
-    Str path; /* Absolute; empty for standard input. */
-    Str text; /* As read. */
-    bool missing;
-} DiffSide;
-
-/* Left by a `diff` of two files, even when one of them is missing. */
-typedef struct {
-    DiffSide sides[2];
-} DiffNote;
-
-typedef struct {
-    Str name, body; /* Both point into the input. */
-    size_t line;    /* Of the separator, from 1. */
-} SplitPart;
-typedef VEC(SplitPart) SplitParts;
-
-typedef struct {
-    Str path, folder; /* Absolute; `path` is empty for standard input. */
-    Str text;
-    SplitParts parts;
-    bool leading_lines;
-} SplitNote;
-
-/* What a builtin found, for explaining a failure and for updating a test. In the call's arena. */
-typedef struct {
-    const struct CheckReport *check;
-    const DiffNote *diff;
-    const SplitNote *split;
-} CallNotes;
+#include "harness/model/record.h"
 
 typedef struct {
     Arena *arena;

@@ -1,8 +1,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "harness/builtins/builtins.h"
-#include "harness/builtins/line_diff.h"
-#include "harness/script/pyregex.h"
+#include "harness/regex/pyregex.h"
+#include "harness/text/line_diff.h"
 
 #include <errno.h>
 
@@ -52,7 +52,7 @@ static Str respace(Arena *arena, Str line, Str separator)
 {
     Buf out = buf_new(arena);
     for (bool after_space = false; line.len > 0;) {
-        size_t space = python_space_length(line);
+        size_t space = text_space_length(line);
         if (space == 0 && after_space && out.len > 0)
             buf_add(&out, separator);
         if (space == 0)

@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
-#include <poll.h>
 #include <unistd.h>
 
 enum { FIFO_RETRY_MILLISECONDS = 10 };
@@ -59,15 +58,6 @@ static int open_flags(FsAccess access)
     return O_WRONLY | O_CREAT | (access == FS_APPEND ? O_APPEND : O_TRUNC);
 }
 
-/* Returns false if the test was cancelled meanwhile. */
-static bool wait_for(const Fs *fs, int fd, int milliseconds)
-{
-    struct pollfd waits[] = {{fd, POLLIN}, {fs->cancel ? fs->cancel->fd : -1, POLLIN}};
-    while (poll(waits, COUNT_OF(waits), milliseconds) < 0 && errno == EINTR)
-        continue;
-    return !cancel_is_raised(fs->cancel);
-}
-
 static bool is_fifo(Str path)
 {
     struct stat info;
@@ -82,7 +72,7 @@ static int wait_until_readable(const Fs *fs, int fd)
         return errno;
     if (S_ISDIR(info.st_mode))
         return EISDIR;
-    return !S_ISFIFO(info.st_mode) || wait_for(fs, fd, -1) ? 0 : ECANCELED;
+    return !S_ISFIFO(info.st_mode) || cancel_wait(fs->cancel, fd, -1) ? 0 : ECANCELED;
 }
 
 int fs_open(const Fs *fs, Str path, FsAccess access, int *fd)
@@ -96,7 +86,8 @@ int fs_open(const Fs *fs, Str path, FsAccess access, int *fd)
         error = errno;
         if (error != ENXIO || !is_fifo(location.path))
             return error;
-        if (!wait_for(fs, -1, FIFO_RETRY_MILLISECONDS))
+        cancel_wait(fs->cancel, -1, FIFO_RETRY_MILLISECONDS);
+        if (cancel_is_raised(fs->cancel))
             return ECANCELED;
     }
     error = access == FS_READ ? wait_until_readable(fs, *fd) : 0;

@@ -2,8 +2,8 @@
  * test's working folder. A function that returns int gives 0 or an errno value. */
 #ifndef HARNESS_BUILTINS_FS_H
 #define HARNESS_BUILTINS_FS_H
+#include "base/cancel.h"
 #include "base/file.h"
-#include "harness/process/cancel.h"
 
 /* The most that a builtin holds in memory of one file or pipe. More is EFBIG. */
 #define FS_MAX_READ_BYTES ((size_t)1 << 30)

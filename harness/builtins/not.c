@@ -3,9 +3,6 @@
 #include "harness/builtins/builtins.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 int not_status(bool expects_crash, Ending ending, const char **remark)
 {
@@ -35,25 +32,6 @@ void not_report_start_error(Stream *err, Str command, int error)
                   STR_ARG(command), error == ENOENT ? " in PATH" : "", file_error(error));
 }
 
-/* The command stays in the caller's process group and inherits all else, so none of a worker's
- * isolation is wanted here. Returns 0 or an errno value. */
-static int run_and_wait(Arena *arena, StrList args, const Env *env, Ending *ending)
-{
-    char **argv = process_string_array(arena, args);
-    pid_t pid;
-    signal(SIGCHLD, SIG_DFL);
-    int status, error = posix_spawnp(&pid, argv[0], NULL, NULL, argv,
-                                     process_string_array(arena, env->entries));
-    if (error)
-        return error;
-    while (waitpid(pid, &status, 0) < 0)
-        if (errno != EINTR)
-            return errno;
-    *ending = WIFSIGNALED(status) ? (Ending){.signal = WTERMSIG(status)}
-                                  : (Ending){.code = WEXITSTATUS(status)};
-    return 0;
-}
-
 static int run_program(Call *call)
 {
     StrList args = strlist_skip(call->args, 1);
@@ -67,7 +45,7 @@ static int run_program(Call *call)
     if (args.len == 0)
         return call_fail(call, 1, "no command was given");
     Ending ending = {0};
-    int error = run_and_wait(call->arena, args, &env, &ending);
+    int error = process_run_inheriting(call->arena, args, &env, &ending);
     if (error) {
         not_report_start_error(call->err, args.items[0], error);
         return 1;

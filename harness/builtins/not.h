@@ -2,8 +2,8 @@
 #ifndef HARNESS_BUILTINS_NOT_H
 #define HARNESS_BUILTINS_NOT_H
 #include "harness/builtins/stream.h"
-#include "harness/process/env.h"
-#include "harness/process/spawn.h"
+#include "harness/os/env.h"
+#include "harness/os/spawn.h"
 
 /* What `not` exits with once its command has ended. If the command crashed or could not be run,
  * sets `remark` to what `not` says of that. */

@@ -3,7 +3,6 @@
 #include "harness/builtins/fs.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <unistd.h>
 
 void stream_write(Stream *stream, Str data)
@@ -22,17 +21,6 @@ void stream_printf(Stream *stream, const char *format, ...)
     va_end(arguments);
     stream_write(stream, buf_str(&text));
     arena_free(&arena);
-}
-
-static int write_to_memory(Stream *stream, Str data)
-{
-    buf_add(&((BufStream *)stream)->text, data);
-    return 0;
-}
-
-BufStream stream_to_memory(Arena *arena)
-{
-    return (BufStream){{write_to_memory}, buf_new(arena)};
 }
 
 static int write_to_fd(Stream *stream, Str data)
@@ -75,9 +63,7 @@ static int read_some(const FdInput *source, char *into, size_t room, size_t *cou
         }
         if (errno != EAGAIN && errno != EINTR)
             return errno;
-        struct pollfd waits[] = {{source->fd, POLLIN},
-                                 {source->cancel ? source->cancel->fd : -1, POLLIN}};
-        poll(waits, COUNT_OF(waits), -1);
+        cancel_wait(source->cancel, source->fd, -1);
     }
     return ECANCELED;
 }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_BUILTINS_STREAM_H
 #define HARNESS_BUILTINS_STREAM_H
 #include "base/buf.h"
-#include "harness/process/cancel.h"
+#include "base/cancel.h"
 
 /* What a pipe holds, and so the most that one read asks for. */
 enum { STREAM_CHUNK_BYTES = 64 << 10 };
@@ -27,12 +27,6 @@ void stream_write(Stream *stream, Str data);
 void stream_printf(Stream *stream, const char *format, ...) PRINTF_LIKE(2);
 
 /* Each of these has its interface as the first member. Descriptors stay the caller's. */
-typedef struct {
-    Stream stream;
-    Buf text;
-} BufStream;
-BufStream stream_to_memory(Arena *arena);
-
 typedef struct {
     Stream stream;
     int fd;

@@ -1,147 +1,120 @@
-#include "harness/cache/cache_state.h"
+#include "harness/cache/cache.h"
 
-#include "base/file.h"
 #include "base/path.h"
-#include "harness/cache/probe.h"
+#include "harness/cache/lookup.h"
 #include "harness/cache/store.h"
+#include "harness/os/call_watcher.h"
 
 enum { DEFAULT_MEGABYTES = 1024, MEGABYTE = 1 << 20 };
 
-static bool is_wanted(const RunOptions *options, const Test *test)
+static bool is_wanted(const CacheOptions *options, const Test *test)
 {
-    return !options->no_cache && !options->no_execute &&
-           (options->cache || options->cache_explain || options->cache_dir.len > 0 ||
-            test->config->cache);
+    return !options->is_off &&
+           (options->is_on || options->explains || options->folder.len > 0 || test->config->cache);
 }
 
 static Str find_obstacle(Cache *cache)
 {
-    Str obstacle = probe_tracing(&cache->arena);
-    if (obstacle.len > 0)
-        return obstacle;
-    int error = key_of_run(&cache->arena, &cache->survey.hasher, &cache->key);
-    return error ? str_format(&cache->arena, "relit cannot read its own program or libraries: %s",
+    Str obstacle = call_watcher_probe(cache->arena);
+    int error =
+        obstacle.len ? 0 : key_of_run(cache->arena, &cache->path_states.hasher, &cache->key);
+    return error ? str_format(cache->arena, "relit cannot read its own program or libraries: %s",
                               file_error(error))
                  : obstacle;
 }
 
-static Cache *open_cache(const RunOptions *options, const Scratch *scratch, Diag *diag)
-{
-    Arena first = {0};
-    Cache *cache = NEW(&first, Cache);
-    *cache = (Cache){options, .survey = SURVEY_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .arena = first};
-    cache->territory = (Territory){path_real(&cache->arena, scratch->temporary),
-                                   path_real(&cache->arena, scratch->tmpdir), scratch->temporary};
-    cache->obstacle = find_obstacle(cache);
-    if (cache->obstacle.len > 0)
-        diag_warning(diag, NULL, (Str){0},
-                     "tracing is unavailable, so the cache is off and every test runs: %s",
-                     cache->obstacle.ptr);
-    return cache;
-}
-
 static Store *find_store(Cache *cache, const Suite *suite)
 {
-    Arena *arena = &cache->arena;
-    Str chosen = cache->options->cache_dir;
+    Arena *arena = cache->arena;
+    Str chosen = cache->options.folder;
     Str folder = chosen.len > 0 ? path_join(arena, path_current(arena), chosen)
                                 : path_join(arena, suite->exec_root, STR(CACHE_FOLDER_NAME));
     StrEntry *entry = strmap_insert(arena, &cache->stores, folder, NULL);
     if (!entry->value) {
         Store *store = entry->value = NEW(arena, Store);
         store->folder = folder;
+        store->error = cache->obstacle.len ? 0 : store_prepare(folder);
     }
     return entry->value;
 }
 
-void cache_begin_run(Cache **opened, const RunOptions *options, const Scratch *scratch,
-                     Tests chosen, Diag *diag)
+static bool begin_run(AttemptHook *hook, const Scratch *scratch, Tests chosen, uint32_t workers,
+                      Diag *diag)
 {
+    (void)workers;
+    Cache *cache = (Cache *)hook;
     vec_each (test, &chosen) {
-        if (!is_wanted(options, *test))
+        if (!is_wanted(&cache->options, *test))
             continue;
-        Cache *cache = *opened = *opened ? *opened : open_cache(options, scratch, diag);
+        if (cache->stores.len == 0)
+            cache->obstacle = find_obstacle(cache);
         const Suite *suite = (*test)->config->suite;
-        IdEntry *entry = idmap_insert(&cache->arena, &cache->suite_stores, suite->index, NULL);
+        IdEntry *entry = idmap_insert(cache->arena, &cache->suite_stores, suite->index, NULL);
         if (!entry->value)
             entry->value = find_store(cache, suite);
     }
-    if (!*opened || (*opened)->obstacle.len > 0)
-        return;
-    vec_each (entry, &(*opened)->stores) {
-        Store *store = entry->value;
-        store->error = store_prepare(store->folder);
-    }
+    if (cache->obstacle.len > 0)
+        diag_warning(diag, NULL, (Str){0},
+                     "tracing is unavailable, so the cache is off and every test runs: %s",
+                     cache->obstacle.ptr);
+    cache->scratch_paths =
+        (ScratchPaths){path_real(cache->arena, scratch->temporary),
+                       path_real(cache->arena, scratch->tmpdir), scratch->temporary};
+    return cache->stores.len > 0;
 }
 
-Store *cache_store_of(const Cache *cache, const Test *test)
+static void *before(AttemptHook *hook, HookCall *call)
 {
-    return cache && is_wanted(cache->options, test)
-               ? idmap_get(&cache->suite_stores, test->config->suite->index)
+    Cache *cache = (Cache *)hook;
+    const Test *test = call->attempt->test;
+    return is_wanted(&cache->options, test)
+               ? cache_look_up(cache, idmap_get(&cache->suite_stores, test->config->suite->index),
+                               call)
                : NULL;
 }
 
-void cache_end_run(Cache *cache, Diag *diag)
+static void on_result(AttemptHook *hook, const Test *test, Result *result)
 {
-    if (!cache)
-        return;
-    uint64_t given = cache->options->cache_megabytes;
+    Cache *cache = (Cache *)hook;
+    /* A test that has really run may have changed what others use. */
+    if (code_was_run(result->code) && !result->cached)
+        path_state_cache_expire(&cache->path_states);
+    if (cache->options.explains && test->config->format != FORMAT_SHELL && result->remarks.len == 0)
+        result->remarks = STR("cache: ran because only tests with RUN lines are cached\n");
+}
+
+static void leave_worker(AttemptHook *hook, const Worker *worker)
+{
+    Tracer **tracer = &((Cache *)hook)->tracers[worker->index];
+    if (*tracer)
+        tracer_close(*tracer);
+    *tracer = NULL;
+}
+
+static void end_run(AttemptHook *hook, Diag *diag)
+{
+    Cache *cache = (Cache *)hook;
+    uint64_t given = cache->options.megabytes;
     uint64_t megabytes = given ? MIN_OF(given, UINT64_MAX / MEGABYTE) : DEFAULT_MEGABYTES;
     vec_each (entry, &cache->stores) {
         Store *store = entry->value;
         if (store->error)
             diag_warning(diag, NULL, (Str){0}, "cannot write to the cache in '%.*s': %s",
                          STR_ARG(store->folder), file_error(store->error));
-        if (atomic_exchange(&store->has_grown, false) || given)
+        if (store->has_grown || given)
             store_trim(store->folder, megabytes * MEGABYTE);
     }
-    survey_clear(&cache->survey);
+    path_state_cache_clear(&cache->path_states);
 }
 
-void cache_close(Cache *cache)
+AttemptHook *cache_hook_new(Arena *arena, CacheOptions options)
 {
-    if (!cache)
-        return;
-    survey_clear(&cache->survey);
-    Arena arena = cache->arena;
-    arena_free(&arena);
-}
-
-void cache_note_activity(Cache *cache)
-{
-    if (cache)
-        survey_expire(&cache->survey);
-}
-
-static Str intern(Cache *cache, Str path)
-{
-    const StrEntry *entry = strmap_find(&cache->paths, path);
-    if (!entry)
-        entry = strmap_insert(&cache->arena, &cache->paths, str_copy(&cache->arena, path), NULL);
-    return entry->key;
-}
-
-void cache_keep_inputs(Cache *cache, const Test *test, Facts facts, bool is_whole)
-{
-    if (!cache->options->watch)
-        return;
-    pthread_mutex_lock(&cache->lock);
-    IdEntry *entry = idmap_insert(&cache->arena, &cache->inputs, test->index, NULL);
-    if (!entry->value)
-        entry->value = NEW(&cache->arena, CacheInputs);
-    CacheInputs *inputs = entry->value;
-    inputs->is_whole = is_whole;
-    inputs->files.len = inputs->folders.len = 0;
-    vec_each (fact, &facts) {
-        StrList *list = fact->kind == FACT_LISTING ? &inputs->folders : &inputs->files;
-        vec_push(&cache->arena, list, intern(cache, fact->path));
-    }
-    pthread_mutex_unlock(&cache->lock);
-}
-
-CacheInputs cache_inputs(const Cache *cache, const Test *test)
-{
-    const CacheInputs *inputs = cache ? idmap_get(&cache->inputs, test->index) : NULL;
-    return inputs ? *inputs : (CacheInputs){0};
+    Cache *cache = NEW(arena, Cache);
+    *cache = (Cache){{"the cache's tracing", "it", begin_run, before, cache_finish_recording,
+                      on_result, leave_worker, end_run},
+                     options,
+                     .path_states = PATH_STATE_CACHE_INITIALIZER,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .arena = arena};
+    return &cache->hook;
 }

@@ -63,14 +63,14 @@ static int digest_inside(Hasher *hasher, FactKind kind, const char *path, const 
     return 0;
 }
 
-Sighting fact_observe(Hasher *hasher, FactKind kind, const char *path)
+PathState fact_observe(Hasher *hasher, FactKind kind, const char *path)
 {
     struct stat info;
     if (lstat(path, &info) != 0) {
         Digest answer = digest_of_error(errno);
-        return (Sighting){is_answer(errno) ? 0 : errno, .status = answer, .digest = answer};
+        return (PathState){is_answer(errno) ? 0 : errno, .status = answer, .digest = answer};
     }
-    Sighting seen = {.mode = info.st_mode};
+    PathState seen = {.mode = info.st_mode};
     seen.error = digest_status(path, &info, &seen.status);
     seen.digest = seen.status;
     if ((kind == FACT_CONTENTS && S_ISREG(info.st_mode)) ||

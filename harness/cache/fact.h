@@ -28,10 +28,10 @@ typedef struct {
     Digest status; /* As for FACT_STATUS. */
     Digest digest; /* As for the kind that was asked for. */
     Digest stamp;  /* Differs after a change, even one that was undone. Zero for FACT_STATUS. */
-} Sighting;
+} PathState;
 
 /* Any thread may call this. */
-Sighting fact_observe(Hasher *hasher, FactKind kind, const char *path);
+PathState fact_observe(Hasher *hasher, FactKind kind, const char *path);
 
 /* Whether a fact's digest says that nothing was there. */
 bool fact_is_absence(Digest digest);

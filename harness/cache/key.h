@@ -3,7 +3,7 @@
 #ifndef HARNESS_CACHE_KEY_H
 #define HARNESS_CACHE_KEY_H
 #include "harness/cache/hasher.h"
-#include "harness/run/attempt.h"
+#include "harness/exec/attempt.h"
 
 typedef struct {
     Str name; /* "the test file", or "$PATH". */

@@ -24,7 +24,7 @@ Dependency *recording_find(const Recording *recording, Str path)
     return strmap_get(&recording->inputs, path);
 }
 
-static Dependency *add_input(Recording *recording, FactKind kind, Str path, Sighting seen)
+static Dependency *add_input(Recording *recording, FactKind kind, Str path, PathState seen)
 {
     if (recording->inputs.len == RECORDING_MAX_PATHS) {
         recording_refuse(recording, "it used more than %d paths", RECORDING_MAX_PATHS);
@@ -36,14 +36,14 @@ static Dependency *add_input(Recording *recording, FactKind kind, Str path, Sigh
     return input;
 }
 
-static bool agrees(const Dependency *input, FactKind kind, Sighting seen)
+static bool agrees(const Dependency *input, FactKind kind, PathState seen)
 {
     if (input->kind != kind)
         return digest_eq(input->seen.status, seen.status);
     return digest_eq(input->seen.digest, seen.digest) && digest_eq(input->seen.stamp, seen.stamp);
 }
 
-static Dependency *take_in(Recording *recording, FactKind kind, Str path, Sighting seen)
+static Dependency *take_in(Recording *recording, FactKind kind, Str path, PathState seen)
 {
     if (seen.error)
         recording_refuse(recording, "'%s' cannot be examined: %s", path.ptr,

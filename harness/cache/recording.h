@@ -3,21 +3,21 @@
 #ifndef HARNESS_CACHE_RECORDING_H
 #define HARNESS_CACHE_RECORDING_H
 #include "harness/cache/fact.h"
-#include "harness/cache/territory.h"
+#include "harness/cache/scratch_paths.h"
 
 enum { RECORDING_MAX_PATHS = 100000 };
 
 typedef struct {
     Str path;
     FactKind kind;
-    Sighting seen; /* Before the test's first use of it. */
+    PathState seen; /* Before the test's first use of it. */
     bool was_consulted, was_changed;
 } Dependency;
 
 typedef struct {
     Arena arena;
     Hasher *hasher;
-    Territory territory;
+    ScratchPaths scratch_paths;
     StrMap inputs;  /* By path. */
     IdMap threads;  /* The ids of the test's own, as far as they have been heard from. */
     Str obstacle;   /* The first reason not to store a pass; empty if there is none. */

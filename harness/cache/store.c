@@ -20,8 +20,8 @@ typedef struct {
     Str path;
     time_t used;
     uint64_t bytes;
-} Holding;
-typedef VEC(Holding) Holdings;
+} KnownState;
+typedef VEC(KnownState) Holdings;
 
 int store_prepare(Str folder)
 {
@@ -93,7 +93,7 @@ static bool is_entry_name(Str name)
 
 static int compare_by_use(const void *a, const void *b)
 {
-    return ORDER_OF(((const Holding *)b)->used, ((const Holding *)a)->used);
+    return ORDER_OF(((const KnownState *)b)->used, ((const KnownState *)a)->used);
 }
 
 static void sift_file(Arena *arena, Str folder, Str name, Holdings *holdings)
@@ -103,7 +103,7 @@ static void sift_file(Arena *arena, Str folder, Str name, Holdings *holdings)
     if (lstat(path.ptr, &info) != 0)
         return;
     if (is_entry_name(name))
-        vec_push(arena, holdings, (Holding){path, info.st_mtime, (uint64_t)info.st_size});
+        vec_push(arena, holdings, (KnownState){path, info.st_mtime, (uint64_t)info.st_size});
     else if (str_starts_with(name, STR(UNFINISHED_PREFIX)) && !is_recent(&info))
         unlink(path.ptr);
 }

@@ -1,9 +1,7 @@
 #include "harness/cache/use.h"
 
 #include "base/path.h"
-#include "harness/cache/interpreter.h"
-
-#include <sys/xattr.h>
+#include "harness/os/program_file.h"
 
 enum { MAX_INTERPRETERS = 6 }; /* The kernel allows five scripts, and then the loader. */
 
@@ -93,12 +91,12 @@ static void arrive(Recording *recording, const Destination *end, Use use)
     bool is_device = S_ISCHR(end->mode) || S_ISBLK(end->mode);
     if (!end->arrived || (end->place == PLACE_OWN && !is_device))
         return;
-    if ((use & USE_LISTS) && territory_is_common_folder(&recording->territory, end->path))
+    if ((use & USE_LISTS) && scratch_paths_is_common_folder(&recording->scratch_paths, end->path))
         recording_refuse(recording, "it listed '%s', which it shares with other tests", end->text);
     else if (!is_free)
         note_outside(recording, end, use);
     else if (!end->mode && (use & USE_CREATES))
-        territory_claim(&recording->territory, &recording->arena, end->path);
+        scratch_paths_claim(&recording->scratch_paths, &recording->arena, end->path);
 }
 
 void use_path(Recording *recording, pid_t caller, Str path, Use use)
@@ -111,8 +109,7 @@ void use_path(Recording *recording, pid_t caller, Str path, Use use)
 /* A traced program gains no privileges, so it does not do what it would untraced. */
 static void check_privileges(Recording *recording, const Destination *program)
 {
-    if (!(program->mode & (S_ISUID | S_ISGID)) &&
-        getxattr(program->text, "security.capability", NULL, 0) < 0)
+    if (!program_file_gains_privileges(program->text))
         return;
     recording_refuse(recording, "it ran '%s', which takes on privileges", program->text);
     recording->is_skewed = true;
@@ -129,8 +126,9 @@ static Str use_one_program(Recording *recording, Arena *arena, pid_t caller, Str
     if (!end.arrived || !S_ISREG(end.mode) || !(end.mode & (S_IXUSR | S_IXGRP | S_IXOTH)))
         return (Str){0};
     check_privileges(recording, &end);
-    Str interpreter;
-    if (!interpreter_find(arena, end.text, &interpreter))
+    ProgramFile file = program_file_read(arena, str_from(end.text), false);
+    Str interpreter = file.interpreter;
+    if (file.kind != PROGRAM_SCRIPT && file.kind != PROGRAM_NATIVE)
         recording_refuse(recording,
                          "it ran '%s', which is neither a script with a '#!' line nor a readable "
                          "program for this machine",

@@ -78,15 +78,16 @@ static bool append_name(Walk *walk, Str name)
 /* The way to the run's temporary folder differs between runs, and is none of the test's doing. */
 static void start_at_root(Walk *walk)
 {
-    const Territory *territory = &walk->recording->territory;
+    const ScratchPaths *scratch_paths = &walk->recording->scratch_paths;
     shorten(walk->at, 0);
-    if (territory->temporary.len == 0)
+    if (scratch_paths->temporary.len == 0)
         return;
-    Str name = path_is_within(walk->rest, territory->temporary, NULL) ? territory->temporary
-                                                                      : territory->temporary_alias;
+    Str name = path_is_within(walk->rest, scratch_paths->temporary, NULL)
+                   ? scratch_paths->temporary
+                   : scratch_paths->temporary_alias;
     if (path_is_within(walk->rest, name, NULL)) {
         walk->rest = str_skip(walk->rest, name.len);
-        append_name(walk, str_skip(territory->temporary, 1));
+        append_name(walk, str_skip(scratch_paths->temporary, 1));
     }
 }
 
@@ -108,7 +109,7 @@ static mode_t look(Walk *walk)
 {
     Recording *recording = walk->recording;
     Str path = walk->at->path;
-    Place place = territory_place(&recording->territory, path);
+    Place place = scratch_paths_place(&recording->scratch_paths, path);
     if (place == PLACE_OUTSIDE || place == PLACE_FREE_KEPT) {
         const Dependency *input = recording_find(recording, path);
         if (!input || !S_ISDIR(input->seen.mode))
@@ -126,7 +127,7 @@ static bool step_to(Walk *walk, Str name)
     if (!append_name(walk, name))
         return false;
     at->mode = look(walk);
-    Place place = territory_place(&walk->recording->territory, at->path);
+    Place place = scratch_paths_place(&walk->recording->scratch_paths, at->path);
     if (at->mode && (place == PLACE_FREE_CLEARED || place == PLACE_FREE_KEPT))
         recording_refuse(walk->recording,
                          "it used '%s', which another test or an earlier run left there", at->text);
@@ -207,6 +208,6 @@ void walk_path(Recording *recording, pid_t caller, Str path, bool follows_last, 
         end->arrived = step(&walk, take_name(&walk.rest));
     if (end->path.len == 0)
         append_name(&walk, STR(""));
-    end->place = territory_place(&recording->territory, end->path);
+    end->place = scratch_paths_place(&recording->scratch_paths, end->path);
     arena_free(&walk.arena);
 }

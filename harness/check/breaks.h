@@ -1,5 +1,4 @@
-/* Line breaks as CHECK-NEXT, -SAME and -EMPTY count them: LF, CR, or one of each in either order.
- */
+/* Line breaks as NEXT, SAME and EMPTY count them: LF, CR, or one of each in either order. */
 #ifndef HARNESS_CHECK_BREAKS_H
 #define HARNESS_CHECK_BREAKS_H
 #include "base/lanes.h"

@@ -1,6 +1,6 @@
 #include "harness/check/closest.h"
 
-#include "harness/check/distance.h"
+#include "base/edit_distance.h"
 #include "harness/check/join.h"
 
 /* FileCheck's limits and weights. */
@@ -15,24 +15,24 @@ typedef struct {
 } Sketch;
 
 /* Moving on by a byte within a line saves at most two edits, so most starts need no measuring. */
-static size_t nearest_start(Yardstick *yardstick, Str searched, size_t starts)
+static size_t nearest_start(EditDistance *from, Str searched, size_t starts)
 {
     size_t best = 0, lines = 0, at_least = 0, line_end = 0;
     double best_cost = TOO_FAR;
     for (size_t at = 0; at < starts; at++) {
         bool is_line_end = searched.ptr[at] == '\n';
         if (at >= line_end) {
-            Str ahead = str_slice(searched, at, starts + yardstick->length);
+            Str ahead = str_slice(searched, at, starts + from->length);
             line_end = at + MIN_OF(str_find_byte(ahead, '\n'), ahead.len);
             at_least = 0;
         }
         lines += is_line_end;
-        Str window = str_head(str_slice(searched, at, line_end), yardstick->length);
-        at_least = MAX_OF(at_least - MIN_OF(at_least, 2), yardstick->length - window.len);
+        Str window = str_head(str_slice(searched, at, line_end), from->length);
+        at_least = MAX_OF(at_least - MIN_OF(at_least, 2), from->length - window.len);
         double line_cost = (double)lines / (double)LINES_PER_EDIT;
         if (char_is_blank(searched.ptr[at]) || (double)at_least + line_cost >= best_cost)
             continue;
-        at_least = yardstick_distance(yardstick, window);
+        at_least = edit_distance_to(from, window);
         if ((double)at_least + line_cost < best_cost) {
             best = at;
             best_cost = (double)at_least + line_cost;
@@ -50,8 +50,8 @@ const char *check_intended_match(Arena *arena, const CheckFile *file, const Chec
     if (starts * example.len > INTENDED_EFFORT || example.len >= event->searched.len + TOO_FAR)
         return NULL;
     Arena scratch = {0};
-    Yardstick yardstick = yardstick_new(&scratch, example);
-    size_t best = nearest_start(&yardstick, event->searched, starts);
+    EditDistance from = edit_distance_from(&scratch, example);
+    size_t best = nearest_start(&from, event->searched, starts);
     arena_free(&scratch);
     return best ? event->searched.ptr + best : NULL;
 }

@@ -1,8 +1,8 @@
 /* Holds a parsed check file against an input, and tells what happened as a list of events. */
 #ifndef HARNESS_CHECK_RUN_H
 #define HARNESS_CHECK_RUN_H
+#include "base/cancel.h"
 #include "harness/check/file.h"
-#include "harness/process/cancel.h"
 
 typedef enum {
     /* No failures. */

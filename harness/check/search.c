@@ -22,8 +22,7 @@ void searcher_release(Searcher *s)
     arena_free(&s->scratch);
 }
 
-/* The usual place of a NEXT. No earlier match can start in the gap, if the text starts otherwise.
- */
+/* The usual place of a NEXT. No match can start in the gap, if the text starts otherwise. */
 static const char *find_at_next_line(Str text, Str region)
 {
     if (!str_consume(&region, STR("\n")) || text.ptr[0] == '\n' || text.ptr[0] == ' ')

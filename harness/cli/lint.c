@@ -1,8 +1,14 @@
 /* relit lint: reads the tests on every processor, and prints the findings in the tests' order. */
 #include "harness/lint/lint.h"
 
+#include "base/machine.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/discover_flags.h"
+#include "harness/run/select.h"
+#include "harness/run/session.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 typedef struct {
     Str text;
@@ -14,79 +20,72 @@ typedef struct {
     Tests tests;
     Findings *findings; /* For each of `tests`. */
     atomic_size_t next;
-} Sweep;
+} LintRun;
 
 static void lint_tests(Worker *worker, void *context)
 {
-    Sweep *sweep = context;
-    for (size_t i; !crew_is_stopping(worker->crew) && (i = sweep->next++) < sweep->tests.len;) {
+    LintRun *lint = context;
+    for (size_t i;
+         !worker_pool_is_stopping(worker->pool) && (i = lint->next++) < lint->tests.len;) {
         Diag diag = diag_new(&worker->arena);
         size_t count =
-            lint_test(&worker->arena, &sweep->session->mentions, sweep->tests.items[i], &diag);
-        sweep->findings[i] = (Findings){str_copy(&worker->kept, buf_str(&diag.text)), count};
+            lint_test(&worker->arena, &lint->session->tests_by_file, lint->tests.items[i], &diag);
+        lint->findings[i] = (Findings){str_copy(&worker->kept, buf_str(&diag.text)), count};
         arena_reset(&worker->arena);
     }
 }
 
-static int print_findings(Arena *arena, const Sweep *sweep)
+static int print_findings(Arena *arena, const LintRun *lint, Diag *diag)
 {
     Buf out = buf_new(arena);
     size_t count = 0, faulty = 0;
-    for (size_t i = 0; i < sweep->tests.len; i++) {
-        buf_add(&out, sweep->findings[i].text);
-        count += sweep->findings[i].count;
-        faulty += sweep->findings[i].count > 0;
+    for (size_t i = 0; i < lint->tests.len; i++) {
+        buf_add(&out, lint->findings[i].text);
+        count += lint->findings[i].count;
+        faulty += lint->findings[i].count > 0;
     }
     if (count > 0)
         buf_printf(&out, "\n%zu finding%s in %zu of ", count, count == 1 ? "" : "s", faulty);
     else
         buf_add(&out, STR("No findings in "));
-    buf_printf(&out, "%zu test%s\n", sweep->tests.len, sweep->tests.len == 1 ? "" : "s");
-    Diag diag = diag_new(arena);
-    display_print(&sweep->session->display, buf_str(&out));
-    bool is_written = display_check_output(&sweep->session->display, &diag);
-    diag_flush(&diag);
-    return !is_written ? EXIT_TROUBLE : count > 0 ? EXIT_TESTS_FAILED : 0;
+    buf_printf(&out, "%zu test%s\n", lint->tests.len, lint->tests.len == 1 ? "" : "s");
+    int error = file_write_all(STDOUT_FILENO, buf_str(&out));
+    if (error && error != EPIPE)
+        diag_fail(diag, "cannot print the results: %s", file_error(error));
+    return diag->errors > 0 ? EXIT_TROUBLE : count > 0 ? EXIT_TESTS_FAILED : 0;
 }
 
-static int lint_session(Arena *arena, Session *session)
+static int lint_session(Arena *arena, Session *session, Diag *diag)
 {
-    Sweep sweep = {session};
+    LintRun lint = {session};
     vec_each (test, &session->catalog.tests)
         if ((*test)->config->format == FORMAT_SHELL)
-            vec_push(arena, &sweep.tests, *test);
-    select_order(&sweep.tests, ORDER_LEXICAL);
-    sweep.findings = NEW_ARRAY(arena, Findings, sweep.tests.len);
-    Crew *crew = &session->crew;
-    crew_run(crew,
-             (uint32_t)MIN_OF(MIN_OF(session->options->workers, CREW_MAX_WORKERS), sweep.tests.len),
-             lint_tests, &sweep);
-    if (crew->signal)
-        return EXIT_SIGNAL_BASE + crew->signal;
-    if (!crew->trouble)
-        return print_findings(arena, &sweep);
-    Diag diag = diag_new(arena);
-    diag_fail(&diag, "cannot start a worker: %s", file_error(crew->trouble));
-    diag_flush(&diag);
-    return EXIT_TROUBLE;
+            vec_push(arena, &lint.tests, *test);
+    select_order(&lint.tests, ORDER_LEXICAL);
+    lint.findings = NEW_ARRAY(arena, Findings, lint.tests.len);
+    if (session_run_task(session, MIN_OF(machine_processors(), lint.tests.len), lint_tests, &lint,
+                         diag))
+        return print_findings(arena, &lint, diag);
+    return session->pool.signal ? EXIT_SIGNAL_BASE + session->pool.signal : EXIT_TROUBLE;
 }
 
 static int lint_main(Arena *arena, StrList args)
 {
-    RunOptions options = run_options_default();
+    DiscoverOptions options = DISCOVER_DEFAULTS;
     ParsedOptions parsed = {0};
     int status;
-    if (!options_parse_main(arena, &lint_command, args, &options.discover, &parsed, &status))
+    if (!options_parse_main(arena, &lint_command, args, &options, &parsed, &status))
         return status;
     Diag diag = diag_new(arena);
-    if (!discover_flags_finish(arena, parsed.operands, &options.discover, &diag)) {
+    if (!discover_flags_finish(arena, parsed.operands, &options, &diag)) {
         diag_flush(&diag);
         return EXIT_TROUBLE;
     }
     Session session;
-    status = session_open(&session, &options);
+    status = session_open(&session, &options, (Listeners){0});
     if (status == 0)
-        status = lint_session(arena, &session);
+        status = lint_session(arena, &session, &diag);
+    diag_flush(&diag);
     session_close(&session);
     return status;
 }

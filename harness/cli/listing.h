@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_LISTING_H
 #define HARNESS_CLI_LISTING_H
 #include "base/diag.h"
-#include "harness/suite/suite.h"
+#include "harness/model/test.h"
 
 typedef struct {
     bool suites, tests, features;

@@ -4,8 +4,6 @@
 #include "base/file.h"
 #include "harness/cli/output_flags.h"
 #include "harness/report/json.h"
-#include "harness/report/summary.h"
-#include "harness/run/session.h"
 
 #include <unistd.h>
 
@@ -92,7 +90,7 @@ static bool check_complete(const Merger *m)
                      buf_str(&numbers).ptr, missing > MAX_MISSING_NAMED ? " and more" : "", count);
 }
 
-static int merge_files(Arena *arena, const MergeFlags *flags, StrList files, Diag *diag)
+static int merge_files(Arena *arena, MergeFlags *flags, StrList files, Diag *diag)
 {
     Merger m = {arena, diag};
     if (files.len == 0)
@@ -106,12 +104,13 @@ static int merge_files(Arena *arena, const MergeFlags *flags, StrList files, Dia
     if (!check_complete(&m))
         return EXIT_TROUBLE;
     results_sort(&m.whole.results);
-    report_write_files(&flags->report, &m.whole, diag);
-    Buf summary = buf_new(arena);
-    summary_add(&summary, &flags->display, &m.whole);
-    file_write_all(report_takes_standard_output(&flags->report) ? STDERR_FILENO : STDOUT_FILENO,
-                   buf_str(&summary));
-    report_write_standard_output(&flags->report, &m.whole, diag);
+    flags->display.fd =
+        report_takes_standard_output(&flags->report) ? STDERR_FILENO : STDOUT_FILENO;
+    Display display = display_new(&flags->display);
+    event_send(
+        report_listeners(arena, &flags->report, &display),
+        (RunEvent){ON_RUN_FINISHED, .outcome = &m.whole, .own_outcome = &m.whole, .diag = diag});
+    display_close(&display);
     if (diag->errors > 0)
         return EXIT_TROUBLE;
     return results_count_failures(m.whole.results) ? EXIT_TESTS_FAILED : 0;

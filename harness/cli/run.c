@@ -4,27 +4,31 @@
 #include "base/help.h"
 #include "base/path.h"
 #include "harness/cli/run_flags.h"
-#include "harness/run/session.h"
 #include "harness/watch/watch.h"
 
 #include <unistd.h>
 
-static int list_tests(Session *session, const ListingOptions *options)
+typedef struct {
+    const RunFlags *flags;
+    Display display;
+} Runner;
+
+static int list_tests(Runner *runner, Session *session)
 {
     Buf out = buf_new(&session->arena);
     Diag diag = diag_new(&session->arena);
-    bool ok = listing_add(&out, options, &session->catalog, &diag);
-    display_print(&session->display, buf_str(&out));
-    ok &= display_check_output(&session->display, &diag);
+    bool ok = listing_add(&out, &runner->flags->listing, &session->catalog, &diag);
+    display_print(&runner->display, buf_str(&out));
+    ok &= display_check_output(&runner->display, &diag);
     diag_flush(&diag);
     return ok ? 0 : EXIT_TROUBLE;
 }
 
 /* If this shard dies without a report, `relit merge` must not find that of an earlier run. */
-static void remove_earlier_shard_report(Arena *arena, const RunOptions *options)
+static void remove_earlier_shard_report(Arena *arena, const RunFlags *flags)
 {
-    Str report = options->report.paths[REPORT_JSON], timings = options->select.shard_timings;
-    if (options->select.shard_count == 0 || options->report.unique_names || str_is(report, "-") ||
+    Str report = flags->report.paths[REPORT_JSON], timings = flags->run.select.shard_timings;
+    if (flags->run.select.shard_count == 0 || flags->report.unique_names || str_is(report, "-") ||
         (timings.ptr && str_eq(path_real(arena, timings), path_real(arena, report))))
         return;
     const char *path = str_c(arena, report);
@@ -33,13 +37,32 @@ static void remove_earlier_shard_report(Arena *arena, const RunOptions *options)
         unlink(path);
 }
 
-static int run_once(const RunFlags *flags, bool only_lists)
+static int run_chosen(void *context, Session *session, Tests chosen)
 {
+    Runner *runner = context;
+    Arena hook_arena = {0};
+    AttemptHook *hooks[] = {warm_hook_new(&hook_arena, runner->flags->warm),
+                            cache_hook_new(&hook_arena, runner->flags->cache)};
+    Run run;
+    run_tests(&run, session, &runner->flags->run, (AttemptHooks){hooks, COUNT_OF(hooks)}, chosen);
+    update_failures(&run, runner->flags->update_mode, &runner->display);
+    int status = run_finish(&run);
+    arena_free(&hook_arena);
+    return status;
+}
+
+static int run_with_display(Arena *arena, Runner *runner, bool only_lists)
+{
+    const RunFlags *flags = runner->flags;
+    if (flags->watch && !only_lists)
+        return watch_run(&(WatchJob){&flags->discover, &flags->run.select, &flags->report,
+                                     &runner->display, run_chosen, runner});
     Session session;
-    int status = session_open(&session, &flags->run);
+    int status = session_open(&session, &flags->discover,
+                              report_listeners(arena, &flags->report, &runner->display));
     if (status == 0)
-        status = only_lists ? list_tests(&session, &flags->listing)
-                            : session_run(&session, session.catalog.tests);
+        status = only_lists ? list_tests(runner, &session)
+                            : run_chosen(runner, &session, session.catalog.tests);
     session_close(&session);
     return status;
 }
@@ -61,8 +84,15 @@ static int run(Arena *arena, StrList args)
     }
     bool only_lists = flags.listing.suites || flags.listing.tests || flags.listing.features;
     if (!only_lists)
-        remove_earlier_shard_report(arena, &flags.run);
-    return flags.run.watch && !only_lists ? watch_run(&flags.run) : run_once(&flags, only_lists);
+        remove_earlier_shard_report(arena, &flags);
+    process_ignore_write_signals();
+    Runner runner = {&flags, display_new(&flags.display)};
+    int status = report_check_paths(&flags.report, &diag)
+                     ? run_with_display(arena, &runner, only_lists)
+                     : EXIT_TROUBLE;
+    diag_flush(&diag);
+    display_close(&runner.display);
+    return status;
 }
 
 const CommandSpec run_command = {

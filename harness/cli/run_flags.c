@@ -1,5 +1,6 @@
 #include "harness/cli/run_flags.h"
 
+#include "base/machine.h"
 #include "base/text.h"
 #include "harness/cli/discover_flags.h"
 #include "harness/cli/scheduler.h"
@@ -46,7 +47,7 @@ static void show_results(DisplayOptions *display, ShowLevel level)
 
 static void apply_showing_flag(RunFlags *flags, Str name)
 {
-    DisplayOptions *display = &flags->run.display;
+    DisplayOptions *display = &flags->display;
     if (str_is(name, "q") || str_is(name, "s"))
         show_results(display, SHOW_FAILED);
     else if (str_is(name, "print-result-after"))
@@ -61,8 +62,8 @@ static void apply_showing_flag(RunFlags *flags, Str name)
 
 static void settle_display(RunFlags *flags, const ParsedOptions *parsed)
 {
-    DisplayOptions *display = &flags->run.display;
-    if (report_takes_standard_output(&flags->run.report))
+    DisplayOptions *display = &flags->display;
+    if (report_takes_standard_output(&flags->report))
         display->fd = STDERR_FILENO;
     bool is_terminal = isatty(display->fd) && !str_is(str_from(getenv("TERM")), "dumb");
     bool is_quiet = options_count(parsed, "q") > 0;
@@ -78,7 +79,7 @@ static void settle_display(RunFlags *flags, const ParsedOptions *parsed)
     }
     display->terse_summary |= is_quiet && !options_count(parsed, "no-terse-summary");
     if (is_quiet && !options_count(parsed, "diagnostic-level"))
-        flags->run.discover.diagnostics = DIAGNOSE_ERRORS;
+        flags->discover.diagnostics = DIAGNOSE_ERRORS;
 }
 
 static bool settle_shard(RunFlags *flags, Diag *diag)
@@ -86,7 +87,7 @@ static bool settle_shard(RunFlags *flags, Diag *diag)
     SelectOptions *select = &flags->run.select;
     Str count = flags->shard;
     if (str_is(flags->shard, "auto"))
-        return scheduler_read_shard(&flags->run, diag);
+        return scheduler_read_shard(select, &flags->report, diag);
     if (flags->shard.ptr && !(str_to_u32(str_take_until(&count, '/'), &select->shard_number) &&
                               str_to_u32(count, &select->shard_count) && select->shard_number > 0))
         return diag_fail(diag, "--shard takes N/M, counting from 1, or auto; not '%.*s'",
@@ -98,35 +99,37 @@ static bool settle_shard(RunFlags *flags, Diag *diag)
                      select->shard_count);
 }
 
-static StrMap set_of(Arena *arena, Str list)
-{
-    StrMap set = {0};
-    while (list.len > 0)
-        strmap_insert(arena, &set, str_take_until(&list, ';'), NULL);
-    return set;
-}
-
-static bool settle_running(Arena *arena, RunFlags *flags, const ParsedOptions *parsed, Diag *diag)
+static bool settle_running(RunFlags *flags, const ParsedOptions *parsed, Diag *diag)
 {
     RunOptions *run = &flags->run;
-    run->xfail = set_of(arena, flags->xfail);
-    run->xfail_not = set_of(arena, flags->xfail_not);
-    if ((options_count(parsed, "timeout") && run->discover.timeout < 0) || run->max_time < 0 ||
-        run->slow_after < 0)
+    run->shows_passing_logs = flags->display.logs == SHOW_ALL;
+    run->keeps_passing_logs =
+        !flags->report.failures_only &&
+        (flags->report.paths[REPORT_JSON].ptr || flags->report.paths[REPORT_RESULTDB].ptr);
+    flags->cache.is_repeating = run->repeat > 1;
+    flags->cache.lists_used_files = flags->watch;
+    if ((options_count(parsed, "timeout") && flags->discover.timeout < 0) || run->max_time < 0 ||
+        flags->discover.slow_after < 0)
         return diag_fail(diag, "--timeout, --max-time and --slow-after take no negative number");
     if (flags->update.len > 0 && !str_is(flags->update, "review"))
         return diag_fail(diag, "--update takes =review or nothing, not '%.*s'",
                          STR_ARG(flags->update));
     if (flags->update.ptr)
-        run->update = flags->update.len ? UPDATE_REVIEW : UPDATE_ALL;
+        flags->update_mode = flags->update.len ? UPDATE_REVIEW : UPDATE_ALL;
     return true;
 }
 
 bool run_flags_parse(Arena *arena, const CommandSpec *spec, StrList args, RunFlags *flags,
                      ParsedOptions *parsed, Diag *diag)
 {
-    *flags = (RunFlags){run_options_default()};
-    flags->run.display.progress_bar = true;
+    *flags = (RunFlags){
+        DISCOVER_DEFAULTS,
+        {.workers = machine_processors(),
+         .repeat = 1,
+         .gtest_sharding = true,
+         .record_times = true},
+        {.results = SHOW_ALL, .explain = true, .progress_bar = true, .fd = STDOUT_FILENO},
+    };
     /* As in lit, LIT_OPTS has the last word. */
     if (!parse_words(arena, spec, STR("relit: a LIT_ variable"), flags_from_variables(arena), flags,
                      parsed, diag) ||
@@ -137,6 +140,6 @@ bool run_flags_parse(Arena *arena, const CommandSpec *spec, StrList args, RunFla
     if (parsed->help || parsed->version)
         return true;
     settle_display(flags, parsed);
-    return settle_running(arena, flags, parsed, diag) && settle_shard(flags, diag) &&
-           discover_flags_finish(arena, parsed->operands, &flags->run.discover, diag);
+    return settle_running(flags, parsed, diag) && settle_shard(flags, diag) &&
+           discover_flags_finish(arena, parsed->operands, &flags->discover, diag);
 }

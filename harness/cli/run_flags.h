@@ -2,18 +2,28 @@
 #ifndef HARNESS_CLI_RUN_FLAGS_H
 #define HARNESS_CLI_RUN_FLAGS_H
 #include "base/options.h"
+#include "harness/cache/cache.h"
 #include "harness/cli/listing.h"
-#include "harness/run/options.h"
+#include "harness/report/report.h"
+#include "harness/update/update.h"
+#include "harness/warm/warm.h"
 
 typedef enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } ColourChoice;
 
-/* The run's options, and the flags that are not stored there as they are written. */
 typedef struct {
+    DiscoverOptions discover;
     RunOptions run;
+    DisplayOptions display;
+    ReportOptions report;
+    CacheOptions cache;
+    WarmOptions warm;
     ListingOptions listing;
+    UpdateMode update_mode;
+    bool watch;
+    /* As written; `run_flags_parse` turns these into the options above. */
     ShowLevel test_output, print_result_after;
     ColourChoice colour;
-    Str update, shard, xfail, xfail_not;
+    Str update, shard;
 } RunFlags;
 
 extern const OptionGroup run_flag_groups[];

@@ -55,29 +55,27 @@ static bool read_slurm(SelectOptions *select, Diag *diag)
     return true;
 }
 
-static bool follow_bazel(RunOptions *options, Diag *diag)
+static bool follow_bazel(SelectOptions *select, ReportOptions *report, Diag *diag)
 {
-    if (!options->report.paths[REPORT_JUNIT].ptr)
-        options->report.paths[REPORT_JUNIT] = variable("XML_OUTPUT_FILE");
-    if (!options->select.filter.ptr)
-        options->select.filter = variable("TESTBRIDGE_TEST_ONLY");
+    if (!report->paths[REPORT_JUNIT].ptr)
+        report->paths[REPORT_JUNIT] = variable("XML_OUTPUT_FILE");
+    if (!select->filter.ptr)
+        select->filter = variable("TESTBRIDGE_TEST_ONLY");
     Str status_file = variable("TEST_SHARD_STATUS_FILE");
     int error = status_file.ptr ? file_replace(status_file, STR("")) : 0;
     return !error || diag_fail(diag, "cannot write TEST_SHARD_STATUS_FILE '%.*s': %s",
                                STR_ARG(status_file), file_error(error));
 }
 
-/* The innermost scheduler comes first: a GitLab job may submit an array, and either may run Bazel.
- */
-bool scheduler_read_shard(RunOptions *options, Diag *diag)
+/* The innermost one comes first: a GitLab job may submit an array, and either may run Bazel. */
+bool scheduler_read_shard(SelectOptions *select, ReportOptions *report, Diag *diag)
 {
-    SelectOptions *select = &options->select;
     select->shard_number = select->shard_count = 1;
     if (variable("TEST_TOTAL_SHARDS").ptr)
         return read_indexed("TEST_SHARD_INDEX", 0, "TEST_TOTAL_SHARDS", select, diag) &&
-               follow_bazel(options, diag);
+               follow_bazel(select, report, diag);
     if (variable("TEST_SRCDIR").ptr)
-        return follow_bazel(options, diag);
+        return follow_bazel(select, report, diag);
     if (variable("SLURM_ARRAY_TASK_ID").ptr)
         return read_slurm(select, diag);
     return !variable("CI_NODE_INDEX").ptr ||

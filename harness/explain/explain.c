@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    Page page;
+    StyledText page;
     const Attempt *attempt;
     Explanation summary;
 } Explainer;
@@ -49,9 +49,9 @@ static const CommandRecord *find_culprit(const Attempt *attempt)
 static void add_run_line(Explainer *explainer, const ShellLine *line)
 {
     const Attempt *attempt = explainer->attempt;
-    Page *page = &explainer->page;
+    StyledText *page = &explainer->page;
     if (line->is_preamble) {
-        page_add_row(page, STR("preamble"), line->text);
+        styled_add_row(page, STR("preamble"), line->text);
         return;
     }
     explainer->summary.line = line->line;
@@ -64,30 +64,31 @@ static void add_run_line(Explainer *explainer, const ShellLine *line)
             shown++ >= MAX_RUN_LINES)
             continue;
         Str text = str_trim_right(str_between(written->at.ptr, str_end(written->rest)));
-        page_add_place(page, attempt->test->file, written->line);
-        page_add(page, INK_PLAIN, page_clip(page->arena, text));
-        page_add(page, INK_PLAIN, STR("\n"));
+        styled_add_place(page, attempt->test->file, written->line);
+        styled_add(page, INK_PLAIN, styled_clip(page->arena, text));
+        styled_add(page, INK_PLAIN, STR("\n"));
     }
 }
 
 static void add_headline(Explainer *explainer, Str headline)
 {
-    Page *page = &explainer->page;
+    StyledText *page = &explainer->page;
     explainer->summary.headline = headline;
-    page_add(page, INK_PLAIN, STR("  "));
-    page_add(page, INK_TROUBLE, page_clip(page->arena, headline));
-    page_add(page, INK_PLAIN, STR("\n"));
+    styled_add(page, INK_PLAIN, STR("  "));
+    styled_add(page, INK_TROUBLE, styled_clip(page->arena, headline));
+    styled_add(page, INK_PLAIN, STR("\n"));
 }
 
 /* A message from the runner or the shell, which may quote the test below its first line. */
 static void add_reason(Explainer *explainer, Str reason)
 {
-    Page *page = &explainer->page;
+    StyledText *page = &explainer->page;
     Str file = explainer->attempt->test->file;
-    Str rest = str_trim(str_replace(page->arena, reason, file, page_path(page, file)));
+    Str rest = str_trim(str_replace(page->arena, reason, file, styled_path(page, file)));
     add_headline(explainer, str_take_line(&rest));
     for (size_t shown = 1; shown < MAX_REASON_LINES && rest.len > 0; shown++)
-        page_printf(page, INK_PLAIN, "  %s\n", page_clip(page->arena, str_take_line(&rest)).ptr);
+        styled_printf(page, INK_PLAIN, "  %s\n",
+                      styled_clip(page->arena, str_take_line(&rest)).ptr);
 }
 
 static Str describe_ending(Arena *arena, const CommandRecord *record)
@@ -178,11 +179,11 @@ static void add_output(Explainer *explainer, const CommandRecord *record)
     bool has_err = str_trim(err).len > 0;
     Str output = has_err ? err : record->out;
     size_t frames = remove_final_frames(&output);
-    page_add_tail(&explainer->page, has_err ? STR("stderr") : STR("stdout"), output,
-                  OUTPUT_LINES + (attempt->shell.used_bash ? 1 : 0));
+    styled_add_tail(&explainer->page, has_err ? STR("stderr") : STR("stdout"), output,
+                    OUTPUT_LINES + (attempt->shell.used_bash ? 1 : 0));
     if (frames > 0)
-        page_printf(&explainer->page, INK_PLAIN, "  %zu stack frame%s; -v shows all\n", frames,
-                    frames == 1 ? "" : "s");
+        styled_printf(&explainer->page, INK_PLAIN, "  %zu stack frame%s; -v shows all\n", frames,
+                      frames == 1 ? "" : "s");
     explainer->summary.actual = str_tail(output, MAX_SIDE_BYTES);
 }
 
@@ -190,12 +191,12 @@ static void add_producers_messages(Explainer *explainer, const CommandRecord *ch
 {
     const CommandRecord *record = pipeline_of(explainer->attempt, checker);
     if (record < checker)
-        page_add_tail(&explainer->page, STR("stderr"), record->err, SIDE_OUTPUT_LINES);
+        styled_add_tail(&explainer->page, STR("stderr"), record->err, SIDE_OUTPUT_LINES);
 }
 
 static void add_failed_command(Explainer *explainer, const CommandRecord *record)
 {
-    Page *page = &explainer->page;
+    StyledText *page = &explainer->page;
     if (!record->negated && (mismatch_add_check(page, record, &explainer->summary) ||
                              mismatch_add_diff(page, record, &explainer->summary))) {
         add_producers_messages(explainer, record);
@@ -210,13 +211,14 @@ static void add_failed_command(Explainer *explainer, const CommandRecord *record
 
 static void add_reproduction(Explainer *explainer, const CommandRecord *record)
 {
-    Page *page = &explainer->page;
+    StyledText *page = &explainer->page;
     Str command = reproduce_command(page, explainer->attempt, record);
-    page_add(page, INK_FAINT, STR("  reproduce:"));
-    page_add(page, INK_PLAIN, STR(" "));
-    page_add(page, INK_PLAIN,
-             command.len <= MAX_COMMAND_BYTES ? command : STR("the command is long; -v shows it"));
-    page_add(page, INK_PLAIN, STR("\n"));
+    styled_add(page, INK_FAINT, STR("  reproduce:"));
+    styled_add(page, INK_PLAIN, STR(" "));
+    styled_add(page, INK_PLAIN,
+               command.len <= MAX_COMMAND_BYTES ? command
+                                                : STR("the command is long; -v shows it"));
+    styled_add(page, INK_PLAIN, STR("\n"));
 }
 
 static void add_run(Explainer *explainer)
@@ -240,7 +242,7 @@ static void add_run(Explainer *explainer)
 
 const Explanation *explain_attempt(Arena *kept, Arena *scratch, const Attempt *attempt)
 {
-    Explainer explainer = {page_new(scratch), attempt, {.file = attempt->test->file}};
+    Explainer explainer = {styled_new(scratch), attempt, {.file = attempt->test->file}};
     if (attempt->has_run)
         add_run(&explainer);
     else
@@ -248,7 +250,7 @@ const Explanation *explain_attempt(Arena *kept, Arena *scratch, const Attempt *a
     const Explanation *summary = &explainer.summary;
     Explanation *explanation = NEW(kept, Explanation);
     *explanation = (Explanation){
-        .headline = str_copy(kept, text_visible(scratch, page_clip(scratch, summary->headline))),
+        .headline = str_copy(kept, text_visible(scratch, styled_clip(scratch, summary->headline))),
         .plain = str_copy(kept, buf_str(&explainer.page.plain)),
         .coloured = str_copy(kept, buf_str(&explainer.page.coloured)),
         .file = str_copy(kept, summary->file),

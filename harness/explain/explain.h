@@ -2,7 +2,7 @@
  * may call it. */
 #ifndef HARNESS_EXPLAIN_EXPLAIN_H
 #define HARNESS_EXPLAIN_EXPLAIN_H
-#include "harness/run/attempt.h"
+#include "harness/exec/attempt.h"
 
 /* For an attempt whose code is FAIL, TIMEOUT or UNRESOLVED, before its notes are released. The
  * result lives in `kept`, and its size does not grow with the test's output. */

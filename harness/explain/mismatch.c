@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "harness/check/closest.h"
-#include "harness/explain/fit.h"
+#include "harness/explain/pattern_fit.h"
 
 enum {
     MAX_VARIABLES = 4,
@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct {
-    Page *page;
+    StyledText *page;
     const CheckResult *result;
     const CheckEvent *event;
 } Failure;
@@ -55,7 +55,7 @@ static size_t line_number(const Failure *failure, const char *at)
 static void add_input(const Failure *failure, Str line, StrList marks)
 {
     Str label = str_format(failure->page->arena, "input:%zu", line_number(failure, line.ptr));
-    page_add_marked_row(failure->page, label, line, marks, INK_ACTUAL);
+    styled_add_marked_row(failure->page, label, line, marks, INK_ACTUAL);
 }
 
 static void add_input_with_match(const Failure *failure)
@@ -77,7 +77,7 @@ static void add_directive(const Failure *failure, StrList marks)
         if (mark->len > 0)
             vec_push(arena, &moved,
                      (Str){str_end(text) - (str_end(directive->text) - mark->ptr), mark->len});
-    page_add_marked_row(failure->page, STR("check"), text, moved, INK_EXPECTED);
+    styled_add_marked_row(failure->page, STR("check"), text, moved, INK_EXPECTED);
 }
 
 /* `compared` is the part of `line` in which the pattern should have been. */
@@ -131,16 +131,16 @@ static Str add_missing(const Failure *failure)
 
 static void add_variables(const Failure *failure)
 {
-    Page *page = failure->page;
+    StyledText *page = failure->page;
     StrList shown = {0};
     vec_each (use, &failure->event->uses) {
         if (shown.len == MAX_VARIABLES || strlist_contains(shown, use->name))
             continue;
         Str value =
-            str_replace(page->arena, page_clip(page->arena, use->value), STR("\n"), STR("\\n"));
-        page_add_row(page, shown.len ? STR("") : STR("with"),
-                     str_format(page->arena, "%.*s = \"%s\"", STR_ARG(use->name),
-                                text_visible(page->arena, value).ptr));
+            str_replace(page->arena, styled_clip(page->arena, use->value), STR("\n"), STR("\\n"));
+        styled_add_row(page, shown.len ? STR("") : STR("with"),
+                       str_format(page->arena, "%.*s = \"%s\"", STR_ARG(use->name),
+                                  text_visible(page->arena, value).ptr));
         vec_push(page->arena, &shown, use->name);
     }
 }
@@ -199,14 +199,14 @@ static const char *add_evidence(const Failure *failure)
     return line.ptr;
 }
 
-static void add_heading(Page *page, const Explanation *summary)
+static void add_heading(StyledText *page, const Explanation *summary)
 {
-    page_add_place(page, summary->file, summary->line);
-    page_add(page, INK_TROUBLE, page_clip(page->arena, summary->headline));
-    page_add(page, INK_PLAIN, STR("\n"));
+    styled_add_place(page, summary->file, summary->line);
+    styled_add(page, INK_TROUBLE, styled_clip(page->arena, summary->headline));
+    styled_add(page, INK_PLAIN, STR("\n"));
 }
 
-static bool add_invalid_file(Page *page, const CheckFile *file, Explanation *summary)
+static bool add_invalid_file(StyledText *page, const CheckFile *file, Explanation *summary)
 {
     if (file->errors.len == 0)
         return false;
@@ -218,11 +218,12 @@ static bool add_invalid_file(Page *page, const CheckFile *file, Explanation *sum
     add_heading(page, summary);
     Str mark = error->at;
     if (is_in_file)
-        page_add_marked_row(page, STR("check"), place.line_text, (StrList){&mark, 1}, INK_EXPECTED);
+        styled_add_marked_row(page, STR("check"), place.line_text, (StrList){&mark, 1},
+                              INK_EXPECTED);
     return true;
 }
 
-static void add_later_failures(Page *page, const CheckResult *result)
+static void add_later_failures(StyledText *page, const CheckResult *result)
 {
     const CheckDirective *first = check_first_failure(result)->directive, *last = first;
     size_t count = 0;
@@ -233,11 +234,11 @@ static void add_later_failures(Page *page, const CheckResult *result)
         }
     }
     if (count > 0)
-        page_printf(page, INK_PLAIN, "  %zu more %s; -v shows all\n", count,
-                    count == 1 ? "directive fails" : "directives fail");
+        styled_printf(page, INK_PLAIN, "  %zu more %s; -v shows all\n", count,
+                      count == 1 ? "directive fails" : "directives fail");
 }
 
-static void add_failed_directive(Page *page, const CheckReport *report, Explanation *summary)
+static void add_failed_directive(StyledText *page, const CheckReport *report, Explanation *summary)
 {
     /* Later blocks may have changed the variables, so run again as far as the failure. */
     const CheckResult *result = check_run(page->arena, report->file, report->result->input,
@@ -259,7 +260,7 @@ static void add_failed_directive(Page *page, const CheckReport *report, Explanat
     add_later_failures(page, report->result);
 }
 
-bool mismatch_add_check(Page *page, const CommandRecord *record, Explanation *summary)
+bool mismatch_add_check(StyledText *page, const CommandRecord *record, Explanation *summary)
 {
     const CheckReport *report = record->notes.check;
     if (!report || !report->file)
@@ -275,9 +276,9 @@ bool mismatch_add_check(Page *page, const CommandRecord *record, Explanation *su
     return true;
 }
 
-static Str side_name(const Page *page, const DiffSide *side)
+static Str side_name(const StyledText *page, const DiffSide *side)
 {
-    return side->path.len ? page_path(page, side->path) : STR("standard input");
+    return side->path.len ? styled_path(page, side->path) : STR("standard input");
 }
 
 static Str side_excerpt(const DiffNote *note, const LineDiff *diff, size_t side, size_t *line)
@@ -290,7 +291,7 @@ static Str side_excerpt(const DiffNote *note, const LineDiff *diff, size_t side,
                       line);
 }
 
-bool mismatch_add_diff(Page *page, const CommandRecord *record, Explanation *summary)
+bool mismatch_add_diff(StyledText *page, const CommandRecord *record, Explanation *summary)
 {
     if (!record->notes.diff)
         return false;
@@ -298,8 +299,8 @@ bool mismatch_add_diff(Page *page, const CommandRecord *record, Explanation *sum
     if (old->missing || new->missing) {
         summary->headline = str_format(page->arena, "%.*s does not exist",
                                        STR_ARG(side_name(page, old->missing ? old : new)));
-        page_printf(page, INK_TROUBLE, "  diff: %s", summary->headline.ptr);
-        page_add(page, INK_PLAIN, STR("\n"));
+        styled_printf(page, INK_TROUBLE, "  diff: %s", summary->headline.ptr);
+        styled_add(page, INK_PLAIN, STR("\n"));
         return true;
     }
     LineDiff diff = line_diff(page->arena, line_diff_split(page->arena, old->text),
@@ -308,11 +309,11 @@ bool mismatch_add_diff(Page *page, const CommandRecord *record, Explanation *sum
         return false;
     summary->headline = str_format(page->arena, "%.*s differs from %.*s",
                                    STR_ARG(side_name(page, old)), STR_ARG(side_name(page, new)));
-    page_printf(page, INK_EXPECTED, "    --- %.*s", STR_ARG(side_name(page, old)));
-    page_add(page, INK_PLAIN, STR("\n"));
-    page_printf(page, INK_ACTUAL, "    +++ %.*s", STR_ARG(side_name(page, new)));
-    page_add(page, INK_PLAIN, STR("\n"));
-    page_add_diff(page, &diff, DIFF_CONTEXT, DIFF_LINES);
+    styled_printf(page, INK_EXPECTED, "    --- %.*s", STR_ARG(side_name(page, old)));
+    styled_add(page, INK_PLAIN, STR("\n"));
+    styled_printf(page, INK_ACTUAL, "    +++ %.*s", STR_ARG(side_name(page, new)));
+    styled_add(page, INK_PLAIN, STR("\n"));
+    styled_add_diff(page, &diff, DIFF_CONTEXT, DIFF_LINES);
     size_t output =
         old->path.len == 0 || (new->path.len > 0 && str_contains(old->path, STR("/Output/"))) ? 0
                                                                                               : 1;

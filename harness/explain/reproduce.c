@@ -59,7 +59,7 @@ static Str without_temporary_folders(const Writer *writer, Str folders)
 {
     StrList all = str_split(writer->arena, folders, ':'), kept = {0};
     vec_each (folder, &all)
-        if (!path_is_within(*folder, writer->attempt->temporary, NULL))
+        if (!path_is_within(*folder, writer->attempt->scratch->temporary, NULL))
             vec_push(writer->arena, &kept, *folder);
     return str_join(writer->arena, kept, STR(":"));
 }
@@ -76,7 +76,8 @@ static void add_exports(Writer *writer)
         if (str_is(name, "PATH"))
             value = without_temporary_folders(writer, value);
         if ((own.ptr && str_eq(own, value)) || str_is(name, "LLVM_DISABLE_CRASH_REPORT") ||
-            (path_is_absolute(value) && path_is_within(value, writer->attempt->temporary, NULL)))
+            (path_is_absolute(value) &&
+             path_is_within(value, writer->attempt->scratch->temporary, NULL)))
             continue;
         if (str_is(name, "PATH"))
             add_path_export(writer, value);
@@ -195,13 +196,13 @@ static void add_bash_script(Writer *writer, const CommandRecord *record)
     buf_add(&writer->out, STR("</dev/null"));
 }
 
-Str reproduce_command(const Page *page, const Attempt *attempt, const CommandRecord *last)
+Str reproduce_command(const StyledText *page, const Attempt *attempt, const CommandRecord *last)
 {
     Writer writer = {page->arena, attempt, env_of_process(page->arena),
                      .out = buf_new(page->arena)};
     writer.relit = name_of_relit(page->arena, &writer.own_env);
     if (!str_eq(last->cwd, page->folder)) {
-        Str folder = page_path(page, last->cwd);
+        Str folder = styled_path(page, last->cwd);
         buf_add(&writer.out, str_starts_with(folder, STR("-")) ? STR("cd -- ") : STR("cd "));
         add_word(&writer, folder);
         buf_add(&writer.out, STR("&& "));

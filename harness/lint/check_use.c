@@ -11,7 +11,7 @@ typedef struct {
     const Outline *outline;
     StrMap part_names;
     CheckUse use;
-} Survey;
+} PathStateCache;
 
 static bool read_regular_file(Arena *arena, Str path, size_t max_bytes, Str *text)
 {
@@ -20,7 +20,7 @@ static bool read_regular_file(Arena *arena, Str path, size_t max_bytes, Str *tex
            (size_t)info.st_size <= max_bytes && file_read(arena, path, text) == 0;
 }
 
-static CheckedFile *add_file(Survey *s, Source source)
+static CheckedFile *add_file(PathStateCache *s, Source source)
 {
     CheckedFile *file = NEW(s->arena, CheckedFile);
     file->source = source;
@@ -29,7 +29,7 @@ static CheckedFile *add_file(Survey *s, Source source)
 }
 
 /* A file that the test makes is taken to be made from the test's own. */
-static CheckedFile *file_at(Survey *s, Str path)
+static CheckedFile *file_at(PathStateCache *s, Str path)
 {
     vec_each (file, &s->use.files)
         if (str_eq((*file)->source.name, path))
@@ -49,7 +49,7 @@ static void add_new(Arena *arena, StrList *list, StrList more)
             vec_push(arena, list, *item);
 }
 
-static void add_call(Survey *s, const OutlineCommand *command)
+static void add_call(PathStateCache *s, const OutlineCommand *command)
 {
     FileCheckArguments arguments = {0};
     Diag ignored = diag_new(s->arena);
@@ -69,7 +69,7 @@ static void add_call(Survey *s, const OutlineCommand *command)
         s->use.is_uncertain |= str_contains(*prefix, STR("%")) || str_contains(*prefix, STR("$"));
 }
 
-static bool may_call_filecheck(Survey *s, const OutlineCommand *command)
+static bool may_call_filecheck(PathStateCache *s, const OutlineCommand *command)
 {
     Str name = path_name(command->args.items[0]);
     if (str_contains(name, STR("check")) || str_contains(name, STR("Check")) ||
@@ -110,7 +110,7 @@ static bool is_filecheck(OutlineCommand *command)
 
 CheckUse check_use_read(Arena *arena, const Outline *outline, SplitParts parts)
 {
-    Survey s = {arena, outline, .use.is_uncertain = !outline->is_complete};
+    PathStateCache s = {arena, outline, .use.is_uncertain = !outline->is_complete};
     vec_each (part, &parts)
         strmap_insert(arena, &s.part_names, path_name(part->name), NULL);
     add_file(&s, outline->source);

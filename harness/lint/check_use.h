@@ -1,6 +1,7 @@
 /* Which files a test hands to FileCheck, and with which prefixes. */
 #ifndef HARNESS_LINT_CHECK_USE_H
 #define HARNESS_LINT_CHECK_USE_H
+#include "harness/builtins/fs.h"
 #include "harness/lint/linter.h"
 
 typedef struct {

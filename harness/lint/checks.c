@@ -29,7 +29,7 @@ static bool may_use(const Outline *outline, const CheckUse *use, Str prefix)
 
 static bool is_used_by_another(const Linter *linter, const CheckedFile *file, Str prefix)
 {
-    Tests others = mentions_of(linter->mentions, file->source.name);
+    Tests others = tests_by_file_find(linter->tests_by_file, file->source.name);
     Arena scratch = {0};
     bool is_used = false;
     for (size_t i = 0; i < others.len && !is_used; i++) {

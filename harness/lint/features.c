@@ -1,4 +1,6 @@
 /* A misspelt feature is never available, so its test is skipped, or never skipped, in silence. */
+#include "base/edit_distance.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "harness/lint/linter.h"
 #include "harness/script/condition.h"
@@ -31,7 +33,7 @@ static bool is_slip(Arena *arena, Str a, Str b)
 {
     size_t longer = MAX_OF(a.len, b.len), limit = longer >= 9 ? 2 : 1;
     if (!str_eq(select_bytes(arena, a, char_is_digit), select_bytes(arena, b, char_is_digit)) ||
-        text_edit_distance(a, b, limit) > limit)
+        edit_distance_within(a, b, limit) > limit)
         return false;
     /* "nothreads" is the opposite of "threads". */
     if (MIN_OF(a.len, b.len) + 2 == longer && (str_ends_with(a, b) || str_ends_with(b, a)))
@@ -81,7 +83,7 @@ static bool has_whole_name(Str text, Str name)
 /* In another folder, or under a condition that does not hold on this machine. */
 static bool is_defined_elsewhere(const Linter *linter, Str name)
 {
-    const Catalog *catalog = linter->mentions->catalog;
+    const Catalog *catalog = linter->tests_by_file->catalog;
     vec_each (config, &catalog->configs)
         if (strmap_find(&(*config)->features, name))
             return true;

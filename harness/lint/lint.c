@@ -3,12 +3,11 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "harness/builtins/split_parse.h"
-#include "harness/explain/page.h"
 #include "harness/lint/linter.h"
+#include "harness/os/spawn.h"
+#include "harness/text/styled_text.h"
 
 #define ALLOW_MARK "relit-allow:"
-
-enum { STATUS_NOT_FOUND = 127 };
 
 static const char *const rule_names[] = {
     [RULE_MISSING_COLON] = "missing-colon",
@@ -70,17 +69,17 @@ static int by_place(const void *a, const void *b)
 
 static void report(Diag *diag, const Source *source, Str at, Str problem, const char *rule, Str fix)
 {
-    Page page = page_new(diag->text.arena);
-    Source shown = {page_path(&page, source->name), source->text};
+    StyledText page = styled_new(diag->text.arena);
+    Source shown = {styled_path(&page, source->name), source->text};
     diag_error(diag, &shown, at, "%.*s [%s]", STR_ARG(problem), rule);
     buf_add(&diag->text, STR("fix: "));
     text_add_one_line(&diag->text, fix);
     buf_add_byte(&diag->text, '\n');
 }
 
-size_t lint_test(Arena *arena, Mentions *mentions, const Test *test, Diag *findings)
+size_t lint_test(Arena *arena, TestsByFile *tests_by_file, const Test *test, Diag *findings)
 {
-    Linter linter = {arena, mentions};
+    Linter linter = {arena, tests_by_file};
     if (!outline_read(arena, test, &linter.outline, findings))
         return 1;
     linter.allowed_rules = read_allowed_rules(linter.outline.source.text);

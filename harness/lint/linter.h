@@ -1,8 +1,9 @@
 /* What the rules share while they look at one test. */
 #ifndef HARNESS_LINT_LINTER_H
 #define HARNESS_LINT_LINTER_H
+#include "harness/model/record.h"
 #include "harness/script/outline.h"
-#include "harness/suite/mentions.h"
+#include "harness/suite/tests_by_file.h"
 
 typedef enum {
     RULE_MISSING_COLON,
@@ -23,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Mentions *mentions;
+    TestsByFile *tests_by_file;
     Outline outline;
     SplitParts parts;       /* If the test splits its own file. */
     unsigned allowed_rules; /* A bit for each rule that the test turns off. */

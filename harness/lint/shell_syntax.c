@@ -1,5 +1,6 @@
 /* What means one thing to bash, and without complaint another to the internal shell. */
 #include "harness/lint/linter.h"
+#include "harness/script/quote_scanner.h"
 
 /* Commands to which "$(...)" in double quotes is a program or a pattern, and not a value. */
 static const char interpreters[] =
@@ -27,17 +28,11 @@ static Str find_written(const Linter *linter, const OutlineCommand *command, Str
 /* The "$(" or backquote with which bash would start a command; empty if there is none. */
 static Str find_substitution(Str word, bool even_in_double_quotes)
 {
-    char quote = 0;
-    for (size_t i = 0; i < word.len; i++) {
-        char c = word.ptr[i];
-        if (c == '\\' && quote != '\'')
-            i++;
-        else if ((c == '\'' || c == '"') && (!quote || quote == c))
-            quote = quote ? 0 : c;
-        else if (c == '`' && !quote)
+    for (QuoteScanner s = {word}; quote_scanner_next(&s);) {
+        if (s.byte == '`' && !s.is_escaped && !s.quote)
             return STR("`");
-        else if (str_starts_with(str_skip(word, i), STR("$(")) &&
-                 (!quote || (quote == '"' && even_in_double_quotes)))
+        if (s.byte == '$' && !s.is_escaped && str_starts_with(s.rest, STR("(")) &&
+            (!s.quote || (s.quote == '"' && even_in_double_quotes)))
             return STR("$(");
     }
     return (Str){0};

@@ -1,5 +1,6 @@
 #include "harness/lint/spelling.h"
 
+#include "base/edit_distance.h"
 #include "base/text.h"
 
 static const char *const suffixes[] = {"NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL"};
@@ -75,12 +76,12 @@ static Str correct_suffix(Arena *arena, Str written)
 {
     Str rest = written, first = str_take_while(&rest, char_is_alpha);
     str_take_while(&rest, is_dash);
-    if (text_edit_distance(first, STR("COUNT"), 1) <= 1 &&
+    if (edit_distance_within(first, STR("COUNT"), 1) <= 1 &&
         (rest.len == 0 || char_is_digit(rest.ptr[0])))
         return str_concat(arena, STR("-COUNT-"), rest.len ? rest : STR("n"));
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         Str suffix = str_from(suffixes[i]);
-        size_t distance = text_edit_distance(written, suffix, 1);
+        size_t distance = edit_distance_within(written, suffix, 1);
         bool is_doubled = str_eq(first, suffix) && spelling_stem(written).len == first.len;
         /* A short one with another letter is more often a name: NOP, NOF, DAZ. */
         bool is_other_word =
@@ -123,7 +124,7 @@ static bool is_slip_for(Str stem, Str prefix)
     word = str_take_until(&word, '-');
     written = str_take_until(&written, '-');
     return word.len >= MIN_CORRECTED_PREFIX && !has_digit(word) && !has_digit(written) &&
-           text_edit_distance(stem, prefix, 1) == 1;
+           edit_distance_within(stem, prefix, 1) == 1;
 }
 
 Str spelling_correct(Arena *arena, Str word, StrList prefixes)

@@ -75,8 +75,7 @@ Elements automaton_elements(Arena *arena, const RegexTree *tree)
     return elements;
 }
 
-/* At least the states of a node, and the nodes visited to build them; stops growing at the limit.
- */
+/* At least the states of a node, and the nodes visited to build them; capped at the limit. */
 static size_t size_of(const RegexNode *node)
 {
     size_t size = node->kind == REGEX_TEXT ? node->text.len : node->kind == REGEX_BACK_REFERENCE;

@@ -12,8 +12,7 @@ typedef struct {
     size_t work, longest_run;
 } Search;
 
-/* The longest text, which is searched for first, and what may lie between a match's start and it.
- */
+/* The longest text, searched for first, and what may lie between a match's start and it. */
 typedef struct {
     Literal literal;
     size_t most_before;
@@ -113,8 +112,7 @@ static size_t go_back(Search *s, size_t taken)
     return taken;
 }
 
-/* Finds the next way to match, given that the first `taken` links hold. 0 means that none is left.
- */
+/* Finds the next way to match, given that the first `taken` links hold. 0 if none is left. */
 static RegexVerdict complete(Search *s, size_t taken)
 {
     for (size_t count = s->chain->links.len; taken > 0; taken = go_back(s, taken)) {

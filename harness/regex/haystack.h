@@ -2,7 +2,7 @@
  * long run of CHECK-DAG or CHECK-NOT, are indexed, at a quarter of their size in memory. */
 #ifndef HARNESS_REGEX_HAYSTACK_H
 #define HARNESS_REGEX_HAYSTACK_H
-#include "harness/process/cancel.h"
+#include "base/cancel.h"
 #include "harness/regex/literal.h"
 
 typedef struct HaystackPage HaystackPage;

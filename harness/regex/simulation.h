@@ -1,7 +1,7 @@
 /* Runs an automaton by following all of its paths at once. */
 #ifndef HARNESS_REGEX_SIMULATION_H
 #define HARNESS_REGEX_SIMULATION_H
-#include "harness/process/cancel.h"
+#include "base/cancel.h"
 #include "harness/regex/automaton.h"
 #include "harness/regex/verdict.h"
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/machine.h"
 #include "base/text.h"
+#include "harness/report/summary.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -12,9 +13,9 @@
 #define STARS "********************"
 #define ERASE_LINE "\r\033[K"
 
-void display_open(Display *display, const DisplayOptions *options)
+Display display_new(const DisplayOptions *options)
 {
-    *display = (Display){.options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return (Display){options, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 void display_close(Display *display)
@@ -64,18 +65,22 @@ static void put_lines(Display *display, Str text)
     draw_bar(display);
 }
 
-void display_begin(Display *display, Str header, Progress progress)
+static void show_start(Display *display, const RunEvent *event)
 {
-    display->progress = progress;
+    Buf header = buf_new(&display->arena);
+    buf_printf(&header, "-- Testing: %zu", event->tests.len);
+    if (event->tests.len != event->discovered)
+        buf_printf(&header, " of %zu", event->discovered);
+    buf_printf(&header, " tests, %u workers", event->outcome->workers);
+    if (event->repeat > 1)
+        buf_printf(&header, ", %u times", event->repeat);
+    buf_add(&header, STR(" --\n"));
+    display->progress = (Progress){.started = machine_now()};
+    vec_each (test, &event->tests)
+        progress_expect(&display->progress, (*test)->previous_seconds, event->repeat);
     display->shows_bar = display->options->progress_bar;
     if (display->options->results != SHOW_NONE || display->shows_bar)
-        display_print(display, header);
-}
-
-void display_end(Display *display)
-{
-    erase_bar(display);
-    display->shows_bar = false;
+        display_print(display, buf_str(&header));
 }
 
 static void add_heading(Buf *out, const char *word, ResultCode code, const Result *result,
@@ -145,7 +150,7 @@ static void add_result(Buf *out, const Display *display, const Result *result)
     add_indented(out, result->metrics);
 }
 
-void display_result(Display *display, const Result *result, double expected_seconds)
+static void show_result(Display *display, const Result *result, double expected_seconds)
 {
     pthread_mutex_lock(&display->lock);
     progress_count(&display->progress, expected_seconds, result->seconds,
@@ -196,16 +201,20 @@ static bool try_lock_for(Display *display, int fd)
            pthread_mutex_trylock(&display->lock) == 0;
 }
 
-bool display_try_message(Display *display, Str text)
+static bool name_slow_test(Display *display, Str name, double seconds)
 {
     if (!try_lock_for(display, STDERR_FILENO))
         return false;
-    put_message(display, text);
+    Buf line = buf_new(&display->arena);
+    buf_add(&line, STR("SLOW: "));
+    text_add_one_line(&line, name);
+    buf_printf(&line, " (still running after %.0f s)\n", seconds);
+    put_message(display, buf_str(&line));
     unlock(display);
     return true;
 }
 
-void display_try_refresh(Display *display, bool show_bar)
+static void try_refresh(Display *display, bool show_bar)
 {
     if (!display->options->progress_bar || !try_lock_for(display, display->options->fd))
         return;
@@ -214,6 +223,43 @@ void display_try_refresh(Display *display, bool show_bar)
     else
         erase_bar(display);
     unlock(display);
+}
+
+static bool show_summary(Display *display, const RunEvent *event)
+{
+    diag_flush(event->diag);
+    Buf summary = buf_new(&display->arena);
+    summary_add(&summary, display->options, event->outcome);
+    display_print(display, buf_str(&summary));
+    return display_check_output(display, event->diag);
+}
+
+bool display_on_event(void *context, const RunEvent *event)
+{
+    Display *display = context;
+    switch (event->kind) {
+    case ON_RUN_STARTED:
+        show_start(display, event);
+        break;
+    case ON_TEST_FINISHED:
+        show_result(display, event->result, event->test->previous_seconds);
+        break;
+    case ON_TESTS_ENDED:
+        erase_bar(display);
+        display->shows_bar = false;
+        break;
+    case ON_RUN_FINISHED:
+        return show_summary(display, event);
+    case ON_MESSAGE:
+        display_message(display, event->text);
+        break;
+    case ON_TEST_IS_SLOW:
+        return name_slow_test(display, event->text, event->seconds);
+    case ON_TICK:
+    case ON_SUSPENDING:
+        try_refresh(display, event->kind == ON_TICK);
+    }
+    return true;
 }
 
 bool display_check_output(const Display *display, Diag *diag)

@@ -1,9 +1,8 @@
 /* What a run shows while it goes on. Any thread may call these; a lock keeps their lines whole. */
 #ifndef HARNESS_REPORT_DISPLAY_H
 #define HARNESS_REPORT_DISPLAY_H
-#include "base/diag.h"
+#include "harness/model/event.h"
 #include "harness/report/progress.h"
-#include "harness/run/result.h"
 
 #include <pthread.h>
 
@@ -27,13 +26,12 @@ typedef struct {
     int output_error; /* The first errno value from standard output. */
 } Display;
 
-void display_open(Display *display, const DisplayOptions *options);
+Display display_new(const DisplayOptions *options);
 void display_close(Display *display);
 
-/* Starts counting results towards `progress.total`. */
-void display_begin(Display *display, Str header, Progress progress);
-/* `expected_seconds` is what the progress estimate had allowed for the test, or 0. */
-void display_result(Display *display, const Result *result, double expected_seconds);
+/* A Listener whose context is the Display. It prints the results and, at the end, the summary. */
+bool display_on_event(void *context, const RunEvent *event);
+
 /* Shows what --update did to a test. */
 void display_update(Display *display, const Result *result);
 /* Writes whole lines to standard output. */
@@ -41,12 +39,6 @@ void display_print(Display *display, Str text);
 /* Writes whole lines to standard error. */
 void display_message(Display *display, Str text);
 
-/* For the thread that must never wait: these do nothing, and the first returns false, while
- * another thread is writing. */
-bool display_try_message(Display *display, Str text);
-void display_try_refresh(Display *display, bool show_bar);
-
-void display_end(Display *display);
 /* Reports output that was lost, except to a reader that left, and then returns false. */
 bool display_check_output(const Display *display, Diag *diag);
 #endif

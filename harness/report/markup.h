@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_MARKUP_H
 #define HARNESS_REPORT_MARKUP_H
 #include "base/buf.h"
-#include "harness/run/result.h"
+#include "harness/model/result.h"
 
 #include <jansson.h>
 

@@ -93,23 +93,36 @@ static bool write_report(const ReportOptions *options, ReportWriter *writer, Str
     return ok;
 }
 
-bool report_write_files(const ReportOptions *options, const RunOutcome *outcome, Diag *diag)
+static bool write_reports(const ReportOptions *options, const RunEvent *event, bool to_files)
 {
-    bool ok = true;
+    if (event->kind != ON_RUN_FINISHED)
+        return true;
+    bool ok = to_files || !options->github ||
+              write_report(options, report_github, STR("-"), *event->own_outcome, event->diag);
     for (size_t format = 0; format < REPORT_COUNT; format++)
-        if (is_file(options->paths[format]))
-            ok &= write_report(options, writers[format], options->paths[format], *outcome, diag);
+        if (options->paths[format].ptr && is_file(options->paths[format]) == to_files)
+            ok &= write_report(options, writers[format], options->paths[format],
+                               *event->own_outcome, event->diag);
     return ok;
 }
 
-bool report_write_standard_output(const ReportOptions *options, const RunOutcome *outcome,
-                                  Diag *diag)
+static bool write_files(void *options, const RunEvent *event)
 {
-    bool ok = !options->github || write_report(options, report_github, STR("-"), *outcome, diag);
-    for (size_t format = 0; format < REPORT_COUNT; format++)
-        if (str_is(options->paths[format], "-"))
-            ok &= write_report(options, writers[format], STR("-"), *outcome, diag);
-    return ok;
+    return write_reports(options, event, true);
+}
+
+static bool write_standard_output(void *options, const RunEvent *event)
+{
+    return write_reports(options, event, false);
+}
+
+Listeners report_listeners(Arena *arena, const ReportOptions *options, Display *display)
+{
+    Listeners listeners = {0};
+    vec_push(arena, &listeners, (Listener){write_files, (void *)options});
+    vec_push(arena, &listeners, (Listener){display_on_event, display});
+    vec_push(arena, &listeners, (Listener){write_standard_output, (void *)options});
+    return listeners;
 }
 
 bool report_takes_standard_output(const ReportOptions *options)

@@ -2,8 +2,7 @@
  * to text, so `relit merge` can write them all too. */
 #ifndef HARNESS_REPORT_REPORT_H
 #define HARNESS_REPORT_REPORT_H
-#include "base/diag.h"
-#include "harness/run/result.h"
+#include "harness/report/display.h"
 
 typedef enum {
     REPORT_JSON,
@@ -23,10 +22,9 @@ typedef struct {
 
 /* Finds out, before any test runs, whether the reports can be written. */
 bool report_check_paths(const ReportOptions *options, Diag *diag);
-/* These write as many as they can, and return false if any could not be written. */
-bool report_write_files(const ReportOptions *options, const RunOutcome *outcome, Diag *diag);
-bool report_write_standard_output(const ReportOptions *options, const RunOutcome *outcome,
-                                  Diag *diag);
+/* The display, with the reports written around its summary. The files come first, as a reader of
+ * the standard output may be slow or gone. */
+Listeners report_listeners(Arena *arena, const ReportOptions *options, Display *display);
 
 /* Whether a report goes to standard output, which then carries nothing else. */
 bool report_takes_standard_output(const ReportOptions *options);

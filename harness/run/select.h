@@ -2,8 +2,8 @@
 #ifndef HARNESS_RUN_SELECT_H
 #define HARNESS_RUN_SELECT_H
 #include "base/diag.h"
-#include "harness/run/result.h"
-#include "harness/suite/suite.h"
+#include "harness/model/result.h"
+#include "harness/model/test.h"
 
 typedef enum { ORDER_SMART, ORDER_LEXICAL, ORDER_RANDOM } TestOrder;
 

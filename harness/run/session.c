@@ -1,4 +1,3 @@
-/* The start and the end of a session. session_run.c has the run between them. */
 #include "harness/run/session.h"
 
 #include "base/file.h"
@@ -15,8 +14,8 @@ static void discover_on(Worker *worker, void *context)
 {
     Discovery *d = context;
     Session *session = d->session;
-    d->succeeded = discover(&session->arena, worker, session->scratch.temporary,
-                            &session->options->discover, &session->catalog, d->diag);
+    d->succeeded = discover(&session->arena, worker, session->scratch.temporary, session->options,
+                            &session->catalog, d->diag);
 }
 
 /* lit overrides what a configuration sets these to; a relit.yaml is taken at its word. */
@@ -33,6 +32,7 @@ static void set_temporary_folder(Session *session, Config *config)
 static void complete_config(Session *session, Config *config)
 {
     config->builtins &= !session->options->no_builtins;
+    config->timeout = discover_timeout(session->options, config);
     StrList folders = {0};
     if (config->builtins)
         vec_push(&session->arena, &folders, session->scratch.links);
@@ -44,36 +44,63 @@ static void complete_config(Session *session, Config *config)
         set_temporary_folder(session, config);
 }
 
+bool session_run_task(Session *session, size_t count, WorkerTask *task, void *context, Diag *diag)
+{
+    WorkerPool *pool = &session->pool;
+    worker_pool_run(pool, (uint32_t)MIN_OF(count, WORKER_POOL_MAX), task, context);
+    return pool->trouble ? diag_fail(diag, "cannot start a worker: %s", file_error(pool->trouble))
+                         : !worker_pool_is_stopping(pool);
+}
+
+static void expect(Session *session, Str list, Expectation expectation)
+{
+    StrMap listed = {0};
+    while (list.len > 0)
+        strmap_insert(&session->arena, &listed, str_take_until(&list, ';'), NULL);
+    vec_each (test, &session->catalog.tests)
+        if (strmap_find(&listed, (*test)->name) || strmap_find(&listed, (*test)->path))
+            (*test)->expectation = expectation;
+}
+
 static bool find_tests(Session *session, Diag *diag)
 {
     Discovery discovery = {session, diag};
-    crew_run(&session->crew, 1, discover_on, &discovery);
-    if (session->crew.trouble)
-        return diag_fail(diag, "cannot start a worker: %s", file_error(session->crew.trouble));
-    if (!discovery.succeeded || crew_is_stopping(&session->crew))
+    if (!session_run_task(session, 1, discover_on, &discovery, diag) || !discovery.succeeded)
         return false;
     if (session->catalog.tests.len == 0)
         return diag_fail(diag, "did not discover any tests for provided path(s)");
     vec_each (config, &session->catalog.configs)
         complete_config(session, *config);
-    /* Without the whole record, "nothing failed last time" would be a guess. */
-    return timings_load(&session->arena, &session->catalog, diag) ||
-           !session->options->select.filter_failed ||
-           diag_fail(diag, "--filter-failed cannot tell which tests failed; run them all once");
+    expect(session, session->options->xfail, EXPECT_FAILURE);
+    expect(session, session->options->xfail_not, EXPECT_SUCCESS);
+    session->has_damaged_timings = !timings_load(&session->arena, &session->catalog, diag);
+    return true;
 }
 
-int session_open(Session *session, const RunOptions *options)
+static bool tell_of_slow_test(void *session, Str name, double seconds)
 {
-    *session = (Session){.options = options, .mentions = mentions_new(&session->catalog)};
+    return event_send(((Session *)session)->listeners,
+                      (RunEvent){ON_TEST_IS_SLOW, .text = name, .seconds = seconds});
+}
+
+static void tell_of_tick(void *session, bool is_about_to_suspend)
+{
+    event_send(((Session *)session)->listeners,
+               (RunEvent){is_about_to_suspend ? ON_SUSPENDING : ON_TICK});
+}
+
+int session_open(Session *session, const DiscoverOptions *options, Listeners listeners)
+{
+    *session = (Session){options, listeners, .tests_by_file = tests_by_file_new(&session->catalog)};
     Diag diag = diag_new(&session->arena);
-    display_open(&session->display, &options->display);
-    int error = crew_open(&session->crew, &session->display, options->slow_after);
+    int error =
+        worker_pool_open(&session->pool, (WatchdogObserver){session, options->slow_after,
+                                                            tell_of_slow_test, tell_of_tick});
     bool ok = error ? diag_fail(&diag, "cannot watch for signals: %s", file_error(error))
-                    : report_check_paths(&options->report, &diag) &&
-                          scratch_open(&session->scratch, &diag) && find_tests(session, &diag);
+                    : scratch_open(&session->scratch, &diag) && find_tests(session, &diag);
     diag_flush(&diag);
-    if (session->crew.signal)
-        return EXIT_SIGNAL_BASE + session->crew.signal;
+    if (session->pool.signal)
+        return EXIT_SIGNAL_BASE + session->pool.signal;
     return ok ? 0 : EXIT_TROUBLE;
 }
 
@@ -81,11 +108,9 @@ void session_close(Session *session)
 {
     /* First, while an interrupt is still held. */
     process_kill_descendants();
-    cache_close(session->cache);
     scratch_close(&session->scratch);
-    crew_close(&session->crew);
-    mentions_free(&session->mentions);
+    worker_pool_close(&session->pool);
+    tests_by_file_free(&session->tests_by_file);
     catalog_free(&session->catalog);
-    display_close(&session->display);
     arena_free(&session->arena);
 }

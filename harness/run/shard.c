@@ -1,4 +1,4 @@
-/* Deals tests out to shards. Every shard works out the whole deal, so all agree on it. */
+/* Deals tests out to shards. Every shard works out the whole assignment, so all agree on it. */
 #include "harness/run/select.h"
 
 #include "base/file.h"
@@ -10,10 +10,10 @@
 typedef struct {
     Test *test;
     size_t rank;   /* Among the names. */
-    uint64_t cost; /* In microseconds, so that no machine's rounding can change the deal. */
+    uint64_t cost; /* In microseconds, so that no machine's rounding can change the assignment. */
     uint32_t shard;
-} Card;
-typedef VEC(Card) Cards;
+} WeightedTest;
+typedef VEC(WeightedTest) WeightedTests;
 
 static void add_cost(Arena *arena, StrMap *costs, Str key, double seconds)
 {
@@ -43,40 +43,40 @@ static bool read_costs(Arena *arena, Str path, StrMap *costs, Diag *diag)
 }
 
 /* A test that the timings do not know counts as an average one. */
-static Cards price(Arena *arena, Tests tests, const StrMap *costs)
+static WeightedTests weigh(Arena *arena, Tests tests, const StrMap *costs)
 {
-    Cards cards = {0};
+    WeightedTests weighted = {0};
     uint64_t total = 0, known = 0;
     vec_each (test, &tests) {
         const StrEntry *cost = strmap_find(costs, (*test)->name);
         cost = cost ? cost : strmap_find(costs, (*test)->path);
-        vec_push(arena, &cards, (Card){*test, cards.len, cost ? cost->number : 0});
-        total += vec_last(&cards)->cost;
+        vec_push(arena, &weighted, (WeightedTest){*test, weighted.len, cost ? cost->number : 0});
+        total += vec_last(&weighted)->cost;
         known += cost != NULL;
     }
-    vec_each (card, &cards)
-        if (card->cost == 0)
-            card->cost = known ? total / known : 1;
-    return cards;
+    vec_each (item, &weighted)
+        if (item->cost == 0)
+            item->cost = known ? total / known : 1;
+    return weighted;
 }
 
-static int dearest_first(const void *a, const void *b)
+static int slowest_first(const void *a, const void *b)
 {
-    const Card *first = a, *second = b;
+    const WeightedTest *first = a, *second = b;
     return first->cost != second->cost ? ORDER_OF(second->cost, first->cost)
                                        : ORDER_OF(first->rank, second->rank);
 }
 
 /* Each test goes to the shard with the least work so far, so equal costs go round in turn. */
-static void deal(Arena *arena, Cards cards, uint32_t shard_count)
+static void assign(Arena *arena, WeightedTests weighted, uint32_t shard_count)
 {
-    size_t hands = MIN_OF(shard_count, cards.len);
-    uint64_t *loads = NEW_ARRAY(arena, uint64_t, hands);
-    vec_each (card, &cards) {
-        for (uint32_t shard = 1; shard < hands; shard++)
-            if (loads[shard] < loads[card->shard])
-                card->shard = shard;
-        loads[card->shard] += card->cost;
+    size_t used_shards = MIN_OF(shard_count, weighted.len);
+    uint64_t *loads = NEW_ARRAY(arena, uint64_t, used_shards);
+    vec_each (item, &weighted) {
+        for (uint32_t shard = 1; shard < used_shards; shard++)
+            if (loads[shard] < loads[item->shard])
+                item->shard = shard;
+        loads[item->shard] += item->cost;
     }
 }
 
@@ -87,16 +87,16 @@ bool select_shard(Arena *arena, const SelectOptions *options, Tests *tests, Shar
     if (options->shard_timings.ptr && !read_costs(arena, options->shard_timings, &costs, diag))
         return false;
     select_order(tests, ORDER_LEXICAL);
-    Cards cards = price(arena, *tests, &costs);
-    vec_sort(&cards, dearest_first);
-    deal(arena, cards, options->shard_count);
+    WeightedTests weighted = weigh(arena, *tests, &costs);
+    vec_sort(&weighted, slowest_first);
+    assign(arena, weighted, options->shard_count);
 
     Buf plan = buf_new(arena);
     tests->len = 0;
-    vec_each (card, &cards) {
-        buf_printf(&plan, "%u %.*s\n", card->shard, STR_ARG(card->test->name));
-        if (card->shard + 1 == options->shard_number)
-            tests->items[tests->len++] = card->test;
+    vec_each (item, &weighted) {
+        buf_printf(&plan, "%u %.*s\n", item->shard, STR_ARG(item->test->name));
+        if (item->shard + 1 == options->shard_number)
+            tests->items[tests->len++] = item->test;
     }
     *shard = (Shard){options->shard_number, options->shard_count,
                      str_format(arena, "%016" PRIx64, str_hash(buf_str(&plan)))};

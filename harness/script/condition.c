@@ -1,6 +1,6 @@
 #include "harness/script/condition.h"
 
-#include "harness/script/pyregex.h"
+#include "harness/regex/pyregex.h"
 
 typedef struct {
     Arena *arena;

@@ -1,7 +1,7 @@
 /* The substitutions that every test has: %s, %t and their kin. */
 #ifndef HARNESS_SCRIPT_DEFAULTS_H
 #define HARNESS_SCRIPT_DEFAULTS_H
-#include "harness/suite/suite.h"
+#include "harness/model/test.h"
 
 /* They are numbered in the order in which they apply. */
 size_t defaults_count(void);

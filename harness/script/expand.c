@@ -153,8 +153,7 @@ static bool add_line(Expander *e, ShellLine line)
     return true;
 }
 
-/* The patterns that hold `name`. %{expected} is relit's own, so it yields to a suite's or a test's.
- */
+/* The patterns that hold `name`. %{expected} is relit's own, so a suite's or a test's wins. */
 static StrList patterns_holding(const Expander *e, Str name, bool is_new)
 {
     StrList found = {0};

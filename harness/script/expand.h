@@ -1,9 +1,9 @@
 /* Turns a test's steps into the lines that a shell runs: %if, DEFINE and all substitutions. */
 #ifndef HARNESS_SCRIPT_EXPAND_H
 #define HARNESS_SCRIPT_EXPAND_H
+#include "harness/model/test.h"
 #include "harness/script/script.h"
-#include "harness/shell/shell.h"
-#include "harness/suite/suite.h"
+#include "harness/script/shell_parse.h"
 
 enum { EXPAND_MAX_LINE_BYTES = 16 << 20 };
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "harness/script/prefix.h"
 
 enum { MAX_NESTED_SHELLS = 4 };
 
@@ -16,19 +17,15 @@ bool outline_command_is(const OutlineCommand *command, const char *names)
     return text_is_among(path_name(command->args.items[0]), names);
 }
 
-static void skip_wrappers(OutlineCommand *command)
+static void skip_prefixes(Arena *arena, OutlineCommand *command)
 {
-    while (command->args.len > 1 && outline_command_is(command, "env not !")) {
-        command->is_negated |= !outline_command_is(command, "env");
-        size_t skipped = 1;
-        for (const Str *words = command->args.items; skipped < command->args.len; skipped++) {
-            if (!str_starts_with(words[skipped], STR("-")) &&
-                !str_contains(words[skipped], STR("=")) && !str_is(words[skipped - 1], "-u"))
-                break;
-        }
-        if (skipped == command->args.len)
+    for (;;) {
+        Str name = path_name(command->args.items[0]);
+        size_t length = prefix_read(arena, name, command->args, &(Env){0});
+        if (length == 0 || length == command->args.len)
             return;
-        command->args = strlist_skip(command->args, skipped);
+        command->is_negated |= !str_is(name, "env");
+        command->args = strlist_skip(command->args, length);
     }
 }
 
@@ -39,7 +36,7 @@ static void add_command(Reader *r, const ShellCommand *parsed, size_t line, size
     OutlineCommand command = {parsed, .cwd = r->cwd, .line = line, .is_nested = depth > 0};
     vec_each (word, &parsed->words)
         vec_push(r->arena, &command.args, word->text);
-    skip_wrappers(&command);
+    skip_prefixes(r->arena, &command);
     vec_push(r->arena, &r->outline->commands, command);
     StrList args = command.args;
     if (depth == 0 && args.len == 2 && outline_command_is(&command, "cd pushd"))

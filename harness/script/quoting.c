@@ -1,6 +1,7 @@
 #include "harness/script/quoting.h"
 
 #include "base/buf.h"
+#include "harness/script/quote_scanner.h"
 
 /* U+FDD0, a code point that Unicode keeps for a program's own use, precedes a marked byte. */
 #define BYTE_MARK "\xEF\xB7\x90"
@@ -40,20 +41,14 @@ static void add_quoted(Buf *out, char c, char quote, bool for_bash)
 static Str quote_marked(Arena *arena, Str line, bool for_bash)
 {
     Buf out = buf_new(arena);
-    for (char quote = '\0'; line.len > 0; line = str_skip(line, 1)) {
-        if (str_consume(&line, STR(BYTE_MARK))) {
-            if (line.len > 0)
-                add_quoted(&out, line.ptr[0], quote, for_bash);
+    for (QuoteScanner s = {0}; line.len > 0; line = str_skip(line, 1)) {
+        s.rest = str_head(line, str_find(line, STR(BYTE_MARK)));
+        line = str_skip(line, s.rest.len + strlen(BYTE_MARK));
+        buf_add(&out, s.rest);
+        while (quote_scanner_next(&s))
             continue;
-        }
-        char c = line.ptr[0];
-        buf_add_byte(&out, c);
-        if (c == '\\' && quote != '\'' && line.len > 1 && char_is_in(line.ptr[1], "\\\"'")) {
-            line = str_skip(line, 1);
-            buf_add_byte(&out, line.ptr[0]);
-        } else if (quote ? c == quote : c == '"' || c == '\'') {
-            quote = (char)(quote ? '\0' : c);
-        }
+        if (line.len > 0)
+            add_quoted(&out, line.ptr[0], s.quote, for_bash);
     }
     return buf_str(&out);
 }

@@ -4,8 +4,7 @@
 #define HARNESS_SCRIPT_QUOTING_H
 #include "base/str.h"
 
-/* Stands for a `%` that must not start a substitution. The spelling is lit's, and tests can see it.
- */
+/* Stands for a `%` that must not start a substitution. It is lit's spelling, which tests see. */
 #define PERCENT_MARK "#_MARKER_#"
 
 Str quoting_mark(Arena *arena, Str path);

@@ -2,32 +2,11 @@
 
 #include "base/path.h"
 #include "harness/builtins/builtins.h"
+#include "harness/script/prefix.h"
 
 #include <errno.h>
 
 enum { KIBIBYTE = 1024, PERMISSION_BITS = 0777 };
-
-size_t action_change_env(Arena *arena, Env *env, StrList words)
-{
-    bool unsets = false;
-    for (size_t i = 0; i < words.len; i++) {
-        Str word = words.items[i];
-        if (str_is(word, "-u")) {
-            unsets = true;
-        } else if (str_is(word, "-i")) {
-            *env = (Env){0};
-        } else if (unsets) {
-            env_unset(env, word);
-            unsets = false;
-        } else if (str_find_byte(word, '=') != STR_NOT_FOUND) {
-            Str name = str_take_until(&word, '=');
-            env_set(arena, env, name, word);
-        } else {
-            return i;
-        }
-    }
-    return words.len;
-}
 
 static bool has_one_argument(Shell *shell, const Call *call)
 {
@@ -73,7 +52,7 @@ static int export_variable(Shell *shell, Call *call)
 {
     if (has_one_argument(shell, call)) {
         shell->env = env_copy(shell->arena, &shell->env);
-        action_change_env(shell->arena, &shell->env, strlist_skip(call->args, 1));
+        prefix_read(shell->arena, STR("env"), call->args, &shell->env);
     }
     return 0;
 }

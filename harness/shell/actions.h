@@ -9,7 +9,4 @@ typedef int ShellAction(Shell *shell, Call *call);
 
 /* NULL if there is none of this name. */
 ShellAction *action_find(Str name);
-
-/* Applies the leading `-i`, `-u NAME` and `NAME=value`, and returns how many words they are. */
-size_t action_change_env(Arena *arena, Env *env, StrList words);
 #endif

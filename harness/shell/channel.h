@@ -4,7 +4,7 @@
 #ifndef HARNESS_SHELL_CHANNEL_H
 #define HARNESS_SHELL_CHANNEL_H
 #include "harness/builtins/stream.h"
-#include "harness/process/pump.h"
+#include "harness/os/pump.h"
 #include "harness/shell/capture.h"
 #include "harness/shell/spool.h"
 

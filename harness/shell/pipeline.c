@@ -126,7 +126,7 @@ static void close_stages(Pipeline *p)
         explain_stop(p);
     }
     if (shell_has_ended(p->shell))
-        process_worker_kill(p->pump.worker);
+        process_group_kill(p->pump.worker);
     for (size_t i = 0; i < p->count; i++) {
         Stage *stage = &p->stages[i];
         stage->plan.record.cancelled = result->outcome == SHELL_CANCELLED;

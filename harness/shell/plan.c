@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "harness/builtins/builtins.h"
 #include "harness/builtins/not.h"
+#include "harness/script/prefix.h"
 #include "harness/shell/words.h"
 
 #include <unistd.h>
@@ -27,36 +28,27 @@ static bool next_is(const Planner *p, const char *word)
     return p->next < p->texts.len && str_is(p->texts.items[p->next], word);
 }
 
-static void take_env(Planner *p)
-{
-    Env *env = &p->plan->record.env;
-    if (!p->under_env)
-        *env = env_copy(p->shell->arena, env);
-    p->under_env = true;
-    p->next++;
-    p->next += action_change_env(p->shell->arena, env, strlist_skip(p->texts, p->next));
-}
-
-static bool take_negator(Planner *p)
-{
-    Str word = p->texts.items[p->next++];
-    vec_push(p->shell->arena, &p->negators, word);
-    if (str_is(word, "not") && next_is(p, "--crash"))
-        vec_push(p->shell->arena, &p->negators, p->texts.items[p->next++]);
-    return p->next < p->texts.len ||
-           shell_fail(p->shell, "Error: '%.*s' requires a subcommand", STR_ARG(word));
-}
-
 static bool take_prefixes(Planner *p)
 {
-    for (;;) {
-        if (next_is(p, "env"))
-            take_env(p);
-        else if (!next_is(p, "not") && !next_is(p, "!"))
-            return true;
-        else if (!take_negator(p))
-            return false;
+    Arena *arena = p->shell->arena;
+    Env *env = &p->plan->record.env;
+    while (p->next < p->texts.len) {
+        StrList words = strlist_skip(p->texts, p->next);
+        bool is_env = next_is(p, "env");
+        if (is_env && !p->under_env)
+            *env = env_copy(arena, env);
+        p->under_env |= is_env;
+        words.len = prefix_read(arena, words.items[0], words, env);
+        if (words.len == 0)
+            break;
+        p->next += words.len;
+        if (!is_env)
+            strlist_append(arena, &p->negators, words);
+        if (!is_env && p->next == p->texts.len)
+            return shell_fail(p->shell, "Error: '%.*s' requires a subcommand",
+                              STR_ARG(words.items[0]));
     }
+    return true;
 }
 
 /* A relative path, or one below the Output folder, is a program of the test's own making. */
@@ -92,7 +84,7 @@ static void add_wrapper(Planner *p, bool expects_crash)
 static StrList take_wrappers(Planner *p, StrList args)
 {
     while (args.len > 1 && stands_in(p->shell, args.items[0], "not")) {
-        size_t length = str_is(args.items[1], "--crash") ? 2 : 1;
+        size_t length = prefix_read(NULL, STR("not"), args, NULL);
         if (args.len == length)
             break;
         add_wrapper(p, length == 2);

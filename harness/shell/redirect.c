@@ -54,7 +54,7 @@ static bool refuse(Shell *shell, const ShellRedirect *redirect)
                       STR_ARG(redirect->written), STR_ARG(redirect->target.text));
 }
 
-static bool open_file(Shell *shell, Route *route, RedirectRecord *record)
+static bool open_file(Shell *shell, Route *route, RedirectRecord *record, int *error)
 {
     const ShellRedirect *redirect = route->redirect;
     StrList paths = {0};
@@ -67,9 +67,9 @@ static bool open_file(Shell *shell, Route *route, RedirectRecord *record)
     FsAccess access = redirect->kind == REDIRECT_INPUT ? FS_READ
                       : record->append                 ? FS_APPEND
                                                        : FS_WRITE;
-    int error = fs_open(&shell->fs, record->path, access, &route->fd);
-    return !error || shell_give_up(shell, "cannot open '%s' for %s: %s", record->path.ptr,
-                                   access == FS_READ ? "reading" : "writing", file_error(error));
+    *error = fs_open(&shell->fs, record->path, access, &route->fd);
+    return !*error || shell_give_up(shell, "cannot open '%s' for %s: %s", record->path.ptr,
+                                    access == FS_READ ? "reading" : "writing", file_error(*error));
 }
 
 bool redirect_open(Shell *shell, CommandRecord *record, Routes *routes)
@@ -83,7 +83,7 @@ bool redirect_open(Shell *shell, CommandRecord *record, Routes *routes)
         if (fd == STDERR_FILENO && record->err_joins_out)
             err->fd = out->fd;
         else if (routes->of[fd].kind == ROUTE_FILE &&
-                 !open_file(shell, &routes->of[fd], &record->files[fd]))
+                 !open_file(shell, &routes->of[fd], &record->files[fd], &record->error))
             return false;
     }
     return true;

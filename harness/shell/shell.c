@@ -1,5 +1,6 @@
 #include "harness/shell/shell.h"
 
+#include "base/path.h"
 #include "harness/shell/bash.h"
 #include "harness/shell/pipeline.h"
 
@@ -27,7 +28,7 @@ static void conclude(Shell *shell, int status)
         result->line = shell->line;
         result->decisive = shell->decisive ? &result->commands.items[shell->decisive - 1] : NULL;
     }
-    result->leaked = process_worker_sweep(shell->job->worker, shell->arena);
+    result->leaked = process_group_sweep(shell->job->worker, shell->arena);
 }
 
 static bool parse_line(Shell *shell, const ShellLine *line, ShellPipelines *pipelines)
@@ -83,14 +84,18 @@ void shell_run(Arena *arena, const ShellJob *job, ShellResult *result)
     conclude(&shell, job->bash_script.len > 0 ? bash_run(&shell) : run_lines(&shell));
 }
 
-void shell_run_program(Arena *arena, const ShellJob *job, StrList args, size_t max_output,
-                       ShellResult *result)
+bool shell_run_program(Arena *arena, Worker *worker, ProgramJob job, ShellResult *result)
 {
-    Shell shell = new_shell(arena, job, result);
-    result->lines = (ShellLines){0};
-    if (max_output > 0)
-        shell.output_limit = max_output;
-    conclude(&shell, pipeline_run_program(&shell, args));
+    ShellJob setting = {.cwd = path_current(arena),
+                        .env = job.env,
+                        .cancel = &worker->cancel,
+                        .worker = worker->processes};
+    Shell shell = new_shell(arena, &setting, result);
+    if (job.max_output > 0)
+        shell.output_limit = job.max_output;
+    worker_start_clock(worker, job.name, job.timeout);
+    conclude(&shell, pipeline_run_program(&shell, job.args));
+    return worker_stop_clock(worker);
 }
 
 void shell_result_release(ShellResult *result)

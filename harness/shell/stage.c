@@ -71,7 +71,7 @@ static int gather_descriptors(Stage *stage, const Shell *shell, int fds[3])
         if (channel)
             fds[fd] = fd == STDIN_FILENO ? channel->watch.fd : channel->write_fd;
         else if ((fds[fd] = stage->plan.routes.of[fd].fd) < 0)
-            fds[fd] = process_worker_empty_input(shell->job->worker);
+            fds[fd] = process_group_empty_input(shell->job->worker);
     }
     return 0;
 }
@@ -113,10 +113,11 @@ bool stage_start(Stage *stage, Shell *shell)
         return shell_give_up(shell, "cannot make a pipe: %s", file_error(error));
     error = record->not_found ? ENOENT : process_spawn(pump->worker, pump->arena, &request, &child);
     if (error) {
-        stage->start_error = error;
+        plan->record.error = error;
         note_end(stage, (Ending){.code = STATUS_NOT_FOUND});
         return plan->wrappers.len > 0 || refuse_start(shell, record, error);
     }
+    plan->record.was_launched = child.is_launched;
     stage->watch.fd = child.fd;
     stage->watch.pid = child.pid;
     pump_add(pump, &stage->watch);
@@ -168,8 +169,9 @@ static void speak_for_wrappers(Stage *stage)
     if (!remark)
         return;
     ChannelWriter err = writer_for(stage, STDERR_FILENO);
-    if (stage->start_error)
-        not_report_start_error(&err.stream, stage->plan.record.args.items[0], stage->start_error);
+    if (stage->plan.record.error)
+        not_report_start_error(&err.stream, stage->plan.record.args.items[0],
+                               stage->plan.record.error);
     else
         stream_printf(&err.stream, "error: %s\n", remark);
 }

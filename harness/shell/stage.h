@@ -9,7 +9,6 @@ typedef struct {
     Plan plan;
     Channel *source; /* What it reads; NULL for a file or for nothing. */
     Channel pipe, log;
-    int start_error; /* Why its program could not start under a `not` program. */
 } Stage;
 
 /* Call once the plan is made, and `stage_close` at the end. */

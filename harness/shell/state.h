@@ -1,7 +1,7 @@
 /* The internal shell while it runs one test. */
 #ifndef HARNESS_SHELL_STATE_H
 #define HARNESS_SHELL_STATE_H
-#include "harness/process/spawn.h"
+#include "harness/os/spawn.h"
 #include "harness/shell/shell.h"
 
 typedef struct {

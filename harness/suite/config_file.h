@@ -2,7 +2,7 @@
 #ifndef HARNESS_SUITE_CONFIG_FILE_H
 #define HARNESS_SUITE_CONFIG_FILE_H
 #include "base/diag.h"
-#include "harness/suite/suite.h"
+#include "harness/model/test.h"
 
 #define SUITE_FILE_NAME "relit.yaml"
 #define LOCAL_FILE_NAME "relit.local.yaml"

@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "harness/bridge/bridge.h"
 #include "harness/suite/config_file.h"
 #include "harness/suite/environment.h"
 #include "harness/suite/gtest_list.h"
+#include "harness/suite/lit_bridge.h"
 
 #include <dirent.h>
 

@@ -1,8 +1,8 @@
 /* Finds the tests under the paths that the user named, with their settings. */
 #ifndef HARNESS_SUITE_DISCOVER_H
 #define HARNESS_SUITE_DISCOVER_H
-#include "base/diag.h"
-#include "harness/suite/suite.h"
+#include "harness/model/test.h"
+#include "harness/os/workers.h"
 
 enum { DISCOVER_MAX_DEPTH = 100 };
 
@@ -16,17 +16,23 @@ typedef struct {
     Str lit;              /* A lit or llvm-lit script whose package and config map to use. */
     uint32_t retries;     /* Where neither the configuration nor the test sets a number. */
     double timeout;       /* In place of the configuration's, unless it is negative. */
+    double slow_after;    /* Seconds after which a running test or listing is named; 0 for never. */
     DiagnosticLevel diagnostics;
-    bool debug;
+    bool debug, no_builtins;
+    Str xfail, xfail_not; /* Names, and paths in a suite, apart by semicolons. */
 } DiscoverOptions;
+
+/* What a command line with no flags gives. */
+#define DISCOVER_DEFAULTS                                              \
+    {                                                                  \
+        .timeout = -1, .slow_after = 10, .diagnostics = DIAGNOSE_NOTES \
+    }
 
 /* In seconds, or 0 for none. */
 static inline double discover_timeout(const DiscoverOptions *options, const Config *config)
 {
     return options->timeout >= 0 ? options->timeout : config->timeout;
 }
-
-typedef struct Worker Worker;
 
 /* The worker runs the programs that discovery needs: the bridge to lit, and GoogleTest programs.
  * `temporary` is a folder for their files. Warnings gather in `diag` as well as errors. */

@@ -2,7 +2,7 @@
  * does not depend on who runs the test. */
 #ifndef HARNESS_SUITE_ENVIRONMENT_H
 #define HARNESS_SUITE_ENVIRONMENT_H
-#include "harness/process/env.h"
+#include "harness/os/env.h"
 
 /* The variables that name the temporary folder, apart by spaces. */
 #define TEMPORARY_FOLDER_VARIABLES "TMPDIR TMP TEMP TEMPDIR"

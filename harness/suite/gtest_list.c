@@ -1,7 +1,6 @@
 #include "harness/suite/gtest_list.h"
 
 #include "base/path.h"
-#include "harness/run/crew.h"
 #include "harness/shell/shell.h"
 
 enum { MAX_LISTING_BYTES = 256 << 20 };
@@ -45,14 +44,10 @@ void gtest_list(Arena *arena, Worker *worker, Catalog *catalog, const Config *co
     StrList args = {0};
     strlist_append(scratch, &args, program.command);
     vec_push(scratch, &args, STR("--gtest_list_tests"));
-    ShellJob job = {.cwd = path_current(scratch),
-                    .env = &config->env,
-                    .cancel = &worker->cancel,
-                    .worker = worker->processes};
     ShellResult result;
-    worker_start_clock(worker, program.file, timeout);
-    shell_run_program(scratch, &job, args, MAX_LISTING_BYTES, &result);
-    worker_stop_clock(worker);
+    shell_run_program(scratch, worker,
+                      (ProgramJob){args, &config->env, program.file, timeout, MAX_LISTING_BYTES},
+                      &result);
 
     GtestProgram *kept = NEW(arena, GtestProgram);
     *kept = program;
@@ -65,6 +60,5 @@ void gtest_list(Arena *arena, Worker *worker, Catalog *catalog, const Config *co
         add_case(arena, catalog, config, kept, (Str){0},
                  STR("failed_to_discover_tests_from_gtest"));
     }
-    shell_result_release(&result);
     arena_reset(scratch);
 }

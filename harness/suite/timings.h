@@ -4,7 +4,7 @@
 #ifndef HARNESS_SUITE_TIMINGS_H
 #define HARNESS_SUITE_TIMINGS_H
 #include "base/diag.h"
-#include "harness/suite/suite.h"
+#include "harness/model/test.h"
 
 #define TIMINGS_FILE_NAME ".relit_test_times.txt"
 
@@ -23,7 +23,6 @@ bool timings_parse(Arena *arena, const Source *source, Timings *timings, Diag *d
  * false, having warned, if a file was damaged. */
 bool timings_load(Arena *arena, Catalog *catalog, Diag *diag);
 
-/* Adds to the suite's file, keeping what other runs have written meanwhile. Trouble is a warning.
- */
+/* Adds to the suite's file, keeping what other runs wrote meanwhile. Trouble is a warning. */
 void timings_save(Arena *arena, const Suite *suite, Timings fresh, Diag *diag);
 #endif

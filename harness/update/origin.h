@@ -1,7 +1,7 @@
 /* Traces a file that a command read back to the source in which someone wrote it. */
 #ifndef HARNESS_UPDATE_ORIGIN_H
 #define HARNESS_UPDATE_ORIGIN_H
-#include "harness/run/attempt.h"
+#include "harness/exec/attempt.h"
 #include "harness/update/journal.h"
 
 typedef struct {

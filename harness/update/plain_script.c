@@ -1,20 +1,17 @@
 #include "harness/update/plain_script.h"
 
 #include "base/text.h"
+#include "harness/script/quote_scanner.h"
 
 static const char bash_words[] =
     "if for while until case function time exit set unset source . eval exec trap read alias";
 
 static bool is_plain_word(Str written)
 {
-    char quote = 0;
-    for (size_t i = 0; i < written.len; i++) {
-        char c = written.ptr[i];
-        if ((c == '\'' || c == '"') && (!quote || quote == c))
-            quote = quote ? 0 : c;
-        else if (quote != '\'' && char_is_in(c, quote ? "$`" : "$`\\(){}[]~#"))
+    for (QuoteScanner s = {written}; quote_scanner_next(&s);)
+        if (s.quote != '\'' &&
+            ((s.is_escaped && !s.quote) || char_is_in(s.byte, s.quote ? "$`" : "$`\\(){}[]~#")))
             return false;
-    }
     return true;
 }
 

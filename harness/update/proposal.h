@@ -1,5 +1,4 @@
-/* Works out the one edit that answers a failed attempt, or why there must be none. Writes nothing.
- */
+/* Finds the one edit that answers a failed attempt, or why there must be none. Writes nothing. */
 #ifndef HARNESS_UPDATE_PROPOSAL_H
 #define HARNESS_UPDATE_PROPOSAL_H
 #include "harness/update/origin.h"

@@ -3,7 +3,6 @@
 #define HARNESS_UPDATE_RETARGET_H
 #include "harness/update/rewrite.h"
 
-/* `failure` is that of a CHECK, COUNT, DAG, LABEL or SAME. Refuses rather than guess between lines.
- */
+/* `failure` is that of a CHECK, COUNT, DAG, LABEL or SAME. Never guesses between lines. */
 bool retarget_mend(Rewrite *rewrite, const CheckEvent *failure);
 #endif

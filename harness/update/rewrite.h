@@ -2,7 +2,7 @@
  * an edit that would weaken the file is refused. */
 #ifndef HARNESS_UPDATE_REWRITE_H
 #define HARNESS_UPDATE_REWRITE_H
-#include "harness/explain/fit.h"
+#include "harness/explain/pattern_fit.h"
 
 typedef struct {
     Str old, text; /* `old` is a slice of the check file. */

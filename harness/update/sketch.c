@@ -1,6 +1,6 @@
 #include "harness/update/sketch.h"
 
-#include "harness/explain/fit.h"
+#include "harness/explain/pattern_fit.h"
 
 /* A line this long would set every bit. */
 enum { MAX_SKETCHED_BYTES = 400 };

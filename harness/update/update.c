@@ -4,15 +4,25 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "harness/explain/page.h"
 #include "harness/lint/lint.h"
+#include "harness/text/styled_text.h"
 #include "harness/update/agreement.h"
 #include "harness/update/plain_script.h"
+#include "harness/update/review.h"
 
 #include <time.h>
 
 /* More than one, since new lines in a test move the line numbers that its tools print. */
 enum { MAX_MENDS_PER_COMMAND = 3 };
+
+/* What the updates of one run have in common. */
+typedef struct {
+    Run *run;
+    UpdateMode mode;
+    Review review;
+    Worker *worker;
+    StrList changed_files; /* In the worker's `kept`. */
+} Updates;
 
 typedef struct {
     Updates *updates;
@@ -28,14 +38,20 @@ typedef struct {
     Buf *remarks;
 } Update;
 
+static bool prepare(Update *u, const Test *test)
+{
+    const FormatRun *formats = &u->updates->run->formats;
+    return attempt_prepare(&u->round, formats->exec, formats->scratch, test, &u->attempt);
+}
+
 static ResultCode run(Update *u, const Test *test, bool keeps_notes)
 {
     shell_result_release(&u->attempt.shell);
     arena_reset(&u->round);
     clock_gettime(CLOCK_REALTIME, &u->started);
-    if (attempt_prepare(&u->round, u->updates->session, test, &u->attempt))
-        attempt_execute(&u->round, u->updates->session, u->updates->worker,
-                        (AttemptMode){.keeps_notes = keeps_notes}, &u->attempt);
+    if (prepare(u, test))
+        attempt_execute(&u->round, u->updates->worker, (AttemptMode){.keeps_notes = keeps_notes},
+                        &u->attempt);
     return u->attempt.code;
 }
 
@@ -62,10 +78,10 @@ static size_t run_line(Update *u, const ShellLine *line)
 
 static bool give_up(Update *u, Str path, size_t line, Str reason)
 {
-    Page page = page_new(&u->round);
-    page_add_place(&page, path, line);
+    StyledText page = styled_new(&u->round);
+    styled_add_place(&page, path, line);
     buf_add(u->remarks, str_trim_left(buf_str(&page.plain)));
-    text_add_one_line(u->remarks, page_clip(&u->round, str_trim(reason)));
+    text_add_one_line(u->remarks, styled_clip(&u->round, str_trim(reason)));
     buf_add_byte(u->remarks, '\n');
     return false;
 }
@@ -125,7 +141,7 @@ static bool mend_failure(Update *u)
 
 static bool give_up_on_code(Update *u)
 {
-    if (crew_is_stopping(u->updates->worker->crew))
+    if (worker_pool_is_stopping(u->updates->worker->pool))
         return give_up(u, u->test->file, 0, STR("interrupted"));
     return give_up_here(u, str_format(&u->round, "the test ends as %s when it is run again",
                                       code_name(u->attempt.code)));
@@ -149,7 +165,7 @@ static bool choose_probe(Update *u)
     u->probe = u->test;
     if (!u->test->config->uses_bash)
         return true;
-    if (!attempt_prepare(&u->round, u->updates->session, u->test, &u->attempt))
+    if (!prepare(u, u->test))
         return give_up_on_code(u);
     if (!plain_script_suits_both_shells(&u->round, u->attempt.expansion.lines))
         return give_up(
@@ -201,14 +217,15 @@ static bool spare_test(Update *u, const Test *other, Str path)
         return give_up(u, path, 0,
                        str_format(&u->round, "'%.*s' shares this file, and needs it as it is",
                                   STR_ARG(other->name)));
-    return crew_is_stopping(u->updates->worker->crew) ? give_up_on_code(u) : write_all(u, texts);
+    return worker_pool_is_stopping(u->updates->worker->pool) ? give_up_on_code(u)
+                                                             : write_all(u, texts);
 }
 
 /* The other tests have had their verdicts, which an edit to a shared file must not make false. */
 static bool spare_other_tests(Update *u)
 {
     vec_each (entry, &u->journal.entries) {
-        Tests others = mentions_of(&u->updates->session->mentions, entry->path);
+        Tests others = tests_by_file_find(&u->updates->run->session->tests_by_file, entry->path);
         vec_each (other, &others)
             if (!spare_test(u, *other, entry->path))
                 return false;
@@ -220,7 +237,7 @@ static bool spare_other_tests(Update *u)
 static bool explain_pass(Update *u)
 {
     vec_each (path, &u->updates->changed_files) {
-        Tests sharers = mentions_of(&u->updates->session->mentions, *path);
+        Tests sharers = tests_by_file_find(&u->updates->run->session->tests_by_file, *path);
         vec_each (sharer, &sharers)
             if (*sharer == u->test)
                 return !give_up(u, *path, 0, STR("updated for another test"));
@@ -230,10 +247,9 @@ static bool explain_pass(Update *u)
 
 static bool satisfies_strict(Update *u)
 {
-    Session *session = u->updates->session;
+    TestsByFile *strict = u->updates->run->formats.strict;
     Diag findings = diag_new(&u->round);
-    return !session->options->strict ||
-           lint_test(&u->round, &session->mentions, u->test, &findings) == 0 ||
+    return !strict || lint_test(&u->round, strict, u->test, &findings) == 0 ||
            give_up(u, u->test->file, 0,
                    STR("--strict finds a fault in the test; see 'relit lint'"));
 }
@@ -249,11 +265,10 @@ static bool review(Update *u)
         Str proposed = texts.items[i];
         if (entry->original.ptr && str_eq(entry->original, proposed))
             continue;
-        texts.items[i] = review_file(u->arena, updates->session, updates->worker, entry, proposed,
-                                     &updates->standing);
+        texts.items[i] = review_file(u->arena, &updates->review, entry, proposed);
         is_whole &= texts.items[i].ptr && str_eq(texts.items[i], proposed);
     }
-    if (crew_is_stopping(updates->worker->crew))
+    if (worker_pool_is_stopping(updates->worker->pool))
         return give_up_on_code(u);
     if (!write_all(u, texts)) {
         journal_restore(&u->journal, u->remarks);
@@ -264,7 +279,7 @@ static bool review(Update *u)
 
 static bool update(Update *u)
 {
-    if (u->updates->standing == REVIEW_DECLINE_ALL)
+    if (u->updates->review.standing == REVIEW_DECLINE_ALL)
         return give_up(u, u->test->file, 0, STR("the review was ended"));
     if (!satisfies_strict(u) || !choose_probe(u) || !mend_until_it_passes(u) ||
         !spare_other_tests(u)) {
@@ -273,10 +288,11 @@ static bool update(Update *u)
     }
     if (u->mends.len == 0)
         return explain_pass(u);
-    return u->updates->session->options->update != UPDATE_REVIEW || review(u);
+    return u->updates->mode != UPDATE_REVIEW || review(u);
 }
 
-bool update_test(Updates *updates, const Test *test, Buf *remarks)
+/* Returns true if the test now passes. Adds to `remarks` what changed, or why nothing did. */
+static bool update_test(Updates *updates, const Test *test, Buf *remarks)
 {
     Arena *arena = &updates->worker->arena, *kept = &updates->worker->kept;
     Update u = {updates, test, .arena = arena, .journal = {arena}, .remarks = remarks};
@@ -288,4 +304,42 @@ bool update_test(Updates *updates, const Test *test, Buf *remarks)
     shell_result_release(&u.attempt.shell);
     arena_free(&u.round);
     return passes;
+}
+
+static void update_each(Worker *worker, void *context)
+{
+    Updates *updates = context;
+    updates->worker = worker;
+    updates->review.cancel = &worker->cancel;
+    vec_each (test, &updates->run->chosen) {
+        ResultEntry *entry = &updates->run->table.entries[(*test)->index];
+        if (entry->result.code != CODE_FAIL || (*test)->config->format != FORMAT_SHELL ||
+            worker_pool_is_stopping(worker->pool))
+            continue;
+        Buf remarks = buf_new(&worker->kept);
+        scratch_forget(updates->run->formats.scratch);
+        if (update_test(updates, *test, &remarks)) {
+            entry->result.code = CODE_PASS;
+            entry->result.explanation = NULL;
+            entry->result.log = (Str){0};
+            entry->failures = 0;
+        }
+        entry->result.remarks = buf_str(&remarks);
+        display_update(updates->review.display, &entry->result);
+        arena_reset(&worker->arena);
+    }
+}
+
+void update_failures(Run *run, UpdateMode mode, Display *display)
+{
+    if (mode == UPDATE_OFF || run->failures == 0)
+        return;
+    WorkerPool *pool = &run->session->pool;
+    bool has_reached_limit = pool->stop == STOP_MAX_FAILURES;
+    if (has_reached_limit)
+        worker_pool_restart(pool);
+    select_order(&run->chosen, ORDER_LEXICAL);
+    worker_pool_run(pool, 1, update_each, &(Updates){run, mode, {display}});
+    if (has_reached_limit)
+        worker_pool_stop(pool, STOP_MAX_FAILURES);
 }

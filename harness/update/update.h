@@ -1,20 +1,14 @@
-/* --update: rewrites the stale expectations of a failing test, and keeps the edits only if the test
+/* --update: rewrites the stale expectations of failing tests, and keeps a test's edits only if it
  * then passes. */
 #ifndef HARNESS_UPDATE_UPDATE_H
 #define HARNESS_UPDATE_UPDATE_H
-#include "harness/update/review.h"
+#include "harness/report/display.h"
+#include "harness/run/run.h"
 
-/* What the updates of one run have in common. The rest starts zeroed. */
-typedef struct {
-    Session *session;
-    Worker *worker;
-    ReviewStanding standing;
-    StrList changed_files; /* In the worker's `kept`. */
-} Updates;
+typedef enum { UPDATE_OFF, UPDATE_ALL, UPDATE_REVIEW } UpdateMode;
 
-/* Reruns a shell test as often as it takes, so no other test may be running. Returns true if the
- * test now passes with its edits kept. Otherwise every file is as it was, after an interrupt too,
- * but for changes that were accepted in a review. Adds to `remarks` what changed, or why nothing
- * did. */
-bool update_test(Updates *updates, const Test *test, Buf *remarks);
+/* Call between `run_tests` and `run_finish`. Reruns one test at a time, as often as it takes. The
+ * files of a test that does not come to pass are left as they were, after an interrupt too, but for
+ * changes that were accepted in a review. */
+void update_failures(Run *run, UpdateMode mode, Display *display);
 #endif

@@ -2,31 +2,21 @@
 
 #include "base/buf.h"
 #include "base/embed.h"
-#include "harness/process/worker_state.h"
-#include "harness/warm/binary.h"
+#include "harness/os/process_group_state.h"
 #include "harness/warm/protocol.h"
 #include "harness/warm/startup.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 EMBED_FILE(preload_library, BUILD_FOLDER "/lib/warm.so")
 
 /* Leaves room for the folder. */
 enum { MAX_STRING_BYTES = WARM_MAX_REQUEST_BYTES - PATH_MAX };
-
-typedef union {
-    struct cmsghdr header;
-    char bytes[CMSG_SPACE(WARM_STREAMS * sizeof(int))];
-} Control;
 
 int server_open_library(void)
 {
@@ -38,22 +28,13 @@ int server_open_library(void)
     return fd;
 }
 
-static bool wait_for_message(int socket, const Cancel *cancel)
-{
-    struct pollfd waits[] = {{socket, POLLIN}, {cancel ? cancel->fd : -1, POLLIN}};
-    while (poll(waits, COUNT_OF(waits), -1) < 0 && errno == EINTR)
-        continue;
-    return waits[0].revents;
-}
-
 static bool receive_number(int socket, const Cancel *cancel, int32_t *number)
 {
-    return wait_for_message(socket, cancel) &&
+    return cancel_wait(cancel, socket, -1) &&
            recv(socket, number, sizeof *number, 0) == sizeof *number;
 }
 
-static int spawn_traced(WarmServer *server, ProcessWorker *worker, Str library,
-                        SpawnRequest request)
+static int spawn_traced(WarmServer *server, ProcessGroup *worker, Str library, SpawnRequest request)
 {
     Arena *arena = &server->arena;
     Env env = env_copy(arena, request.env);
@@ -68,8 +49,8 @@ static int spawn_traced(WarmServer *server, ProcessWorker *worker, Str library,
     request.env = &env;
     request.settings = &(ProcessSettings){0};
     request.server_socket = ends[1];
-    if (worker->tracer)
-        server->traced = worker->tracer->expect_server(worker->tracer->context);
+    if (worker->observer)
+        server->traced = worker->observer->expect_server(worker->observer->context);
     int error = process_execute(worker, arena, &request, &server->process);
     close(ends[1]);
     if (error)
@@ -89,25 +70,24 @@ static const char *await_greeting(const WarmServer *server, const Cancel *cancel
     return greeting == GREETING_READY ? NULL : "the kernel lacks checkpoint support";
 }
 
-static const char *bring_up(WarmServer *server, ProcessWorker *worker, int library,
+static const char *bring_up(WarmServer *server, ProcessGroup *worker, int library,
                             const SpawnRequest *request)
 {
     Arena *arena = &server->arena;
-    Str loader, library_path = str_format(arena, "/proc/%d/fd/%d", gettid(), library);
+    Str library_path = str_format(arena, "/proc/%d/fd/%d", gettid(), library);
     server->cwd = str_copy(arena, request->cwd);
-    footprint_add(arena, &server->footprint, FS_READ, request->program);
-    const char *obstacle = binary_examine(arena, request->program, &loader);
+    const char *obstacle = startup_check_program(arena, request->program, &server->footprint);
     if (obstacle)
         return obstacle;
-    footprint_add(arena, &server->footprint, FS_READ, loader);
     if (library < 0 || spawn_traced(server, worker, library_path, *request) != 0)
         return "it could not be started under ptrace";
-    CallJudge judge = {arena, server->process.pid, server->cwd, library_path, &server->footprint};
-    obstacle = startup_watch(&judge, request->cancel, &server->start_seconds);
+    StartupChecker checker = {arena, server->process.pid, server->cwd, library_path,
+                              &server->footprint};
+    obstacle = startup_watch(&checker, request->cancel, &server->start_seconds);
     return obstacle ? obstacle : await_greeting(server, request->cancel);
 }
 
-const char *server_start(WarmServer *server, ProcessWorker *worker, int library,
+const char *server_start(WarmServer *server, ProcessGroup *worker, int library,
                          const SpawnRequest *request)
 {
     *server = (WarmServer){.socket = -1};
@@ -151,7 +131,7 @@ static void add_strings(Buf *message, StrList strings)
     }
 }
 
-static Str encode(Arena *arena, const ProcessWorker *worker, const SpawnRequest *request)
+static Str encode(Arena *arena, const ProcessGroup *worker, const SpawnRequest *request)
 {
     const ProcessSettings *settings = request->settings;
     WarmRequest header = {
@@ -170,42 +150,18 @@ static Str encode(Arena *arena, const ProcessWorker *worker, const SpawnRequest 
     return buf_str(&message);
 }
 
-static bool send_request(int socket, Str text, const int fds[WARM_STREAMS])
-{
-    const size_t bytes = WARM_STREAMS * sizeof *fds;
-    Control control = {.bytes = {0}};
-    control.header = (struct cmsghdr){CMSG_LEN(bytes), SOL_SOCKET, SCM_RIGHTS};
-    memcpy(CMSG_DATA(&control.header), fds, bytes);
-    struct iovec data = {(void *)text.ptr, text.len};
-    struct msghdr message = {.msg_iov = &data,
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = CMSG_SPACE(bytes)};
-    return sendmsg(socket, &message, MSG_NOSIGNAL) == (ssize_t)text.len;
-}
-
-static int take_child(pid_t pid, Child *child)
-{
-    *child = (Child){pid, (int)syscall(SYS_pidfd_open, pid, 0)};
-    if (child->fd >= 0)
-        return 0;
-    int error = errno;
-    process_abort(*child);
-    return error;
-}
-
-int server_fork(WarmServer *server, ProcessWorker *worker, Arena *arena,
-                const SpawnRequest *request, Child *child)
+int server_fork(WarmServer *server, ProcessGroup *worker, Arena *arena, const SpawnRequest *request,
+                Child *child)
 {
     Str message = encode(arena, worker, request);
     int32_t pid = 0;
-    if (worker->tracer)
-        worker->tracer->use_server(worker->tracer->context, server->traced);
+    if (worker->observer)
+        worker->observer->use_server(worker->observer->context, server->traced);
     pthread_mutex_lock(&worker->lock);
-    bool is_sent = send_request(server->socket, message, request->fds);
+    bool is_sent = process_send_descriptors(server->socket, message, request->fds, WARM_STREAMS);
     bool is_answered = is_sent && receive_number(server->socket, request->cancel, &pid);
     pthread_mutex_unlock(&worker->lock);
     if (!is_sent || pid < 0)
         return SERVER_DID_NOTHING;
-    return is_answered ? take_child(pid, child) : ECHILD;
+    return is_answered ? process_adopt(pid, child) : ECHILD;
 }

@@ -2,8 +2,8 @@
  * fork is the worker's own child, and is waited for and killed like any other. */
 #ifndef HARNESS_WARM_SERVER_H
 #define HARNESS_WARM_SERVER_H
-#include "harness/process/spawn.h"
-#include "harness/process/tracer.h"
+#include "harness/os/spawn.h"
+#include "harness/os/spawn_observer.h"
 #include "harness/warm/footprint.h"
 
 typedef struct {
@@ -13,8 +13,7 @@ typedef struct {
     Str cwd;
     Footprint footprint;
     double start_seconds;
-    TracedServer
-        *traced; /* If the worker had a tracer when it started, as it must for each fork. */
+    TracedServer *traced; /* If it started under an observer, as each fork then must. */
 } WarmServer;
 
 /* Puts the library where the calling thread's programs can load it. Returns a descriptor, to be
@@ -23,7 +22,7 @@ int server_open_library(void);
 
 /* Starts the request's program with its name, environment, folder and streams. Returns NULL, or why
  * it must start normally. */
-const char *server_start(WarmServer *server, ProcessWorker *worker, int library,
+const char *server_start(WarmServer *server, ProcessGroup *worker, int library,
                          const SpawnRequest *request);
 void server_stop(WarmServer *server);
 
@@ -32,6 +31,6 @@ bool server_can_carry(const SpawnRequest *request);
 
 /* Returns 0, an errno value if the command may have begun and is lost, or SERVER_DID_NOTHING. */
 enum { SERVER_DID_NOTHING = -1 };
-int server_fork(WarmServer *server, ProcessWorker *worker, Arena *arena,
-                const SpawnRequest *request, Child *child);
+int server_fork(WarmServer *server, ProcessGroup *worker, Arena *arena, const SpawnRequest *request,
+                Child *child);
 #endif

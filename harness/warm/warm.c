@@ -1,280 +1,92 @@
 #include "harness/warm/warm.h"
 
-#include "base/path.h"
-#include "base/text.h"
-#include "harness/process/worker_state.h"
-#include "harness/warm/protocol.h"
-#include "harness/warm/server.h"
+#include "harness/warm/pool.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include <errno.h>
 
 enum { SERVERS_PER_RUN = 128, MIN_SERVERS_PER_WORKER = 4, MAX_SERVERS_PER_WORKER = 48 };
 
-/* A server costs little more than the normal start that it replaces, so it soon pays. */
-enum { USES_BEFORE_WARMING = 2 };
-static const double slow_start_seconds = 0.004;
-
-/* A program under one name and one environment. */
 typedef struct {
-    uint64_t uses;
-    unsigned probed_streams;
-    bool is_refused, is_quick;
-} Tool;
+    AttemptHook hook;
+    WarmOptions options;
+    WarmToolTable table;
+    WarmPool *pools[WORKER_POOL_MAX];
+} WarmHook;
 
-/* What a tool learns by asking about its streams; 0 for one that it does not ask about. */
-typedef struct {
-    uint64_t of[WARM_STREAMS];
-} StreamKinds;
-
-typedef struct {
-    Str identity; /* Empty in a free slot. */
-    StreamKinds streams;
-    uint64_t last_use;
-    WarmServer server;
-} Slot;
-
-struct WarmPool {
-    ProcessLauncher launcher;
-    WarmCensus *census;
-    ProcessWorker *worker;
-    WarmUse *use;
-    int library; /* Negative until the first server starts. */
-    uint64_t clock;
-    Slot *slots;
-};
-
-/* One command's way through the pool. */
 typedef struct {
     WarmPool *pool;
-    const SpawnRequest *request;
-    Str identity;
-    bool is_named;
-    unsigned probed_streams;
-    Tool *tool; /* Under the census's lock. */
-} Errand;
+    WarmUse use;
+} WarmAttempt;
 
-void warm_census_open(WarmCensus *census, uint32_t workers)
+static bool begin_run(AttemptHook *hook, const Scratch *scratch, Tests chosen, uint32_t workers,
+                      Diag *diag)
 {
+    (void)scratch, (void)chosen, (void)diag;
+    WarmHook *warm = (WarmHook *)hook;
     size_t share = MIN_OF(SERVERS_PER_RUN / MAX_OF(workers, 1), MAX_SERVERS_PER_WORKER);
-    *census = (WarmCensus){.servers_per_worker = MAX_OF(share, MIN_SERVERS_PER_WORKER),
-                           .lock = PTHREAD_MUTEX_INITIALIZER};
+    warm->table = (WarmToolTable){.servers_per_worker = MAX_OF(share, MIN_SERVERS_PER_WORKER),
+                                  .lock = PTHREAD_MUTEX_INITIALIZER};
+    return !warm->options.is_off;
 }
 
-void warm_census_close(WarmCensus *census)
+static void *before(AttemptHook *hook, HookCall *call)
 {
-    arena_free(&census->arena);
+    WarmHook *warm = (WarmHook *)hook;
+    Worker *worker = call->worker;
+    Str tools = warm->options.tools.ptr ? warm->options.tools : call->attempt->test->config->warm;
+    if (!tools.ptr)
+        return NULL;
+    if (!warm->pools[worker->index])
+        warm->pools[worker->index] = warm_pool_open(&worker->kept, &warm->table, worker->processes);
+    WarmAttempt *state = NEW(&worker->arena, WarmAttempt);
+    *state = (WarmAttempt){warm->pools[worker->index], {tools, call->remarks}};
+    warm_pool_use(state->pool, &state->use);
+    return state;
 }
 
-/* All that the tool's constructors can see of a command, short of a system call, and whether the
- * result cache is watching. */
-static Str identify(Arena *arena, const ProcessWorker *worker, const SpawnRequest *request)
+/* A server keeps its tool's file from being overwritten. Of a command other than a fork or
+ * FileCheck, all that is known is whether something went wrong. */
+static bool may_have_met_busy_file(const ShellResult *shell)
 {
-    Buf text = buf_new(arena);
-    buf_add_byte(&text, worker->tracer != NULL);
-    buf_add(&text, request->program);
-    buf_add_byte(&text, '\0');
-    buf_add(&text, request->args.items[0]);
-    vec_each (entry, &request->env->entries) {
-        Str test_variable = STR(WARM_TEST_VARIABLE "=");
-        buf_add_byte(&text, '\0');
-        buf_add(&text, str_starts_with(*entry, test_variable) ? test_variable : *entry);
-    }
-    return buf_str(&text);
-}
-
-static bool is_named_in(Str tools, Str program)
-{
-    while (tools.len > 0) {
-        Str name = str_take_until(&tools, ',');
-        if (str_eq(name, path_name(program)) || str_eq(name, program))
+    vec_each (record, &shell->commands)
+        if (record->error == ETXTBSY ||
+            (!record->was_launched && !record->notes.check && !record->notes.diff &&
+             (record->exit_code != 0 || record->err.len > 0)))
             return true;
-    }
     return false;
 }
 
-/* Counts the use, and returns whether the tool deserves a server. */
-static bool consult_census(Errand *errand)
+/* Only a plain pass is taken on the word of warm tools. */
+static bool after(void *context, HookCall *call)
 {
-    WarmCensus *census = errand->pool->census;
-    uint64_t id = str_hash(errand->identity);
-    pthread_mutex_lock(&census->lock);
-    IdEntry *entry = idmap_insert(&census->arena, &census->tools, id, NULL);
-    if (!entry->value)
-        entry->value = NEW(&census->arena, Tool);
-    Tool *tool = errand->tool = entry->value;
-    bool is_worthwhile = ++tool->uses >= USES_BEFORE_WARMING && !tool->is_quick;
-    errand->probed_streams = tool->probed_streams;
-    bool deserves = !tool->is_refused && (errand->is_named || is_worthwhile);
-    pthread_mutex_unlock(&census->lock);
-    return deserves;
-}
-
-static void refuse(const Errand *errand, const char *obstacle)
-{
-    WarmCensus *census = errand->pool->census;
-    Str program = errand->request->program;
-    bool is_news = false;
-    pthread_mutex_lock(&census->lock);
-    errand->tool->is_refused = true;
-    if (errand->is_named)
-        strmap_insert(&census->arena, &census->explained, str_copy(&census->arena, program),
-                      &is_news);
-    pthread_mutex_unlock(&census->lock);
-    if (is_news) {
-        Buf *notes = errand->pool->use->notes;
-        buf_add_c(notes, "note: '");
-        text_add_one_line(notes, program);
-        buf_printf(notes, "' is not kept warm: %s\n", obstacle);
-    }
-}
-
-/* Returns whether the server is worth keeping. */
-static bool tell_census(const Errand *errand, const WarmServer *server)
-{
-    bool is_quick = server->start_seconds < slow_start_seconds;
-    pthread_mutex_lock(&errand->pool->census->lock);
-    errand->tool->is_quick = is_quick;
-    errand->tool->probed_streams |= server->footprint.probed_streams;
-    pthread_mutex_unlock(&errand->pool->census->lock);
-    return errand->is_named || !is_quick;
-}
-
-/* Returns false if one of them is unlike any other command's, such as a file with text in it. */
-static bool classify_streams(const SpawnRequest *request, unsigned probed, StreamKinds *kinds)
-{
-    *kinds = (StreamKinds){0};
-    for (int fd = 0; fd < WARM_STREAMS; fd++) {
-        struct stat info;
-        if (!(probed >> fd & 1))
-            continue;
-        if (fstat(request->fds[fd], &info) != 0 || (S_ISREG(info.st_mode) && info.st_size > 0))
-            return false;
-        kinds->of[fd] = (uint64_t)info.st_rdev << 16 | info.st_mode;
-    }
-    return true;
-}
-
-static void vacate(Slot *slot)
-{
-    if (slot->identity.len > 0)
-        server_stop(&slot->server);
-    *slot = (Slot){0};
-}
-
-static bool holds(const Slot *slot, Str identity, const StreamKinds *streams)
-{
-    return memcmp(&slot->streams, streams, sizeof *streams) == 0 &&
-           str_eq(slot->identity, identity);
-}
-
-/* The tool's own slot, or else the one that has been idle longest. */
-static Slot *find_slot(const WarmPool *pool, Str identity, const StreamKinds *streams)
-{
-    Slot *idlest = pool->slots;
-    for (Slot *slot = pool->slots; slot < pool->slots + pool->census->servers_per_worker; slot++) {
-        if (holds(slot, identity, streams))
-            return slot;
-        if (slot->last_use < idlest->last_use)
-            idlest = slot;
-    }
-    return idlest;
-}
-
-static bool fill_slot(const Errand *errand, Slot *slot)
-{
-    WarmPool *pool = errand->pool;
-    WarmServer server;
-    if (pool->library < 0)
-        pool->library = server_open_library();
-    const char *obstacle = server_start(&server, pool->worker, pool->library, errand->request);
-    if (obstacle) {
-        if (!cancel_is_raised(errand->request->cancel))
-            refuse(errand, obstacle);
+    WarmAttempt *state = context;
+    const Attempt *attempt = call->attempt;
+    warm_pool_use(state->pool, NULL);
+    if (attempt->code == CODE_SKIPPED || (attempt->code == CODE_PASS && !attempt->expected_to_fail))
         return false;
-    }
-    StreamKinds streams;
-    if (!tell_census(errand, &server) ||
-        !classify_streams(errand->request, server.footprint.probed_streams, &streams)) {
-        server_stop(&server);
-        return false;
-    }
-    vacate(slot);
-    slot->server = server;
-    slot->streams = streams;
-    slot->identity = str_copy(&slot->server.arena, errand->identity);
-    return true;
+    return (may_have_met_busy_file(&attempt->shell) && warm_pool_empty(state->pool)) ||
+           state->use.forks > 0;
 }
 
-/* NULL if the command must start normally. */
-static Slot *find_server(Errand *errand)
+static void leave_worker(AttemptHook *hook, const Worker *worker)
 {
-    bool deserves = consult_census(errand);
-    StreamKinds streams;
-    if (!classify_streams(errand->request, errand->probed_streams, &streams))
-        return NULL;
-    Slot *slot = find_slot(errand->pool, errand->identity, &streams);
-    if (!holds(slot, errand->identity, &streams))
-        return deserves && fill_slot(errand, slot) ? slot : NULL;
-    const WarmServer *server = &slot->server;
-    if (!deserves || !footprint_is_current(&server->footprint)) {
-        refuse(errand, "it, or a file that it reads before main, changed during the run");
-        vacate(slot);
-        return NULL;
-    }
-    return server->footprint.uses_folder && !str_eq(server->cwd, errand->request->cwd) ? NULL
-                                                                                       : slot;
+    WarmPool **pool = &((WarmHook *)hook)->pools[worker->index];
+    if (*pool)
+        warm_pool_close(*pool);
+    *pool = NULL;
 }
 
-static bool launch(ProcessLauncher *launcher, Arena *arena, const SpawnRequest *request,
-                   Child *child, int *error)
+static void end_run(AttemptHook *hook, Diag *diag)
 {
-    WarmPool *pool = (WarmPool *)launcher;
-    WarmUse *use = pool->use;
-    Errand errand = {pool, request, .is_named = is_named_in(use->tools, request->program)};
-    /* A test is free to overwrite a program of its own, which a server would prevent. */
-    bool is_open_to_choice =
-        use->tools.len == 0 && !str_contains(request->program, STR("/Output/"));
-    if (!(errand.is_named || is_open_to_choice) || !server_can_carry(request))
-        return false;
-    errand.identity = identify(arena, pool->worker, request);
-    Slot *slot = find_server(&errand);
-    if (!slot)
-        return false;
-    slot->last_use = ++pool->clock;
-    *error = server_fork(&slot->server, pool->worker, arena, request, child);
-    if (*error)
-        vacate(slot);
-    use->forks += *error != SERVER_DID_NOTHING;
-    return *error != SERVER_DID_NOTHING;
+    (void)diag;
+    arena_free(&((WarmHook *)hook)->table.arena);
 }
 
-WarmPool *warm_pool_open(Arena *arena, WarmCensus *census, ProcessWorker *worker)
+AttemptHook *warm_hook_new(Arena *arena, WarmOptions options)
 {
-    WarmPool *pool = NEW(arena, WarmPool);
-    *pool = (WarmPool){{launch},
-                       census,
-                       worker,
-                       .library = -1,
-                       .slots = NEW_ARRAY(arena, Slot, census->servers_per_worker)};
-    return pool;
-}
-
-void warm_pool_use(WarmPool *pool, WarmUse *use)
-{
-    pool->use = use;
-    process_worker_delegate(pool->worker, use ? &pool->launcher : NULL);
-}
-
-void warm_pool_empty(WarmPool *pool)
-{
-    for (size_t i = 0; i < pool->census->servers_per_worker; i++)
-        vacate(&pool->slots[i]);
-}
-
-void warm_pool_close(WarmPool *pool)
-{
-    warm_pool_empty(pool);
-    if (pool->library >= 0)
-        close(pool->library);
+    WarmHook *warm = NEW(arena, WarmHook);
+    warm->hook =
+        (AttemptHook){"warm tools", "them", begin_run, before, after, NULL, leave_worker, end_run};
+    warm->options = options;
+    return &warm->hook;
 }

@@ -1,38 +1,12 @@
 /* --warm: keeps slow-starting tools loaded, and forks one for each command. */
 #ifndef HARNESS_WARM_WARM_H
 #define HARNESS_WARM_WARM_H
-#include "base/buf.h"
-#include "base/map.h"
-#include "harness/process/worker.h"
-
-#include <pthread.h>
-
-/* What the workers of one run have learnt about its tools. */
-typedef struct {
-    Arena arena;
-    IdMap tools;
-    StrMap explained; /* A set of programs. */
-    size_t servers_per_worker;
-    pthread_mutex_t lock;
-} WarmCensus;
-
-void warm_census_open(WarmCensus *census, uint32_t workers);
-void warm_census_close(WarmCensus *census);
-
-/* One worker's servers. Only its own thread may use it, between the worker's start and finish. */
-typedef struct WarmPool WarmPool;
-
-WarmPool *warm_pool_open(Arena *arena, WarmCensus *census, ProcessWorker *worker);
-/* Ends every server. Later commands start new ones. */
-void warm_pool_empty(WarmPool *pool);
-void warm_pool_close(WarmPool *pool);
+#include "harness/exec/hook.h"
 
 typedef struct {
-    Str tools;  /* Names apart by commas; empty to have them picked. */
-    Buf *notes; /* Gets a line for each named tool that must start normally. */
-    size_t forks;
-} WarmUse;
+    Str tools; /* As the value of --warm; `ptr` is NULL to leave it to each configuration. */
+    bool is_off;
+} WarmOptions;
 
-/* Applies to the programs that the worker starts from now on. NULL ends it. */
-void warm_pool_use(WarmPool *pool, WarmUse *use);
+AttemptHook *warm_hook_new(Arena *arena, WarmOptions options);
 #endif

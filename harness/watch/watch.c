@@ -4,11 +4,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "harness/cache/cache.h"
-#include "harness/run/session.h"
+#include "harness/os/file_watcher.h"
 #include "harness/suite/config_file.h"
-#include "harness/watch/needs.h"
-#include "harness/watch/notifier.h"
+#include "harness/watch/dependencies.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -16,31 +14,32 @@
 enum {
     KEEP_WATCHING = -1,
     /* A file that changes during this many runs in a row is being written by the tests. */
-    MAX_ECHOES = 3,
+    MAX_CHANGES_IN_A_ROW = 3,
 };
 
 /* What one round hands the next. */
 typedef struct {
     Arena arena;
-    Changes fresh; /* Made while no test ran. */
-    Changes late;  /* Made while tests ran, each with the number of runs in a row. */
-    StrMap tests;  /* By name, each with the StrList of files that the cache saw it use. */
+    FileChanges fresh; /* Made while no test ran. */
+    FileChanges late;  /* Made while tests ran, each with the number of runs in a row. */
+    StrMap tests;      /* By name, each with the StrList of files that the cache saw it use. */
     bool runs_everything;
-} Memory;
+} WatchHistory;
 
 typedef struct {
-    const RunOptions *options;
-    Notifier notifier;
-    Memory memory;
-} Watch;
+    const WatchJob *job;
+    FileWatcher watcher;
+    WatchHistory history;
+} WatchLoop;
 
 typedef struct {
-    Watch *watch;
+    WatchLoop *watch;
     Arena arena;
     Session session;
-    Needs needs;
-    Memory next;
-    StrMap watched; /* A set of folders. */
+    TestDependencies dependencies;
+    WatchHistory next;
+    StrMap watched;    /* A set of folders. */
+    StrMap used_files; /* By test name, each a StrList. */
     int error;
 } Round;
 
@@ -49,7 +48,7 @@ static void watch_folder(Round *round, Str folder)
     bool is_new;
     strmap_insert(&round->arena, &round->watched, folder, &is_new);
     if (is_new && !round->error)
-        round->error = notifier_add(&round->watch->notifier, folder);
+        round->error = file_watcher_add(&round->watch->watcher, folder);
 }
 
 /* A build folder below the tests holds their outputs, not their inputs. */
@@ -70,7 +69,8 @@ static void watch_tree(Round *round, StrMap *visited, Str folder, size_t depth)
         return;
     watch_folder(round, folder);
     vec_each (entry, &entries) {
-        if ((entry->type != DT_DIR && entry->type != DT_UNKNOWN) || needs_ignores(entry->name))
+        if ((entry->type != DT_DIR && entry->type != DT_UNKNOWN) ||
+            dependencies_ignore(entry->name))
             continue;
         Str below = path_join(&round->arena, folder, entry->name);
         if (!is_foreign_exec_root(round, below))
@@ -78,7 +78,7 @@ static void watch_tree(Round *round, StrMap *visited, Str folder, size_t depth)
     }
 }
 
-static void watch_needs(Round *round)
+static void watch_dependencies(Round *round)
 {
     const Catalog *catalog = &round->session.catalog;
     StrMap visited = {0};
@@ -86,9 +86,9 @@ static void watch_needs(Round *round)
         watch_tree(round, &visited, *folder, 0);
     vec_each (path, &catalog->config_files)
         watch_folder(round, path_folder(*path));
-    vec_each (entry, &round->needs.tests_by_folder)
+    vec_each (entry, &round->dependencies.tests_by_folder)
         watch_tree(round, &visited, path_join(&round->arena, entry->key, STR("Inputs")), 0);
-    vec_each (entry, &round->needs.tests_by_path) {
+    vec_each (entry, &round->dependencies.tests_by_path) {
         watch_folder(round, path_folder(entry->key));
         watch_tree(round, &visited, entry->key, 0);
     }
@@ -103,7 +103,7 @@ static bool is_configuration(const Catalog *catalog, Str path)
 
 static bool is_report(Round *round, Str path)
 {
-    const ReportOptions *report = &round->watch->options->report;
+    const ReportOptions *report = round->watch->job->report;
     for (size_t i = 0; i < COUNT_OF(report->paths); i++)
         if (report->paths[i].ptr &&
             str_eq(path_resolve(&round->arena, path_current(&round->arena), report->paths[i]),
@@ -113,40 +113,41 @@ static bool is_report(Round *round, Str path)
 }
 
 /* Returns whether every test is concerned. */
-static bool mark_changes(Round *round, const Changes *changes, bool may_guess, bool *concerned)
+static bool mark_changes(Round *round, const FileChanges *changes, bool may_guess, bool *concerned)
 {
     vec_each (entry, &changes->paths) {
-        if (entry->number >= MAX_ECHOES || is_report(round, entry->key))
+        if (entry->number >= MAX_CHANGES_IN_A_ROW || is_report(round, entry->key))
             continue;
         if (is_configuration(&round->session.catalog, entry->key))
             return true;
-        needs_mark(&round->needs, entry->key, may_guess, concerned);
+        dependencies_mark(&round->dependencies, entry->key, may_guess, concerned);
     }
     return changes->has_gaps && may_guess;
 }
 
 static Tests choose(Round *round)
 {
-    const Memory *memory = &round->watch->memory;
+    const WatchHistory *history = &round->watch->history;
     Tests all = round->session.catalog.tests, chosen = {0};
     bool *concerned = NEW_ARRAY(&round->arena, bool, all.len);
-    bool everything = memory->runs_everything ||
-                      mark_changes(round, &memory->fresh, true, concerned) ||
-                      mark_changes(round, &memory->late, false, concerned);
+    bool everything = history->runs_everything ||
+                      mark_changes(round, &history->fresh, true, concerned) ||
+                      mark_changes(round, &history->late, false, concerned);
     vec_each (test, &all)
-        if (everything || concerned[(*test)->index] || !strmap_find(&memory->tests, (*test)->name))
+        if (everything || concerned[(*test)->index] || !strmap_find(&history->tests, (*test)->name))
             vec_push(&round->arena, &chosen, *test);
     return chosen;
 }
 
-static int read_changes(Notifier *notifier, NotifierWait wait, Arena *arena, Changes *changes)
+static int read_changes(FileWatcher *watcher, FileWatcherWait wait, Arena *arena,
+                        FileChanges *changes)
 {
     Arena scratch = {0};
-    Changes all = {0};
-    int error = notifier_read(&scratch, notifier, wait, &all);
+    FileChanges all = {0};
+    int error = file_watcher_read(&scratch, watcher, wait, &all);
     changes->has_gaps |= all.has_gaps;
     vec_each (entry, &all.paths)
-        if (!needs_ignores(entry->key) && !strmap_find(&changes->paths, entry->key))
+        if (!dependencies_ignore(entry->key) && !strmap_find(&changes->paths, entry->key))
             strmap_insert(arena, &changes->paths, str_copy(arena, entry->key), NULL);
     arena_free(&scratch);
     return error;
@@ -154,49 +155,66 @@ static int read_changes(Notifier *notifier, NotifierWait wait, Arena *arena, Cha
 
 static void read_late_changes(Round *round)
 {
-    Changes *late = &round->next.late;
-    round->error = read_changes(&round->watch->notifier, WAIT_NOT, &round->next.arena, late);
+    FileChanges *late = &round->next.late;
+    round->error = read_changes(&round->watch->watcher, WAIT_NOT, &round->next.arena, late);
     vec_each (entry, &late->paths) {
-        const StrEntry *before = strmap_find(&round->watch->memory.late.paths, entry->key);
+        const StrEntry *before = strmap_find(&round->watch->history.late.paths, entry->key);
         entry->number = before ? before->number + 1 : 1;
     }
 }
 
 /* A file in the test's working folder that changed as it ran. */
-static bool is_litter(Round *round, const Test *test, Str path)
+static bool is_own_output(Round *round, const Test *test, Str path)
 {
     return strmap_find(&round->next.late.paths, path) &&
            str_eq(path_folder(path), test_exec_folder(&round->arena, test));
 }
 
 /* With the cache on, what a test reads is known, and not only what it names. */
+static bool note_used_files(void *context, const RunEvent *event)
+{
+    Round *round = context;
+    if (event->kind == ON_RUN_FINISHED)
+        vec_each (result, &event->outcome->results) {
+            StrList *files = NEW(&round->arena, StrList);
+            vec_each (path, &(*result)->used_files)
+                vec_push(&round->arena, files, str_copy(&round->arena, *path));
+            if (files->len > 0)
+                strmap_insert(&round->arena, &round->used_files, (*result)->name, NULL)->value =
+                    files;
+        }
+    return true;
+}
+
 static void remember_tests(Round *round)
 {
-    Memory *next = &round->next;
+    WatchHistory *next = &round->next;
     vec_each (test, &round->session.catalog.tests) {
-        const StrList *before = strmap_get(&round->watch->memory.tests, (*test)->name);
-        StrList seen = cache_inputs(round->session.cache, *test).files,
-                *kept = NEW(&next->arena, StrList);
-        vec_each (path, seen.len == 0 && before ? before : &seen)
-            if (!is_litter(round, *test, *path))
-                vec_push(&next->arena, kept, str_copy(&next->arena, *path));
-        if (seen.len > 0)
-            needs_add_seen(&round->needs, *test, *kept);
+        const StrList *seen = strmap_get(&round->used_files, (*test)->name);
+        const StrList *known =
+            seen ? seen : strmap_get(&round->watch->history.tests, (*test)->name);
+        StrList *kept = NEW(&next->arena, StrList);
+        for (size_t i = 0; known && i < known->len; i++)
+            if (!is_own_output(round, *test, known->items[i]))
+                vec_push(&next->arena, kept, str_copy(&next->arena, known->items[i]));
+        if (seen)
+            dependencies_add_seen(&round->dependencies, *test, *kept);
         strmap_insert(&next->arena, &next->tests, str_copy(&next->arena, (*test)->name), NULL)
             ->value = kept;
     }
 }
 
-static void read_needs(Round *round)
+static void read_dependencies(Round *round)
 {
     Session *session = &round->session;
-    round->needs = needs_read(&round->arena, &session->catalog, session->scratch.temporary);
+    round->dependencies =
+        dependencies_read(&round->arena, &session->catalog, session->scratch.temporary);
     vec_each (test, &session->catalog.tests) {
-        const StrList *seen = strmap_get(&round->watch->memory.tests, (*test)->name);
+        const StrList *seen = strmap_get(&round->watch->history.tests, (*test)->name);
         if (seen)
-            needs_add_seen(&round->needs, *test, *seen);
+            dependencies_add_seen(&round->dependencies, *test, *seen);
     }
-    watch_needs(round);
+    watch_dependencies(round);
 }
 
 static void say_watching(Round *round, Tests all, Tests chosen)
@@ -212,30 +230,31 @@ static void say_watching(Round *round, Tests all, Tests chosen)
         buf_printf(&line, "%zu other test%s failed when last run.\n", failing,
                    failing == 1 ? "" : "s");
     buf_printf(&line, "-- Watching %zu test%s; Ctrl-C ends --\n", all.len, all.len == 1 ? "" : "s");
-    display_print(&round->session.display, buf_str(&line));
+    display_print(round->watch->job->display, buf_str(&line));
 }
 
 static int run_chosen(Round *round, Diag *diag)
 {
-    const SelectOptions *select = &round->watch->options->select;
+    const SelectOptions *select = round->watch->job->select;
     Tests chosen = choose(round), all = {0};
     vec_each (test, &round->session.catalog.tests)
         vec_push(&round->arena, &all, *test);
     if (!select_by_name(&round->arena, select, &all, diag) ||
         !select_by_name(&round->arena, select, &chosen, diag))
         return EXIT_TROUBLE;
-    bool is_first = round->watch->memory.tests.len == 0, runs = chosen.len > 0 || is_first;
-    int status = runs ? session_run(&round->session, chosen) : 0;
+    bool is_first = round->watch->history.tests.len == 0, runs = chosen.len > 0 || is_first;
+    int status =
+        runs ? round->watch->job->run(round->watch->job->context, &round->session, chosen) : 0;
     if (status >= EXIT_SIGNAL_BASE || (status == EXIT_TROUBLE && is_first))
         return status;
     if (runs)
         read_late_changes(round);
     remember_tests(round);
     if (runs) {
-        watch_needs(round);
+        watch_dependencies(round);
         say_watching(round, all, chosen);
     }
-    return display_check_output(&round->session.display, diag) ? KEEP_WATCHING : EXIT_TROUBLE;
+    return display_check_output(round->watch->job->display, diag) ? KEEP_WATCHING : EXIT_TROUBLE;
 }
 
 static int fail_to_watch(Diag *diag, int error)
@@ -247,60 +266,61 @@ static int fail_to_watch(Diag *diag, int error)
 }
 
 /* Returns KEEP_WATCHING, or the status to exit with. */
-static int run_round(Watch *watch, Diag *diag)
+static int run_round(WatchLoop *watch, Diag *diag)
 {
     Round round = {watch};
-    Memory *memory = &watch->memory;
-    int status = session_open(&round.session, watch->options);
+    WatchHistory *history = &watch->history;
+    Listeners listeners = report_listeners(&round.arena, watch->job->report, watch->job->display);
+    vec_push(&round.arena, &listeners, (Listener){note_used_files, &round});
+    int status = session_open(&round.session, watch->job->discover, listeners);
     if (status == 0) {
-        read_needs(&round);
+        read_dependencies(&round);
         if (!round.error)
             status = run_chosen(&round, diag);
-        arena_free(&memory->arena);
-        *memory = round.next;
-    } else if (status == EXIT_TROUBLE && memory->tests.len > 0) {
-        display_print(&round.session.display,
-                      STR("\n-- Watching for a correction; Ctrl-C ends --\n"));
-        memory->late = memory->fresh = (Changes){0};
-        memory->runs_everything = true;
+        arena_free(&history->arena);
+        *history = round.next;
+    } else if (status == EXIT_TROUBLE && history->tests.len > 0) {
+        display_print(watch->job->display, STR("\n-- Watching for a correction; Ctrl-C ends --\n"));
+        history->late = history->fresh = (FileChanges){0};
+        history->runs_everything = true;
         status = KEEP_WATCHING;
     }
     session_close(&round.session);
     arena_free(&round.arena);
-    if (round.session.crew.signal)
-        return EXIT_SIGNAL_BASE + round.session.crew.signal;
+    if (round.session.pool.signal)
+        return EXIT_SIGNAL_BASE + round.session.pool.signal;
     return round.error ? fail_to_watch(diag, round.error) : status;
 }
 
-static bool has_any(const Changes *changes)
+static bool has_any(const FileChanges *changes)
 {
     return changes->paths.len > 0 || changes->has_gaps;
 }
 
-static int wait_for_changes(Watch *watch)
+static int wait_for_changes(WatchLoop *watch)
 {
-    Memory *memory = &watch->memory;
-    NotifierWait wait = has_any(&memory->late) ? WAIT_FOR_QUIET : WAIT_FOR_CHANGE;
+    WatchHistory *history = &watch->history;
+    FileWatcherWait wait = has_any(&history->late) ? WAIT_FOR_QUIET : WAIT_FOR_CHANGE;
     int error;
     do
-        error = read_changes(&watch->notifier, wait, &memory->arena, &memory->fresh);
-    while (!error && !has_any(&memory->late) && !has_any(&memory->fresh));
+        error = read_changes(&watch->watcher, wait, &history->arena, &history->fresh);
+    while (!error && !has_any(&history->late) && !has_any(&history->fresh));
     return error;
 }
 
-int watch_run(const RunOptions *options)
+int watch_run(const WatchJob *job)
 {
     Arena arena = {0};
     Diag diag = diag_new(&arena);
-    Watch watch = {options};
-    int status = KEEP_WATCHING, error = notifier_open(&watch.notifier);
+    WatchLoop watch = {job};
+    int status = KEEP_WATCHING, error = file_watcher_open(&watch.watcher);
     while (!error && (status = run_round(&watch, &diag)) == KEEP_WATCHING)
         error = wait_for_changes(&watch);
     if (error)
         status = fail_to_watch(&diag, error);
     diag_flush(&diag);
-    notifier_close(&watch.notifier);
-    arena_free(&watch.memory.arena);
+    file_watcher_close(&watch.watcher);
+    arena_free(&watch.history.arena);
     arena_free(&arena);
     return status;
 }

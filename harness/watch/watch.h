@@ -1,8 +1,20 @@
 /* --watch: runs the tests, then reruns those that each change to a file concerns. */
 #ifndef HARNESS_WATCH_WATCH_H
 #define HARNESS_WATCH_WATCH_H
-#include "harness/run/options.h"
+#include "harness/report/report.h"
+#include "harness/run/select.h"
+#include "harness/run/session.h"
+
+typedef struct {
+    const DiscoverOptions *discover;
+    const SelectOptions *select;
+    const ReportOptions *report;
+    Display *display;
+    /* Runs one round's tests, and returns the exit status. */
+    int (*run)(void *context, Session *session, Tests chosen);
+    void *context;
+} WatchJob;
 
 /* Goes on until a signal ends it. Returns the exit status. */
-int watch_run(const RunOptions *options);
+int watch_run(const WatchJob *job);
 #endif

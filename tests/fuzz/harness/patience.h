@@ -2,7 +2,7 @@
  * timeout of the fuzzer means that a cancellation went unheeded. */
 #ifndef TESTS_FUZZ_HARNESS_PATIENCE_H
 #define TESTS_FUZZ_HARNESS_PATIENCE_H
-#include "harness/process/cancel.h"
+#include "base/cancel.h"
 
 #include <signal.h>
 #include <sys/time.h>

@@ -1,7 +1,23 @@
 /* The shell's grammar, and the builtins that read text: echo's escapes and split-file's parts. */
 #include "harness/builtins/builtins.h"
 #include "harness/builtins/split_parse.h"
-#include "harness/shell/parse.h"
+#include "harness/script/shell_parse.h"
+
+typedef struct {
+    Stream stream;
+    Buf text;
+} BufStream;
+
+static int write_to_memory(Stream *stream, Str data)
+{
+    buf_add(&((BufStream *)stream)->text, data);
+    return 0;
+}
+
+static BufStream stream_to_memory(Arena *arena)
+{
+    return (BufStream){{write_to_memory}, buf_new(arena)};
+}
 
 static void require(bool holds)
 {

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "harness/cache/entry.h"
-#include "harness/cache/survey.h"
+#include "harness/cache/path_state_cache.h"
 #include "harness/cache/use.h"
 
 #include <unistd.h>
@@ -74,9 +74,9 @@ static void keys_differ_in_any_part_and_in_order(void **state)
 
 static void only_a_tests_own_names_are_scratch(void **state)
 {
-    Territory territory = {STR("/t"),        STR("/t/tmp"),   STR("/t"),
-                           STR("/s/Output"), STR("a.ll.tmp"), .clears_shared = true};
-    territory_claim(&territory, test_arena, STR("/t/tmp/mine"));
+    ScratchPaths scratch_paths = {STR("/t"),        STR("/t/tmp"),   STR("/t"),
+                                  STR("/s/Output"), STR("a.ll.tmp"), .clears_shared = true};
+    scratch_paths_claim(&scratch_paths, test_arena, STR("/t/tmp/mine"));
     static const struct {
         const char *path;
         Place place;
@@ -92,14 +92,15 @@ static void only_a_tests_own_names_are_scratch(void **state)
         {"/tt", PLACE_OUTSIDE},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        assert_int_equal(territory_place(&territory, str_from(rows[i].path)), rows[i].place);
+        assert_int_equal(scratch_paths_place(&scratch_paths, str_from(rows[i].path)),
+                         rows[i].place);
 }
 
 static Digest digest_of_file(Str path, Str bytes)
 {
     Hasher hasher = HASHER_INITIALIZER;
     assert_int_equal(file_replace(path, bytes), 0);
-    Sighting seen = fact_observe(&hasher, FACT_CONTENTS, path.ptr);
+    PathState seen = fact_observe(&hasher, FACT_CONTENTS, path.ptr);
     assert_int_equal(seen.error, 0);
     hasher_clear(&hasher);
     return seen.digest;
@@ -161,21 +162,22 @@ static void while_its_facts_hold_a_path_reads_the_same(void **state)
     uint64_t seed = 1;
     size_t held = 0, differed = 0;
     for (int round = 0; round < 3000; round++) {
-        Survey survey = SURVEY_INITIALIZER;
-        Recording recording = {.hasher = &survey.hasher};
+        PathStateCache path_states = PATH_STATE_CACHE_INITIALIZER;
+        Recording recording = {.hasher = &path_states.hasher};
         Str path = path_join(test_arena, root, random_path(&seed, 3));
         use_by_builtin(&recording, FS_READ, path);
         assert_str(recording.obstacle, "");
         Str before = what_the_kernel_gives(path);
         change_tree(&seed, root);
         Digest now;
-        bool holds = !survey_find_broken(&survey, recording_facts(test_arena, &recording), &now);
+        bool holds = !path_state_cache_find_broken(&path_states,
+                                                   recording_facts(test_arena, &recording), &now);
         bool is_same = str_eq(what_the_kernel_gives(path), before);
         assert_true(is_same || !holds);
         held += holds;
         differed += !is_same;
         recording_free(&recording);
-        survey_clear(&survey);
+        path_state_cache_clear(&path_states);
     }
     assert_true(held > 1000 && differed > 100);
 }

@@ -1,7 +1,6 @@
 /* The CHECK engine's fast routines, each against the slow and obvious way. */
 #include "harness/check/blanks.h"
 #include "harness/check/claims.h"
-#include "harness/check/distance.h"
 #include "harness/check/format.h"
 #include "harness/check/lines.h"
 #include "harness/regex/haystack.h"
@@ -68,32 +67,6 @@ static void text_is_found_before_and_after_pages_are_indexed(void **state)
         Literal literal = literal_new(needle, i % 7 == 0);
         assert_ptr_equal(haystack_find(&haystack, &literal, region),
                          find_slowly(region, needle, literal.ignore_case));
-    }
-}
-
-static size_t distance_slowly(Str a, Str b)
-{
-    size_t *row = NEW_ARRAY(test_arena, size_t, b.len + 1);
-    for (size_t i = 0; i <= a.len; i++) {
-        for (size_t j = 0, diagonal = 0; j <= b.len; j++) {
-            size_t above = row[j];
-            row[j] = i && j ? MIN_OF(diagonal + (a.ptr[i - 1] != b.ptr[j - 1]),
-                                     MIN_OF(above, row[j - 1]) + 1)
-                            : i + j;
-            diagonal = above;
-        }
-    }
-    return row[b.len];
-}
-
-static void distances_are_right_across_words(void **state)
-{
-    uint64_t seed = 3;
-    for (int i = 0; i < 500; i++) {
-        Str a = random_text(&seed, unit_random(&seed, 200), "aab\xe9");
-        Str b = random_text(&seed, unit_random(&seed, 200), "aab\xe9");
-        Yardstick yardstick = yardstick_new(test_arena, a);
-        assert_int_equal(yardstick_distance(&yardstick, b), distance_slowly(a, b));
     }
 }
 
@@ -178,7 +151,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(blanks_are_rewritten_at_every_alignment),
         UNIT(text_is_found_before_and_after_pages_are_indexed),
-        UNIT(distances_are_right_across_words),
         UNIT(arithmetic_is_that_of_128_bit_integers),
         UNIT(the_first_overlapping_claim_is_found),
         UNIT(places_and_line_numbers_correspond),

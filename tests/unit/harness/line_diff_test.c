@@ -1,4 +1,4 @@
-#include "harness/builtins/line_diff.h"
+#include "harness/text/line_diff.h"
 #include "tests/unit/unit.h"
 
 static LineDiff diff_of(const char *old_text, const char *new_text)

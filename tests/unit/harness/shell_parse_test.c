@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "harness/shell/parse.h"
+#include "harness/script/shell_parse.h"
 #include "tests/unit/unit.h"
 
 static void describe_command(Buf *out, const ShellCommand *command)

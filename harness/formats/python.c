@@ -1,0 +1,100 @@
+/* Has lit run the tests whose format is a Python class, and joins their results to relit's. */
+#include "harness/formats/format.h"
+
+#include "base/text.h"
+#include "harness/suite/environment.h"
+#include "harness/suite/lit_bridge.h"
+
+#include <math.h>
+
+static Buf request_for(Arena *arena, const FormatRun *run, Tests tests)
+{
+    static const char *const expectations[] = {
+        [EXPECT_AS_WRITTEN] = "own", [EXPECT_FAILURE] = "fail", [EXPECT_SUCCESS] = "pass"};
+    Buf request = buf_new(arena);
+    vec_each (test, &tests) {
+        bridge_ask(&request, "test",
+                   str_format(arena, "%.*s\n%.*s", STR_ARG((*test)->config->suite->exec_root),
+                              STR_ARG((*test)->name)));
+        bridge_ask(&request, "expect", str_from(expectations[(*test)->expectation]));
+    }
+    for (Str names = STR(TEMPORARY_FOLDER_VARIABLES); names.len > 0;) {
+        Str name = str_take_until(&names, ' '), value = env_get(&tests.items[0]->config->env, name);
+        if (value.ptr)
+            bridge_ask(&request, "variable",
+                       str_format(arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value)));
+    }
+    bridge_ask(&request, "workers", str_format(arena, "%u", run->workers));
+    if (run->discover->timeout >= 0)
+        bridge_ask(&request, "timeout", str_format(arena, "%.0f", ceil(run->discover->timeout)));
+    if (run->exec.exclude_xfail)
+        bridge_ask(&request, "exclude-xfail", STR("1"));
+    if (run->exec.no_execute)
+        bridge_ask(&request, "no-execute", STR("1"));
+    return request;
+}
+
+/* A code that the suite defined counts as PASS or FAIL. */
+static void read_code(Arena *arena, Str *reply, Result *result)
+{
+    Str name = bridge_take(reply);
+    bool is_failure = str_is(bridge_take(reply), "1");
+    if (code_from_name(name, &result->code))
+        return;
+    result->code = is_failure ? CODE_FAIL : CODE_PASS;
+    result->remarks = str_format(arena, "the suite's own result code: %.*s\n",
+                                 STR_ARG(text_visible(arena, name)));
+}
+
+/* Returns false at the end of the reply, which an interrupt may have cut short. */
+static bool record_next(const FormatRun *run, Worker *worker, Tests tests, double started,
+                        Str *reply)
+{
+    uint32_t number;
+    if (!str_to_u32(bridge_take(reply), &number) || number >= tests.len)
+        return false;
+    Result result = format_start_result(worker, tests.items[number]);
+    result.started = started;
+    read_code(&worker->arena, reply, &result);
+    str_to_double(bridge_take(reply), &result.seconds);
+    result.log = bridge_take(reply);
+    result.metrics = bridge_take(reply);
+    if (!str_is(bridge_take(reply), "end"))
+        return false;
+    run->record(run->sink, worker, tests.items[number], result);
+    return true;
+}
+
+static bool run_by_lit(const FormatRun *run, Worker *worker, Tests tests)
+{
+    Arena *arena = &worker->arena;
+    Diag diag = diag_new(arena);
+    if (run->discover->diagnostics >= DIAGNOSE_NOTES)
+        event_send(
+            run->listeners,
+            (RunEvent){ON_MESSAGE,
+                       .text = str_format(
+                           arena, "note: lit runs %zu test%s whose format is defined in Python\n",
+                           tests.len, tests.len == 1 ? "" : "s")});
+    Bridge bridge = {arena, worker, run->scratch->temporary, run->discover, &diag};
+    Buf request = request_for(arena, run, tests);
+    double started = worker_pool_now(worker->pool);
+    Str reply;
+    bool ok = bridge_call(&bridge, "run", run->catalog->lit_inputs, &request, &reply);
+    size_t recorded = 0;
+    while (record_next(run, worker, tests, started, &reply))
+        recorded++;
+    bool is_whole = worker_pool_is_stopping(worker->pool) || (ok && recorded == tests.len);
+    if (ok && !is_whole)
+        diag_fail(&diag, "lit ended without a result for %zu of its tests", tests.len - recorded);
+    event_send(run->listeners, (RunEvent){ON_MESSAGE, .text = buf_str(&diag.text)});
+    return is_whole;
+}
+
+static size_t take_all(const FormatRun *run, Tests rest, size_t total)
+{
+    (void)run, (void)total;
+    return rest.len;
+}
+
+const Format python_format = {take_all, run_by_lit, .has_own_workers = true};

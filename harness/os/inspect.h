@@ -1,0 +1,35 @@
+/* Looks into another process: reads its memory, and steps through its system calls with ptrace. */
+#ifndef HARNESS_OS_INSPECT_H
+#define HARNESS_OS_INSPECT_H
+#include "base/cancel.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* These return 0 or an errno value; the second ENAMETOOLONG for a text that does not end. */
+int inspect_memory(pid_t process, uint64_t address, void *into, size_t count);
+int inspect_path(pid_t process, uint64_t address, char path[PATH_MAX]);
+
+/* For a child that was started with a `server_socket`, on the thread that started it. */
+typedef struct {
+    pid_t pid;
+    const Cancel *cancel;
+    int done_fd;
+    pthread_t guard; /* Kills the child on a cancellation, as a ptrace stop cannot be polled for. */
+    uint64_t stack;  /* At the execve, when it holds argc and then argv. */
+    uint64_t call, args[6];
+} Stepper;
+
+typedef enum { STEP_ENTERS_CALL, STEP_LEAVES_CALL, STEP_CRASHED, STEP_ENDED, STEP_FAILED } StepKind;
+
+/* Waits for the child's execve. Call `stepper_close` either way. */
+bool stepper_open(Stepper *stepper, pid_t pid, const Cancel *cancel);
+bool stepper_write_word(const Stepper *stepper, uint64_t address, long word);
+/* Runs to the next stop. On the way into a call, sets `call` and `args`. */
+StepKind stepper_step(Stepper *stepper);
+/* Lets the child run free if `releases`, and returns whether it does. Otherwise the child is
+ * killed, but not reaped. */
+bool stepper_close(Stepper *stepper, bool releases);
+#endif

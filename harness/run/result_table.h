@@ -1,0 +1,28 @@
+/* Keeps the results of a run as the workers deliver them. */
+#ifndef HARNESS_RUN_RESULT_TABLE_H
+#define HARNESS_RUN_RESULT_TABLE_H
+#include "harness/model/result.h"
+
+typedef struct {
+    Result result;
+    uint32_t runs, failures; /* More than one under --repeat, where the first failure stands. */
+} ResultEntry;
+
+typedef struct {
+    const Catalog *catalog;
+    ResultEntry *entries; /* By the test's index in the catalog. */
+    bool keeps_passing_logs;
+} ResultTable;
+
+/* Until they are recorded, the chosen tests count as skipped and the others as excluded. */
+ResultTable result_table_new(Arena *arena, const Catalog *catalog, Tests chosen,
+                             bool keeps_passing_logs);
+
+/* Copies what it keeps into `kept`, except the explanation. Any worker may call this, but no two
+ * for one test. */
+void result_table_record(ResultTable *table, Arena *kept, const Test *test, Result result);
+
+/* The results of `tests`, sorted. */
+Results result_table_results(Arena *arena, ResultTable *table, Tests tests);
+void result_table_save_timings(Arena *arena, const ResultTable *table, Diag *diag);
+#endif

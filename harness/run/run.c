@@ -1,0 +1,187 @@
+#include "harness/run/run.h"
+
+#include "base/file.h"
+#include "harness/run/job_queue.h"
+
+#include <time.h>
+
+static bool choose(Run *run, Tests candidates)
+{
+    const SelectOptions *select = &run->options->select;
+    size_t discovered = run->session->catalog.tests.len;
+    bool gives_notes = run->session->options->diagnostics >= DIAGNOSE_NOTES;
+    /* Without the whole record, "nothing failed last time" would be a guess. */
+    if (select->filter_failed && run->session->has_damaged_timings)
+        return diag_fail(&run->diag,
+                         "--filter-failed cannot tell which tests failed; run them all once");
+    vec_each (test, &candidates)
+        vec_push(&run->arena, &run->chosen, *test);
+    if (!select_by_name(&run->arena, select, &run->chosen, &run->diag))
+        return false;
+    if (run->chosen.len == 0 && !run->options->allow_empty_runs)
+        return diag_fail(&run->diag,
+                         "filter did not match any tests (of %zu discovered).  Use "
+                         "'--allow-empty-runs' to suppress this error.",
+                         discovered);
+    if (select->shard_count > 0) {
+        size_t all = run->chosen.len;
+        if (!select_shard(&run->arena, select, &run->chosen, &run->outcome.shard, &run->diag))
+            return false;
+        if (gives_notes)
+            diag_note(&run->diag, NULL, (Str){0}, "Selecting shard %u/%u = size %zu/%zu",
+                      select->shard_number, select->shard_count, run->chosen.len, all);
+    }
+    /* What follows differs between machines, so it comes after the sharding. */
+    if (select->filter_failed) {
+        bool has_record = select_failed(&run->chosen);
+        if (gives_notes && run->chosen.len == 0)
+            diag_note(&run->diag, NULL, (Str){0}, "no test failed when it last ran");
+        else if (gives_notes && !has_record)
+            diag_note(&run->diag, NULL, (Str){0},
+                      "no earlier run is on record, so every test runs");
+    }
+    select_order(&run->chosen, select->order);
+    if (select->max_tests > 0)
+        run->chosen.len = MIN_OF(run->chosen.len, select->max_tests);
+    return true;
+}
+
+static bool claim_scratch(Run *run)
+{
+    vec_each (test, &run->chosen) {
+        Str folder;
+        int error = scratch_claim(&run->session->scratch, &run->arena, *test, &folder);
+        if (error)
+            return diag_fail(
+                &run->diag, "cannot write in '%.*s', where the tests of '%.*s' run: %s",
+                STR_ARG(folder), STR_ARG((*test)->config->suite->name), file_error(error));
+    }
+    return true;
+}
+
+static void record(void *sink, Worker *worker, const Test *test, Result result)
+{
+    Run *run = sink;
+    result.finished = true;
+    vec_each (hook, &run->formats.hooks)
+        if ((*hook)->on_result)
+            (*hook)->on_result(*hook, test, &result);
+    event_send(run->session->listeners, (RunEvent){ON_TEST_FINISHED, test, &result});
+    result_table_record(&run->table, &worker->kept, test, result);
+    if (code_is_failure(result.code) && ++run->failures == run->options->max_failures)
+        worker_pool_stop(worker->pool, STOP_MAX_FAILURES);
+}
+
+static void prepare(Run *run, AttemptHooks hooks)
+{
+    Session *session = run->session;
+    const RunOptions *options = run->options;
+    uint32_t workers = (uint32_t)MIN_OF(MIN_OF(options->workers, WORKER_POOL_MAX), run->chosen.len);
+    run->formats = (FormatRun){
+        .exec = options->exec,
+        .scratch = &session->scratch,
+        .discover = session->options,
+        .catalog = &session->catalog,
+        .strict = options->strict ? &session->tests_by_file : NULL,
+        .workers = workers,
+        .shuffles = options->select.order == ORDER_RANDOM,
+        .splits_programs = options->gtest_sharding,
+        .wants_passing_logs = options->shows_passing_logs || options->keeps_passing_logs,
+        .listeners = session->listeners,
+        .record = record,
+        .sink = run,
+    };
+    vec_each (hook, &hooks)
+        if (!options->exec.no_execute &&
+            (*hook)->begin_run(*hook, &session->scratch, run->chosen, workers, &run->diag))
+            vec_push(&run->arena, &run->formats.hooks, *hook);
+    diag_flush(&run->diag);
+    run->table =
+        result_table_new(&run->arena, &session->catalog, run->chosen, options->keeps_passing_logs);
+    run->outcome.workers = workers;
+    run->outcome.started_epoch = (double)time(NULL);
+}
+
+void run_tests(Run *run, Session *session, const RunOptions *options, AttemptHooks hooks,
+               Tests candidates)
+{
+    *run = (Run){session, options, .diag = diag_new(&run->arena)};
+    run->has_started = choose(run, candidates) && claim_scratch(run);
+    if (!run->has_started)
+        return;
+    prepare(run, hooks);
+    worker_pool_begin(&session->pool, options->max_time);
+    event_send(session->listeners,
+               (RunEvent){ON_RUN_STARTED, .outcome = &run->outcome, .tests = run->chosen,
+                          .discovered = session->catalog.tests.len, .repeat = options->repeat});
+    for (uint32_t round = 0; round < options->repeat && run->chosen.len > 0 &&
+                             !run->has_broken_down && !worker_pool_is_stopping(&session->pool);
+         round++)
+        run->has_broken_down = !job_queue_run(&session->pool, &run->formats, run->chosen);
+    event_send(session->listeners, (RunEvent){ON_TESTS_ENDED});
+}
+
+static void say_why_stopped(Run *run)
+{
+    static const char *const reasons[] = {
+        [STOP_SIGNAL] = "interrupted",
+        [STOP_MAX_TIME] = "reached timeout",
+        [STOP_MAX_FAILURES] = "reached maximum number of test failures",
+    };
+    const WorkerPool *pool = &run->session->pool;
+    if (pool->stop == STOP_TROUBLE)
+        diag_fail(&run->diag, "cannot start %u workers: %s", run->outcome.workers,
+                  file_error(pool->trouble));
+    else if (pool->stop != STOP_NONE)
+        diag_warning(&run->diag, NULL, (Str){0}, "%s, skipping remaining tests",
+                     reasons[pool->stop]);
+}
+
+/* Returns false if a listener could not do its part. */
+static bool publish(Run *run)
+{
+    Session *session = run->session;
+    run->outcome.seconds = worker_pool_now(&session->pool);
+    vec_each (test, &run->chosen)
+        run->outcome.unfinished += !run->table.entries[(*test)->index].result.finished;
+    vec_each (hook, &run->formats.hooks)
+        if ((*hook)->end_run)
+            (*hook)->end_run(*hook, &run->diag);
+    say_why_stopped(run);
+    if (run->options->record_times && !run->options->exec.no_execute)
+        result_table_save_timings(&run->arena, &run->table, &run->diag);
+    run->outcome.results = result_table_results(&run->arena, &run->table, session->catalog.tests);
+    RunOutcome own = run->outcome;
+    if (own.shard.count > 0)
+        own.results = result_table_results(&run->arena, &run->table, run->chosen);
+    return event_send(session->listeners, (RunEvent){ON_RUN_FINISHED, .outcome = &run->outcome,
+                                                     .own_outcome = &own, .diag = &run->diag});
+}
+
+static int exit_status(Run *run, bool is_sound)
+{
+    const WorkerPool *pool = &run->session->pool;
+    if (pool->signal)
+        return EXIT_SIGNAL_BASE + pool->signal;
+    if (!is_sound || pool->stop == STOP_TROUBLE)
+        return EXIT_TROUBLE;
+    /* An update may mend the failures that stopped the run, but the rest has still not run. */
+    bool must_be_whole = run->options->strict || pool->stop == STOP_MAX_FAILURES;
+    if (results_count_failures(run->outcome.results) == 0 &&
+        !(must_be_whole && run->outcome.unfinished > 0))
+        return 0;
+    if (!run->options->ignore_fail)
+        return EXIT_TESTS_FAILED;
+    buf_add(&run->diag.text,
+            STR("\nExiting with status 0 instead of 1 because '--ignore-fail' was specified.\n"));
+    return 0;
+}
+
+int run_finish(Run *run)
+{
+    int status =
+        run->has_started ? exit_status(run, publish(run) && !run->has_broken_down) : EXIT_TROUBLE;
+    diag_flush(&run->diag);
+    arena_free(&run->arena);
+    return status;
+}
