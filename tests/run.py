@@ -42,7 +42,8 @@ def run_unit(program: Path) -> Tally:
 
 
 def run_module(source: Path) -> Tally:
-    status, log = capture([sys.executable, "-B", "-m", "unittest", source.stem], source.parent)
+    status, log = capture([sys.executable, "-B", "-m", "unittest", "-v", source.stem],
+                          source.parent)
     ending = "\n".join(log.splitlines()[-3:])
 
     def figure(label: str) -> int:
@@ -77,6 +78,7 @@ def timed(run: Callable[[], Tally]) -> tuple[Tally, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", default="build", help="the folder that make filled")
+    parser.add_argument("--no-skips", action="store_true", help="count a skipped test as failed")
     parser.add_argument("only", nargs="*", help="run only the groups whose name holds one of these")
     options = parser.parse_args()
     os.environ["BUILD_FOLDER"] = options.build
@@ -85,6 +87,8 @@ def main() -> int:
     passed = failed = skipped = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for name, (result, seconds) in zip(chosen, pool.map(timed, chosen.values())):
+            if options.no_skips:
+                result = result._replace(failed=result.failed + result.skipped, skipped=0)
             if result.failed:
                 print(result.log)
             verdict = "FAIL" if result.failed else "ok"

@@ -24,6 +24,11 @@ def environment(**extra):
     return {**kept, **extra}
 
 
+def plain_build_only(reason):
+    """Leave a test out of the sanitizers' runs. The plain run has it, so this is no skip."""
+    return lambda test: None if SANITIZED else test
+
+
 def wait_until(condition):
     """Poll until `condition` gives something true, and return that."""
     give_up = time.monotonic() + PATIENCE

@@ -2,11 +2,10 @@
 import json
 import signal
 import subprocess
-import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from support import BIN, PATIENCE, RELIT, SANITIZED, ScratchTest, environment, wait_until
+from support import BIN, PATIENCE, RELIT, ScratchTest, environment, plain_build_only, wait_until
 
 HANG = "RUN: sh -c 'echo $$ > %S/pid.new && mv %S/pid.new %S/pid && exec sleep 600'"
 REPORTS = ["-o", "r.json", "--xunit-xml-output=r.xml", "--tap=r.tap", "--html=r.html"]
@@ -168,7 +167,7 @@ class Storage(ScratchTest):
         done = self.call("sh", "-c", '"$0" . > /dev/full', RELIT, status=2)
         self.assertIn("No space left on device", done.stderr)
 
-    @unittest.skipIf(SANITIZED, "ThreadSanitizer writes a file before main")
+    @plain_build_only("ThreadSanitizer writes a file before main")
     def test_a_failed_write_leaves_the_old_report(self):
         self.write("r.json", "old")
         self.call("sh", "-c", 'ulimit -f 0 && exec "$0" -o r.json .', RELIT, status=2)

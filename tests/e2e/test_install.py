@@ -1,14 +1,12 @@
 """make install and make uninstall."""
-import unittest
 
-from support import ROOT, SANITIZED, ScratchTest
+from support import ROOT, ScratchTest
 
 
-@unittest.skipIf(SANITIZED, "only the plain build is installed")
 class Install(ScratchTest):
     def make(self, target):
         self.call("make", "-C", ROOT, target, f"DESTDIR={self.folder}/staged here", "PREFIX=/opt",
-                  env={"MAKEFLAGS": ""})
+                  env={"MAKEFLAGS": "", "VARIANT": ""})
 
     def test_the_programs_work_from_anywhere(self):
         self.make("install")

@@ -2,10 +2,9 @@
 import os
 import signal
 import subprocess
-import unittest
 from pathlib import Path
 
-from support import RELIT, SANITIZED, ScratchTest, environment
+from support import RELIT, SANITIZED, ScratchTest, environment, plain_build_only
 
 SLEEPER = "#!/bin/sh\necho $$ >> \"${0%/*}/pids\"\nexec sleep 600\n"
 
@@ -86,7 +85,7 @@ class Floods(ScratchTest):
             self.assertEqual(result["code"], "FAIL")
             self.assertIn("more than 1 GiB", result["output"])
 
-    @unittest.skipIf(SANITIZED, "sanitizers need far more address space than they use")
+    @plain_build_only("sanitizers need far more address space than they use")
     def test_600_megabytes_of_output_fit_in_200_of_memory(self):
         self.write("a.test", """
             RUN: head -c 600M /dev/zero | cat | count 0

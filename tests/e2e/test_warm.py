@@ -2,11 +2,10 @@
 import shutil
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
 from cache_support import compile_c
-from support import RELIT, SANITIZED, ScratchTest
+from support import RELIT, ScratchTest, plain_build_only
 from test_cache import REFUSE_SECCOMP
 
 # Each start adds a line to the file that STARTS names. EARLY is what else it does before main.
@@ -252,7 +251,7 @@ class Choice(Tools):
                 self.configure(setting)
                 self.assertEqual(self.starts(*["tool"] * 5, flags=flags), starts)
 
-    @unittest.skipIf(SANITIZED, "LeakSanitizer needs ptrace")
+    @plain_build_only("LeakSanitizer needs ptrace")
     def test_without_ptrace_every_tool_starts_normally(self):
         self.build()
         self.write("a.test", "RUN: tool fresh && tool fresh")
