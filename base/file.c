@@ -150,6 +150,14 @@ static int create_sibling(Arena *arena, Str target, Str *sibling, int *fd)
     return error;
 }
 
+/* Only root can give a file away, but anyone may keep a group that they are in. */
+static void copy_owner_and_mode(int fd, const struct stat *old)
+{
+    bool has_group =
+        fchown(fd, old->st_uid, old->st_gid) == 0 || fchown(fd, (uid_t)-1, old->st_gid) == 0;
+    fchmod(fd, old->st_mode & (has_group ? 07777 : 0777));
+}
+
 /* Without `data`, only tries whether the sibling can be made. */
 static int replace_by_rename(Str path, const struct stat *old, const Str *data)
 {
@@ -158,7 +166,7 @@ static int replace_by_rename(Str path, const struct stat *old, const Str *data)
     int fd = -1, error = create_sibling(&arena, target, &sibling, &fd);
     if (!error) {
         if (old)
-            fchmod(fd, old->st_mode & 07777);
+            copy_owner_and_mode(fd, old);
         error = write_and_close(fd, data ? *data : STR("\n"));
         if (!error && data && rename(sibling.ptr, target.ptr) != 0)
             error = errno;

@@ -29,7 +29,7 @@ void file_view_release(FileView *view);
 int file_write_all(int fd, Str data);
 
 /* Writes a sibling and renames it, so that a failure leaves the old file whole. Keeps an existing
- * file's permissions, follows links, and writes devices and pipes in place. */
+ * file's owner and mode, follows links, and writes devices and pipes in place. */
 int file_replace(Str path, Str data);
 /* As `file_replace`, with "-" for standard output. */
 int file_write_output(Str path, Str data);

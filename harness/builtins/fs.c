@@ -32,9 +32,13 @@ static int locate(const Fs *fs, FsAccess access, Str path, Location *location)
     end = mempcpy(end, path.ptr, path.len);
     *end = '\0';
     location->path = str_between(location->text, end);
-    if (fs->observer)
-        fs->observer->notice(fs->observer->context, access, location->path);
-    return 0;
+    const FsObserver *observer = fs->observer;
+    if (observer && observer->notice)
+        observer->notice(observer->context, access, location->path);
+    if (!observer || !observer->read_instead || (access != FS_READ && access != FS_LOOK_UP))
+        return 0;
+    Str other = observer->read_instead(observer->context, location->path);
+    return other.ptr == location->text ? 0 : locate(&(Fs){0}, access, other, location);
 }
 
 Str fs_absolute(const Fs *fs, Arena *arena, Str path)

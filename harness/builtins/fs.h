@@ -23,8 +23,10 @@ typedef enum {
 /* Told of each access before it is tried, so also of those that fail. `path` is absolute but not
  * folded, ends in a NUL, and is valid only during the call. */
 typedef struct {
-    void (*notice)(void *context, FsAccess access, Str path);
+    void (*notice)(void *context, FsAccess access, Str path); /* May be NULL. */
     void *context;
+    /* The file to read or look up in place of `path`, which may be that itself. May be NULL. */
+    Str (*read_instead)(void *context, Str path);
 } FsObserver;
 
 typedef struct {

@@ -76,7 +76,7 @@ bool test_read(Arena *arena, const Test *test, Source *source, Diag *diag)
     /* Opening a pipe would wait for ever. */
     if (file_stat(test->file, &info) == 0 && !S_ISREG(info.st_mode))
         return diag_error(diag, source, (Str){0}, "a test must be a regular file");
-    int error = file_read(arena, test->file, &source->text);
+    int error = file_read(arena, test_script_file(test), &source->text);
     return !error ||
            diag_error(diag, source, (Str){0}, "cannot read the test: %s", file_error(error));
 }

@@ -73,6 +73,7 @@ typedef struct {
     double previous_seconds;
     bool previously_failed;
     Expectation expectation;
+    Str draft_file; /* In a trial, the edited copy of `file` that is read, and that %s names. */
 } Test;
 
 typedef VEC(Test *) Tests;
@@ -102,6 +103,12 @@ static inline bool test_expects_failure(const Test *test, bool is_written_to_fai
 {
     return test->expectation == EXPECT_AS_WRITTEN ? is_written_to_fail
                                                   : test->expectation == EXPECT_FAILURE;
+}
+
+/* The value of %s. */
+static inline Str test_script_file(const Test *test)
+{
+    return test->draft_file.len > 0 ? test->draft_file : test->file;
 }
 
 /* Reads the test's file as it now is. */

@@ -73,7 +73,7 @@ static Str subject_text(Arena *arena, Subject subject, const Test *test, Str out
     case OF_FILE_NAME:
         return path_name(test->file);
     case OF_FILE:
-        return test->file;
+        return test_script_file(test);
     case OF_FOLDER:
         return path_folder(test->file);
     case OF_TEMPORARY:
