@@ -38,7 +38,7 @@ static void add_underlay(Buf *out, Str text, char filler)
     }
 }
 
-static void add_excerpt(Buf *out, SourcePlace place, size_t marked)
+void source_add_excerpt(Buf *out, SourcePlace place, size_t marked)
 {
     size_t offset = place.column - 1;
     Str before = str_tail(str_head(place.line_text, offset), EXCERPT_REACH);
@@ -80,7 +80,7 @@ __attribute__((format(printf, 5, 0))) static void report(Diag *diag, const Sourc
     text_add_visible(out, buf_str(&message));
     buf_add_byte(out, '\n');
     if (place.line_text.len > 0)
-        add_excerpt(out, place, at.len);
+        source_add_excerpt(out, place, at.len);
 }
 
 bool diag_error(Diag *diag, const Source *source, Str at, const char *format, ...)

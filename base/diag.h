@@ -28,6 +28,8 @@ static inline Diag diag_new(Arena *arena)
 SourcePlace source_locate(const Source *source, const char *at);
 /* The text of a line, counted from 1; empty and at the end if there is no such line. */
 Str source_line(const Source *source, size_t line);
+/* Adds the place's line, and a caret below the `marked` bytes from its column on. */
+void source_add_excerpt(Buf *out, SourcePlace place, size_t marked);
 
 /* Adds "file:line:column: error: ...", the line and a caret, and returns false. When `at` is no
  * slice of the source's text the location is the file alone, and without a source there is none. */

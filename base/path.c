@@ -71,6 +71,16 @@ bool path_is_within(Str path, Str folder, Str *rest)
     return true;
 }
 
+Str path_relative(Arena *arena, Str folder, Str path)
+{
+    Buf relative = buf_new(arena);
+    Str rest;
+    for (; !path_is_within(path, folder, &rest); folder = path_folder(folder))
+        buf_add(&relative, STR("../"));
+    buf_add(&relative, rest.len > 0 || relative.len > 0 ? rest : STR("."));
+    return buf_str(&relative);
+}
+
 Str path_current(Arena *arena)
 {
     char folder[PATH_MAX];

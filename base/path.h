@@ -22,6 +22,8 @@ Str path_join(Arena *arena, Str folder, Str path);
 Str path_resolve(Arena *arena, Str folder, Str path);
 /* Whether `path` is `folder` or lies below it; both must be resolved. `rest` may be NULL. */
 bool path_is_within(Str path, Str folder, Str *rest);
+/* The way from `folder` to `path`, with ".." where needed; both must be resolved and absolute. */
+Str path_relative(Arena *arena, Str folder, Str path);
 
 /* The process's working folder; empty if it has been removed. */
 Str path_current(Arena *arena);

@@ -31,9 +31,11 @@ static void skip_prefixes(Arena *arena, OutlineCommand *command)
 
 static void add_line(Reader *r, Str text, size_t line, size_t depth);
 
-static void add_command(Reader *r, const ShellCommand *parsed, size_t line, size_t depth)
+static void add_command(Reader *r, const ShellCommand *parsed, const ShellCommand *upstream,
+                        size_t line, size_t depth)
 {
-    OutlineCommand command = {parsed, .cwd = r->cwd, .line = line, .is_nested = depth > 0};
+    OutlineCommand command = {parsed, upstream, .cwd = r->cwd, .line = line,
+                              .is_nested = depth > 0};
     vec_each (word, &parsed->words)
         vec_push(r->arena, &command.args, word->text);
     skip_prefixes(r->arena, &command);
@@ -56,7 +58,8 @@ static void add_line(Reader *r, Str text, size_t line, size_t depth)
     }
     vec_each (pipeline, &pipelines)
         vec_each (command, &pipeline->commands)
-            add_command(r, command, line, depth);
+            add_command(r, command, command == pipeline->commands.items ? NULL : command - 1, line,
+                        depth);
 }
 
 static void add_script(Arena *arena, Outline *outline, const Script *script)

@@ -6,7 +6,8 @@
 
 typedef struct {
     const ShellCommand *command;
-    StrList args; /* Without any `env` and `not` before them; at least one. */
+    const ShellCommand *upstream; /* The one before it in its pipeline; NULL for the first. */
+    StrList args;                 /* Without any `env` and `not` before them; at least one. */
     Str cwd;
     size_t line;
     bool is_negated;

@@ -54,12 +54,8 @@ Str styled_path(const StyledText *page, Str path)
 {
     if (!path_is_absolute(path) || page->folder.len == 0)
         return path;
-    Buf relative = buf_new(page->arena);
-    Str folder = page->folder, rest;
-    for (; !path_is_within(path, folder, &rest); folder = path_folder(folder))
-        buf_add(&relative, STR("../"));
-    buf_add(&relative, rest.len > 0 || relative.len > 0 ? rest : STR("."));
-    return relative.len < path.len ? buf_str(&relative) : path;
+    Str relative = path_relative(page->arena, page->folder, path);
+    return relative.len < path.len ? relative : path;
 }
 
 void styled_add_place(StyledText *page, Str path, size_t line)
