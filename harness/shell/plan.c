@@ -4,6 +4,7 @@
 #include "harness/builtins/builtins.h"
 #include "harness/builtins/not.h"
 #include "harness/script/prefix.h"
+#include "harness/shell/stand_in.h"
 #include "harness/shell/words.h"
 
 #include <unistd.h>
@@ -51,46 +52,9 @@ static bool take_prefixes(Planner *p)
     return true;
 }
 
-/* A relative path, or one below the Output folder, is a program of the test's own making. */
-static bool stands_in(const Shell *shell, Str command, const char *tool)
-{
-    Str rest;
-    if (shell->job->no_builtins || !str_is(path_name(command), tool))
-        return false;
-    if (!path_is_absolute(command))
-        return str_is(command, tool);
-    return !path_is_within(command, shell->job->cwd, &rest) ||
-           !str_starts_with(rest, STR("Output/"));
-}
-
 static bool has_crash_flag(const Planner *p)
 {
     return strlist_contains(p->negators, STR("--crash"));
-}
-
-static void add_wrapper(Planner *p, bool expects_crash)
-{
-    Plan *plan = p->plan;
-    vec_push(p->shell->arena, &plan->wrappers, expects_crash);
-    if (!expects_crash)
-        return;
-    plan->record.expects_crash = true;
-    plan->record.env = env_copy(p->shell->arena, &plan->record.env);
-    not_quieten_crashes(p->shell->arena, &plan->record.env);
-    process_set_limit(&plan->settings, RLIMIT_CORE, 0);
-}
-
-/* Returns the arguments without the `not` programs that lead them. */
-static StrList take_wrappers(Planner *p, StrList args)
-{
-    while (args.len > 1 && stands_in(p->shell, args.items[0], "not")) {
-        size_t length = prefix_read(NULL, STR("not"), args, NULL);
-        if (args.len == length)
-            break;
-        add_wrapper(p, length == 2);
-        args = strlist_skip(args, length);
-    }
-    return args;
 }
 
 /* lit negates by itself, unless --crash makes it hand every negator to the `not` program. */
@@ -106,7 +70,7 @@ static void settle_negation(Planner *p)
         plan->negations = p->negators.len;
         plan->crash_fails = p->negators.len == 1 && str_is(p->negators.items[0], "not");
     }
-    plan->record.args = take_wrappers(p, args);
+    plan->record.args = stand_in_take_wrappers(p->shell, plan, args);
     p->under_program = plan->record.args.len != own_words;
     plan->record.negated = (plan->negations + plan->wrappers.len) % 2;
 }
@@ -115,18 +79,12 @@ static void choose_builtin(const Planner *p)
 {
     Plan *plan = p->plan;
     Str name = plan->record.args.items[0];
-    /* Only a process can have a umask or limits. */
-    bool is_confined = p->shell->settings.has_umask || p->shell->settings.limited;
     if (!p->under_program && str_is(name, "cat") && !p->shell->settings.limited)
         plan->builtin = cat_run;
     else if (!p->under_program && str_is(name, "diff"))
         plan->builtin = diff_run;
-    else if (stands_in(p->shell, name, "FileCheck"))
-        plan->builtin = filecheck_run;
-    else if (stands_in(p->shell, name, "count"))
-        plan->builtin = count_run;
-    else if (stands_in(p->shell, name, "split-file") && !is_confined)
-        plan->builtin = split_run;
+    else
+        plan->builtin = stand_in_choose(p->shell, name);
     plan->streams_input =
         plan->builtin == count_run || (plan->builtin == cat_run && plan->record.args.len == 1);
 }
