@@ -113,6 +113,13 @@ int file_view_input(Arena *arena, Str path, FileView *view)
     return error;
 }
 
+int file_view_fd(int fd, FileView *view)
+{
+    *view = (FileView){0};
+    view->is_mapped = lseek(fd, 0, SEEK_SET) == 0 && map_whole(fd, &view->text);
+    return view->is_mapped ? 0 : errno;
+}
+
 void file_view_release(FileView *view)
 {
     if (view->is_mapped)

@@ -23,6 +23,8 @@ typedef struct {
 /* As `file_read_input`, but maps what it can, so that only the parts that are read cost anything.
  */
 int file_view_input(Arena *arena, Str path, FileView *view);
+/* Maps all of an open file that is not empty. The descriptor may be closed afterwards. */
+int file_view_fd(int fd, FileView *view);
 /* A zeroed view needs no release, and allows one. */
 void file_view_release(FileView *view);
 

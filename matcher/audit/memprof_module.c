@@ -1,10 +1,12 @@
 #include "matcher/audit/memprof_module.h"
 
+#include "matcher/ir/guid.h"
 #include "matcher/memprof/match.h"
+#include "matcher/stale/names.h"
 
 typedef struct {
     Arena *arena, scratch; /* The second lasts for one function. */
-    const MemprofThresholds *thresholds;
+    const MemprofAudit *audit;
     MemprofCalls calls;
     MemprofDrift drift;
     MemprofModuleFit fit;
@@ -16,17 +18,15 @@ uint64_t memprof_frame_key(const MemprofFrame *frame)
     return str_hash((Str){(const char *)parts, sizeof parts});
 }
 
-void memprof_improve_fate(Arena *arena, IdMap *fates, uint64_t key, MemprofFate fate)
+uint64_t memprof_inlining_key(const MemprofFrame *frame)
 {
-    bool is_new;
-    IdEntry *entry = idmap_insert(arena, fates, key, &is_new);
-    if (is_new || fate < entry->number)
-        entry->number = fate;
+    uint64_t parts[] = {frame[0].function, frame[1].function};
+    return str_hash((Str){(const char *)parts, sizeof parts});
 }
 
 /* Notes the frames as the profile has them, wherever undrifting has put them. */
 static void note_frames(Fitter *f, const MemprofRecord *record, const MemprofMatch *match,
-                        MemprofFate fate)
+                        Fate fate)
 {
     vec_each (candidate, &match->candidates) {
         MemprofStack whole = match->kind == MEMPROF_MATCH_CALL_SITE
@@ -35,7 +35,7 @@ static void note_frames(Fitter *f, const MemprofRecord *record, const MemprofMat
         MemprofStack tail = memprof_stack_skip(whole, whole.len - candidate->stack.len);
         MemprofStack matched = memprof_stack_head(tail, match->frame_count);
         vec_each (frame, &matched)
-            memprof_improve_fate(f->arena, &f->fit.frames, memprof_frame_key(frame), fate);
+            fates_keep_best(f->arena, &f->fit.matched_frames, memprof_frame_key(frame), fate);
     }
 }
 
@@ -51,7 +51,8 @@ static size_t count_shared_frames(MemprofStack a, MemprofStack b)
 
 static bool is_cold(const Fitter *f, const MemprofRecord *record, const MemprofCandidate *candidate)
 {
-    return memprof_hint(&record->contexts.items[candidate->index], f->thresholds) == MEMPROF_COLD;
+    return memprof_hint(&record->contexts.items[candidate->index],
+                        &f->audit->matching.thresholds) == MEMPROF_COLD;
 }
 
 /* For each candidate, the most frames that it shares with one of the other temperature; 0 if there
@@ -75,15 +76,14 @@ static size_t *count_ambiguous_frames(Fitter *f, const MemprofRecord *record,
     return most;
 }
 
-static void note_contexts(Fitter *f, MemprofRecordFit *fit, const MemprofMatch *match,
-                          MemprofFate fate)
+static void note_contexts(Fitter *f, MemprofRecordFit *fit, const MemprofMatch *match, Fate fate)
 {
     const size_t *ambiguous = count_ambiguous_frames(f, fit->record, match->candidates);
     for (size_t i = 0; i < match->candidates.len; i++) {
         const MemprofCandidate *candidate = &match->candidates.items[i];
         MemprofContextFit *context = &fit->contexts[candidate->index];
         /* Undrifting would readily move a context from a malloc to an operator new nearby. */
-        if (fate == MEMPROF_RECOVERED ? context->fate == MEMPROF_LOST : fate < context->fate)
+        if (fate == FATE_RECOVERED ? context->fate == FATE_LOST : fate < context->fate)
             *context = (MemprofContextFit){fate, match->call, match->frame_count,
                                            MIN_OF(ambiguous[i] + 1, candidate->stack.len)};
     }
@@ -95,67 +95,99 @@ static bool may_allocate_unseen(const IrCall *call)
     return !call->callee || !call->callee->is_definition;
 }
 
-static void note_matches(Fitter *f, MemprofRecordFit *fit, const MemprofRecord *placed,
-                         MemprofFate fate)
+/* `is_used` says whether the compiler matches the record as it is placed here. */
+static void note_matches(Fitter *f, MemprofRecordFit *fit, const MemprofRecord *placed, Fate fate,
+                         bool is_used)
 {
-    MemprofMatches matches =
-        memprof_match(&f->scratch, &f->calls, fit->function, placed, f->thresholds);
+    MemprofMatches matches = memprof_match(&f->scratch, &f->calls, fit->function, placed,
+                                           &f->audit->matching.thresholds);
     vec_each (match, &matches) {
         if (match->is_repeat)
             continue;
         note_frames(f, fit->record, match, fate);
-        if (match->kind == MEMPROF_MATCH_ALLOCATION)
+        if (match->kind == MEMPROF_MATCH_ALLOCATION) {
             note_contexts(f, fit, match, fate);
-        else if (match->kind == MEMPROF_MATCH_UNHINTABLE && may_allocate_unseen(match->call))
-            note_contexts(f, fit, match, MEMPROF_UNCHECKED);
+            vec_each (candidate, &match->candidates)
+                fit->is_applied[candidate->index] |= is_used;
+        } else if (match->kind == MEMPROF_MATCH_UNHINTABLE && may_allocate_unseen(match->call)) {
+            note_contexts(f, fit, match, FATE_UNCHECKED);
+        }
     }
 }
 
 static void fit_record(Fitter *f, const IrFunction *function, const MemprofRecord *record)
 {
-    MemprofRecordFit fit = {function, record,
-                            NEW_ARRAY(f->arena, MemprofContextFit, record->contexts.len)};
-    for (size_t i = 0; i < record->contexts.len; i++)
-        fit.contexts[i].fate = MEMPROF_LOST;
-    note_matches(f, &fit, record, MEMPROF_FRESH);
+    size_t count = record->contexts.len;
+    MemprofRecordFit fit = {function, record, NEW_ARRAY(f->arena, MemprofContextFit, count),
+                            NEW_ARRAY(f->arena, bool, count)};
+    for (size_t i = 0; i < count; i++)
+        fit.contexts[i].fate = FATE_LOST;
     const MemprofRecord *moved = memprof_undrift(&f->scratch, &f->drift, record);
+    bool undrifts = f->audit->settings.salvages_sites;
+    note_matches(f, &fit, record, FATE_FRESH, !undrifts || moved == record);
     if (moved != record)
-        note_matches(f, &fit, moved, MEMPROF_RECOVERED);
+        note_matches(f, &fit, moved, FATE_RECOVERED, undrifts);
     vec_push(f->arena, &f->fit.records, fit);
     arena_reset(&f->scratch);
 }
 
-static uint64_t note_name(Fitter *f, const Str *name)
+/* A profile may have no columns. */
+static void note_single_frame(Fitter *f, MemprofFrame frame)
 {
-    uint64_t guid = memprof_exact_guid(&f->calls, name);
-    idmap_insert(f->arena, &f->fit.names, guid, NULL)->value = (void *)name;
-    return guid;
+    if (!idmap_find(&f->audit->anchors.by_function, frame.function))
+        return;
+    fates_keep_best(f->arena, &f->fit.single_frames, memprof_frame_key(&frame), FATE_FRESH);
+    frame.column = 0;
+    fates_keep_best(f->arena, &f->fit.single_frames, memprof_frame_key(&frame), FATE_FRESH);
 }
 
-static void fit_function(Fitter *f, const MemprofProfile *profile, const IrFunction *function)
+static void note_call(Fitter *f, const IrCall *call)
 {
-    uint64_t guid = note_name(f, &function->name);
-    const MemprofRecord *record = idmap_get(&profile->records, guid);
-    if (!function->is_definition)
-        idmap_insert(f->arena, &f->fit.declared, guid, NULL);
-    else if (record)
-        fit_record(f, function, record);
-    vec_each (call, &function->calls) {
-        for (const IrLocation *at = call->location; at && at->inlined_at; at = at->inlined_at)
-            note_name(f, &at->scope->subprogram->name);
+    MemprofStack chain = memprof_chain(&f->calls, call, true);
+    const IrLocation *at = call->location;
+    vec_each (frame, &chain) {
+        note_single_frame(f, *frame);
+        if (!at->inlined_at)
+            break;
+        idmap_insert(f->arena, &f->fit.inlinees, frame->function, NULL)->value =
+            (void *)at->scope->subprogram;
+        idmap_insert(f->arena, &f->fit.inlinings, memprof_inlining_key(frame), NULL);
+        at = at->inlined_at;
     }
 }
 
-MemprofModuleFit memprof_fit_module(Arena *arena, const MemprofProfile *profile,
-                                    const MemprofAnchors *anchors, const MemprofSettings *settings,
-                                    const IrModule *module)
+/* Linking may have given the symbol a suffix that it did not have when the compiler matched. */
+static uint64_t guid_of_function(Fitter *f, const IrFunction *function)
+{
+    uint64_t guid = memprof_exact_guid(&f->calls, &function->name);
+    Str symbol = name_selected(function->name, true);
+    bool is_known = symbol.len == function->name.len || f->audit->settings.at_matching_point ||
+                    idmap_find(&f->audit->profile->records, guid);
+    return is_known ? guid : guid_of(symbol);
+}
+
+static void fit_function(Fitter *f, const IrFunction *function)
+{
+    uint64_t guid = guid_of_function(f, function);
+    const MemprofRecord *record = idmap_get(&f->audit->profile->records, guid);
+    idmap_insert(f->arena, &f->fit.functions, guid, NULL)->value = (void *)function;
+    if (record && function->is_definition)
+        fit_record(f, function, record);
+    vec_each (call, &function->calls)
+        note_call(f, call);
+}
+
+MemprofModuleFit memprof_fit_module(Arena *arena, const MemprofAudit *audit, const IrModule *module)
 {
     Arena for_module = {0};
     Fitter f = {
-        arena, .thresholds = &settings->thresholds, {&for_module, module, settings->rehint}};
-    f.drift = memprof_measure_drift(&for_module, anchors, &f.calls);
+        arena, .audit = audit, {&for_module, module, audit->matching.rehint}, .fit = {module}};
+    f.drift = memprof_measure_drift(&for_module, &audit->anchors, &f.calls);
+    MemprofStack moved = memprof_moved_frames(&for_module, &f.drift);
+    vec_each (frame, &moved)
+        fates_keep_best(arena, &f.fit.single_frames, memprof_frame_key(frame), FATE_RECOVERED);
     vec_each (function, &module->functions)
-        fit_function(&f, profile, *function);
+        fit_function(&f, *function);
     arena_free(&f.scratch);
     arena_free(&for_module);
     return f.fit;

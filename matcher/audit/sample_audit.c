@@ -1,23 +1,14 @@
 #include "matcher/audit/sample_audit_state.h"
 
-#include "base/path.h"
-#include "matcher/stale/module_order.h"
 #include "matcher/stale/names.h"
-#include "matcher/stale/renames.h"
-
-SampleAudit *sample_audit_new(Arena *arena, const SampleFile *file, SampleThresholds thresholds)
-{
-    SampleAudit *audit = NEW(arena, SampleAudit);
-    *audit = (SampleAudit){arena, loaded_whole(arena, file), thresholds};
-    return audit;
-}
 
 static void declare_name(SampleAudit *audit, Str name)
 {
     idmap_insert(audit->arena, &audit->names, loaded_text_key(&audit->profile, name), NULL);
 }
 
-void sample_audit_declare(SampleAudit *audit, const IrModule *module)
+/* So that no module takes the entry of another module's function for a rename. */
+static void declare_names(SampleAudit *audit, const IrModule *module)
 {
     vec_each (function, &module->functions) {
         declare_name(audit, (*function)->name);
@@ -25,57 +16,42 @@ void sample_audit_declare(SampleAudit *audit, const IrModule *module)
     }
     vec_each (frame, &module->inlinings)
         declare_name(audit, (*frame)->scope->subprogram->name);
-    vec_each (descriptor, &module->probe_descriptors) {
+    vec_each (descriptor, &module->probe_descriptors)
         declare_name(audit, descriptor->name);
-        idmap_insert(audit->arena, &audit->descriptors, descriptor->guid, NULL);
-        idmap_insert(audit->arena, &audit->checksums,
-                     audit_checksum_key(descriptor->guid, descriptor->checksum), NULL);
-    }
 }
 
-typedef struct {
-    Arena *arena, scratch; /* The second lasts for one function. */
-    const SampleAudit *audit;
-    FunctionTable table;
-    Renames *renames;
-    bool *is_searched; /* By function. */
-} ModuleAudit;
-
-/* Returns whether this was the function's turn. */
-static bool search_callees(ModuleAudit *module, const ModuleFunction *function)
+/* A function that is only a caller in contexts has no record. It gets one with those calls, and no
+ * samples, so that they are matched like any other. */
+static void add_context_callers(Arena *arena, LoadedProfile *profile)
 {
-    const SampleRecord *record = renames_record(module->renames, &module->table, function);
-    if (!record || !function->ir->is_definition || module->is_searched[function->ir->index])
-        return false;
-    module->is_searched[function->ir->index] = true;
-    Arena *scratch = &module->scratch;
-    Anchors all = anchors_of_instructions(scratch, &module->audit->profile, function->ir);
-    Anchors calls = anchors_calls(scratch, anchors_first_at_sites(scratch, all));
-    Anchors sampled = anchors_of_record(scratch, &module->audit->profile, record);
-    if (MAX_OF(calls.len, sampled.len) <= module->audit->thresholds.max_calls)
-        renames_align(module->renames, scratch, calls, sampled);
-    arena_reset(scratch);
-    return true;
+    IdMap added = {0};
+    vec_each (record, &profile->selection.records) {
+        SampleContext context = (*record)->context;
+        for (size_t i = 0; i + 1 < context.len; i++) {
+            const SampleFrame *frame = &context.items[i];
+            size_t known = profile->flat.records.len;
+            SampleRecord *caller = sample_add_function(arena, &profile->flat, frame->name);
+            if (profile->flat.records.len > known)
+                idmap_insert(arena, &added, (uintptr_t)caller, NULL);
+            if (idmap_find(&added, (uintptr_t)caller))
+                sample_add_target(arena, sample_add_line(arena, caller, frame->site),
+                                  frame[1].name);
+        }
+    }
+    sample_profile_settle(&profile->flat);
 }
 
-/* First in LLVM's order; then those that it leaves out, or recognises only after their turn. */
-static void find_renames(ModuleAudit *module)
+SampleAudit *sample_audit_new(Arena *arena, const SampleFile *file, SampleThresholds thresholds,
+                              AuditSettings settings, const IrModule *modules, size_t count)
 {
-    ModuleFunctions order = order_by_module(module->arena, &module->table);
-    vec_each (function, &order)
-        search_callees(module, *function);
-    ModuleFunctions waiting = {0};
-    vec_each (function, &module->table.functions)
-        vec_push(module->arena, &waiting, function);
-    for (size_t i = 0; i < waiting.len; i++) {
-        const ModuleFunction *caller = waiting.items[i];
-        if (!search_callees(module, caller))
-            continue;
-        vec_each (call, &caller->ir->calls)
-            if (call->callee)
-                vec_push(module->arena, &waiting,
-                         &module->table.functions.items[call->callee->index]);
+    SampleAudit *audit = NEW(arena, SampleAudit);
+    *audit = (SampleAudit){arena, loaded_whole(arena, file), thresholds, settings};
+    add_context_callers(arena, &audit->profile);
+    for (size_t i = 0; i < count; i++) {
+        vec_push(arena, &audit->modules, (AuditedModule){&modules[i]});
+        declare_names(audit, &modules[i]);
     }
+    return audit;
 }
 
 static bool has_discriminators(const IrModule *ir)
@@ -84,83 +60,34 @@ static bool has_discriminators(const IrModule *ir)
         vec_each (call, &(*function)->calls)
             if (call->location && call->location->scope->discriminator != 0)
                 return true;
-    vec_each (frame, &ir->inlinings)
-        if ((*frame)->inlined_at->scope->discriminator != 0)
+    vec_each (frame, &ir->locations)
+        if ((*frame)->scope->discriminator != 0)
             return true;
     return false;
 }
 
-static IdMap inlinings_by_host(Arena *arena, const IrModule *ir)
+void sample_audit_fit(Arena *arena, const SampleAudit *audit, size_t index)
 {
-    IdMap by_host = {0};
-    vec_each (frame, &ir->inlinings) {
-        const IrLocation *call = (*frame)->inlined_at;
-        if (call->inlined_at)
-            continue;
-        IdEntry *entry = idmap_insert(arena, &by_host, (uintptr_t)call->scope->subprogram, NULL);
-        if (!entry->value)
-            entry->value = NEW(arena, IrLocations);
-        vec_push(arena, (IrLocations *)entry->value, *frame);
+    AuditedModule *module = &audit->modules.items[index];
+    module->rules = (FitRules){&audit->profile,
+                               audit->settings,
+                               {&module->former_keys, &audit->former_keys},
+                               audit->thresholds.max_calls};
+    module->rules.by_lines_alone = !audit->profile.traits.probe_based &&
+                                   !audit->settings.at_matching_point &&
+                                   !has_discriminators(module->ir);
+    Arena for_module = {0}, for_function = {0};
+    FunctionCodes codes = code_of_module(&for_module, &module->table);
+    vec_reserve(arena, &module->fits, codes.len);
+    vec_each (code, &codes) {
+        vec_push(arena, &module->fits,
+                 sample_fit_function(arena, &for_function, &module->rules, *code));
+        IdEntry *first = idmap_insert(arena, &module->fits_by_name,
+                                      loaded_key(&audit->profile, (*code)->record->name), NULL);
+        if (!first->value)
+            first->value = vec_last(&module->fits);
+        arena_reset(&for_function);
     }
-    return by_host;
-}
-
-static FitRules rules_of(const ModuleAudit *module, const IrModule *ir)
-{
-    const LoadedProfile *profile = &module->audit->profile;
-    FitRules rules = {profile, .max_calls = module->audit->thresholds.max_calls};
-    if (!profile->traits.probe_based) {
-        rules.inlinings = inlinings_by_host(module->arena, ir);
-        rules.by_lines_alone = !has_discriminators(ir);
-    }
-    vec_each (function, &module->table.functions) {
-        if (!function_is_renamed(function))
-            continue;
-        uint64_t key = loaded_text_key(profile, function->selected_name);
-        idmap_insert(module->arena, &rules.former_keys, key, NULL)->number =
-            loaded_key(profile, function->rename.from);
-    }
-    return rules;
-}
-
-/* Modules may spell a header's folder differently. */
-uint64_t audit_origin(const IrSubprogram *subprogram)
-{
-    return subprogram ? str_hash(path_name(subprogram->file->name)) + subprogram->line : 0;
-}
-
-static void note_origins(Arena *arena, const LoadedProfile *profile, const IrModule *ir,
-                         SampleModuleFit *module)
-{
-    vec_each (frame, &ir->inlinings) {
-        const IrSubprogram *inlinee = (*frame)->scope->subprogram;
-        idmap_insert(arena, &module->origins, loaded_text_key(profile, inlinee->name), NULL)
-            ->number = audit_origin(inlinee);
-    }
-    vec_each (fit, &module->functions)
-        idmap_insert(arena, &module->origins, loaded_key(profile, fit->record->name), NULL)
-            ->number = audit_origin(fit->function->ir->subprogram);
-}
-
-const SampleModuleFit *sample_audit_fit(Arena *arena, const SampleAudit *audit, const IrModule *ir)
-{
-    ModuleAudit module = {arena, .audit = audit,
-                          function_table_new(arena, ir, &audit->profile, NULL),
-                          .is_searched = NEW_ARRAY(arena, bool, ir->functions.len)};
-    module.renames =
-        renames_new(arena, &module.table, (RenameRules){audit->thresholds, &audit->names});
-    find_renames(&module);
-
-    FitRules rules = rules_of(&module, ir);
-    SampleModuleFit *fit = NEW(arena, SampleModuleFit);
-    vec_each (function, &module.table.functions) {
-        const SampleRecord *record = renames_record(module.renames, &module.table, function);
-        if (record && function->ir->is_definition)
-            vec_push(arena, &fit->functions,
-                     fit_function(arena, &module.scratch, &rules, function, record));
-        arena_reset(&module.scratch);
-    }
-    arena_free(&module.scratch);
-    note_origins(arena, &audit->profile, ir, fit);
-    return fit;
+    arena_free(&for_function);
+    arena_free(&for_module);
 }

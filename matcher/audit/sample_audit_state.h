@@ -1,29 +1,26 @@
-/* What the two halves of an audit share: audit.c fits the modules, and findings.c sums up. */
+/* What the steps of a sample audit share. */
 #ifndef MATCHER_AUDIT_SAMPLE_AUDIT_STATE_H
 #define MATCHER_AUDIT_SAMPLE_AUDIT_STATE_H
 #include "matcher/audit/sample_audit.h"
 #include "matcher/audit/sample_sites.h"
 
+typedef struct {
+    const IrModule *ir;
+    FunctionTable table;
+    bool *llvm_finds_rename; /* By function. */
+    IdMap former_keys;       /* Of its renamed functions, by the key of their selected name. */
+    FitRules rules;
+    VEC(FunctionFit) fits;
+    IdMap fits_by_name; /* By the key of the profile's name. */
+} AuditedModule;
+
 struct SampleAudit {
     Arena *arena;
     LoadedProfile profile;
     SampleThresholds thresholds;
+    AuditSettings settings;
+    VEC(AuditedModule) modules;
     IdMap names;       /* The keys of all that the modules define, declare or have inlined. */
-    IdMap descriptors; /* The GUIDs that the modules describe. */
-    IdMap checksums;   /* The same, each combined with its checksums by `audit_checksum_key`. */
+    IdMap former_keys; /* As in a module, for the functions that other modules can call. */
 };
-
-struct SampleModuleFit {
-    VEC(FunctionFit) functions; /* The definitions that have a record, in the module's order. */
-    IdMap origins;              /* Of what it defines or has inlined, by the key of the name. */
-};
-
-/* Tells apart functions of one name, such as static ones, and unites the copies of an inline one.
- */
-uint64_t audit_origin(const IrSubprogram *subprogram);
-
-static inline uint64_t audit_checksum_key(uint64_t guid, uint64_t checksum)
-{
-    return guid ^ checksum;
-}
 #endif

@@ -1,93 +1,126 @@
-#include "matcher/audit/sample_audit_state.h"
-#include "matcher/audit/sample_totals.h"
+/* Walks the profile's records, and charges each sample to a function or to an unmatched entry. */
+#include "base/path.h"
+#include "matcher/audit/sample_account.h"
 
 /* The functions of one name. The profile has a single entry for them all. */
-typedef VEC(Account) Namesakes;
+typedef VEC(SampleAccount) Namesakes;
 
 typedef struct {
     Arena *arena;
     const SampleAudit *audit;
-    const SampleModuleFit *const *modules;
     IdMap namesakes; /* By the key of the profile's name. */
-    IdMap unmatched; /* By that key plus the kind of absence. */
+    IdMap entries;   /* The index of each unmatched one, by that key plus whether it is lost. */
+    Findings findings;
 } Attribution;
 
-/* Where the samples of one instance go: to an account, or else to an unmatched entry. */
+/* One record of a function: top-level, inlined or in a context. */
 typedef struct {
-    Account *account;
-    SampleUnmatched *unmatched;
-    const FunctionFit *fit; /* NULL if there is no definition to check the instance against. */
-    Fate at_best;
-    InlinePath path;
+    const SampleRecord *record;
+    Namesakes candidates;
+    SampleAccount *account;      /* The likeliest of them; NULL if there is no code to check. */
+    const AuditedModule *module; /* Where the outermost function around it is. May be NULL. */
+    CallPath path;
+    bool is_reached; /* The compiler's lookup gets to it. */
 } Instance;
 
-static uint64_t key_of(const Attribution *attribution, const SampleRecord *record)
+static uint64_t key_of(const Attribution *attribution, SampleName name)
 {
-    return loaded_key(&attribution->audit->profile, record->name);
+    return loaded_key(&attribution->audit->profile, name);
 }
 
-static bool fits_better(const FunctionFit *a, const FunctionFit *b)
+/* Tells apart functions of one name, such as static ones, and unites the copies of an inline one.
+ * Modules may spell a header's folder differently. */
+static bool have_one_origin(const FunctionFit *a, const FunctionFit *b)
 {
-    if (a->samples[FATE_LOST] != b->samples[FATE_LOST])
-        return a->samples[FATE_LOST] < b->samples[FATE_LOST];
-    if (a->samples[FATE_RECOVERED] != b->samples[FATE_RECOVERED])
-        return a->samples[FATE_RECOVERED] < b->samples[FATE_RECOVERED];
-    return function_is_imported(b->function) && !function_is_imported(a->function);
+    const IrSubprogram *first = a->code.subprogram, *second = b->code.subprogram;
+    if (!first || !second)
+        return first == second;
+    return first->line == second->line &&
+           str_eq(path_name(first->file->name), path_name(second->file->name));
 }
 
-static Account *find_account(Namesakes namesakes, uint64_t origin)
+static SampleAccount *find_account(Namesakes namesakes, const FunctionFit *fit)
 {
     vec_each (account, &namesakes)
-        if (account->origin == origin)
+        if (have_one_origin(account->fit, fit))
             return account;
     return NULL;
 }
 
-static void offer_fit(Attribution *attribution, const FunctionFit *fit, size_t module)
+static bool fits_better(const FunctionFit *a, const FunctionFit *b)
+{
+    if (!a->code.definition != !b->code.definition)
+        return a->code.definition != NULL;
+    if (a->samples.lost != b->samples.lost)
+        return a->samples.lost < b->samples.lost;
+    if (a->samples.recovered != b->samples.recovered)
+        return a->samples.recovered < b->samples.recovered;
+    return b->code.definition && function_is_imported(b->code.definition) &&
+           !function_is_imported(a->code.definition);
+}
+
+static bool is_only_described(const FunctionFit *fit)
+{
+    return !fit->code.definition && !fit->code.subprogram;
+}
+
+static void offer_fit(Attribution *attribution, const FunctionFit *fit, const AuditedModule *module)
 {
     IdEntry *entry = idmap_insert(attribution->arena, &attribution->namesakes,
-                                  key_of(attribution, fit->record), NULL);
+                                  key_of(attribution, fit->code.record->name), NULL);
     if (!entry->value)
         entry->value = NEW(attribution->arena, Namesakes);
+    else if (is_only_described(fit))
+        return;
     Namesakes *namesakes = entry->value;
-    Account offered = {fit, module, audit_origin(fit->function->ir->subprogram)};
-    Account *account = find_account(*namesakes, offered.origin);
+    SampleAccount offered = {fit, module}, *account = find_account(*namesakes, fit);
     if (!account)
         vec_push(attribution->arena, namesakes, offered);
     else if (fits_better(fit, account->fit))
         *account = offered;
 }
 
-/* The definitions that the record may be of. For an inlinee, its host's module knows which. */
-static Namesakes candidates_for(Attribution *attribution, const SampleRecord *record,
-                                const Account *host)
+/* A bare descriptor stands for a function only if no module has any of its code. */
+static void open_accounts(Attribution *attribution)
 {
-    const Namesakes *all = idmap_get(&attribution->namesakes, key_of(attribution, record));
+    for (int only_described = 0; only_described < 2; only_described++)
+        vec_each (module, &attribution->audit->modules)
+            vec_each (fit, &module->fits)
+                if (is_only_described(fit) == only_described)
+                    offer_fit(attribution, fit, module);
+}
+
+static const FunctionFit *fit_in_module(const Attribution *attribution, const AuditedModule *module,
+                                        SampleName name)
+{
+    return module ? idmap_get(&module->fits_by_name, key_of(attribution, name)) : NULL;
+}
+
+/* The functions that the name may mean. For an inlinee, its host's module knows which. */
+static Namesakes candidates_for(const Attribution *attribution, SampleName name,
+                                const AuditedModule *module)
+{
+    const Namesakes *all = idmap_get(&attribution->namesakes, key_of(attribution, name));
     if (!all)
         return (Namesakes){0};
-    const IdEntry *origin =
-        host ? idmap_find(&attribution->modules[host->module]->origins, key_of(attribution, record))
-             : NULL;
-    Account *meant = origin ? find_account(*all, origin->number) : NULL;
-    if (origin && !meant)
-        vec_each (account, all)
-            account->shares_entry = true;
-    return origin ? (Namesakes){meant, meant != NULL} : *all;
+    const FunctionFit *local = fit_in_module(attribution, module, name);
+    SampleAccount *meant = local ? find_account(*all, local) : NULL;
+    return meant ? (Namesakes){meant, 1} : *all;
 }
 
 static size_t count_misfits(const FunctionFit *fit, const SampleRecord *record)
 {
     size_t misfits = 0;
     vec_each (line, &record->lines)
-        misfits += fit_line(fit, record, line) != FATE_FRESH;
+        misfits += fit_line(fit, record, line).fate != FATE_FRESH;
     vec_each (inlinee, &record->inlinees)
-        misfits += fit_inlinee(fit, record, inlinee) != FATE_FRESH;
+        misfits += fit_inlinee(fit, record, inlinee).fate != FATE_FRESH;
     return misfits;
 }
 
-static Account *likeliest(Namesakes candidates, const SampleRecord *record)
+static SampleAccount *likeliest(Namesakes candidates, const SampleRecord *record)
 {
-    Account *best = candidates.items;
+    SampleAccount *best = candidates.items;
     size_t fewest = SIZE_MAX;
     for (size_t i = 0; candidates.len > 1 && i < candidates.len; i++) {
         size_t misfits = count_misfits(candidates.items[i].fit, record);
@@ -98,75 +131,64 @@ static Account *likeliest(Namesakes candidates, const SampleRecord *record)
     return best;
 }
 
-/* A function whose instances differ in their checksums can have two entries. */
-static SampleUnmatched *find_unmatched(Attribution *attribution, const SampleRecord *record,
-                                       SampleAbsence absence)
+/* Of a function that no module has code for. */
+static Fate fate_without_code(const Attribution *attribution, SampleName name)
 {
-    uint64_t key = key_of(attribution, record) + absence;
-    IdEntry *entry = idmap_insert(attribution->arena, &attribution->unmatched, key, NULL);
-    if (!entry->value) {
-        SampleUnmatched *unmatched = entry->value = NEW(attribution->arena, SampleUnmatched);
-        unmatched->name = sample_name_spelling(attribution->arena, record->name);
-        unmatched->absence = absence;
+    return idmap_find(&attribution->audit->names, key_of(attribution, name)) ? FATE_UNCHECKED
+                                                                             : FATE_LOST;
+}
+
+static Str explain_entry(const Attribution *attribution, SampleName name, CallPath path)
+{
+    if (fate_without_code(attribution, name) == FATE_LOST)
+        return REASON_NOT_DEFINED;
+    if (path.fate != FATE_LOST)
+        return REASON_ONLY_DECLARED;
+    Buf reason = buf_new(attribution->arena);
+    call_path_explain(path, &reason);
+    return buf_str(&reason);
+}
+
+static void charge_entry(Attribution *attribution, SampleName name, CallPath path, Fate fate,
+                         uint64_t samples)
+{
+    Findings *findings = &attribution->findings;
+    bool is_lost = fate == FATE_LOST, is_new;
+    IdEntry *index = idmap_insert(attribution->arena, &attribution->entries,
+                                  key_of(attribution, name) + is_lost, &is_new);
+    if (is_new) {
+        Str reason = explain_entry(attribution, name, path);
+        index->number = findings->entries.len;
+        vec_push(
+            attribution->arena, &findings->entries,
+            (UnmatchedEntry){{0, is_lost, reason}, sample_name_spelling(attribution->arena, name)});
     }
-    return entry->value;
+    saturate_add(&findings->entries.items[index->number].miss.amount, samples);
 }
 
-static Instance defined_instance(Account *account, const SampleRecord *record, InlinePath path)
+/* What cannot be checked because a caller's code is missing is listed under that caller. */
+static void charge(Attribution *attribution, const Instance *instance, SampleAccount *account,
+                   SiteVerdict verdict, uint64_t samples)
 {
-    account->checksum_differs |= fit_checksum_differs(account->fit, record);
-    Fate at_best = function_is_renamed(account->fit->function) ? FATE_RECOVERED : FATE_FRESH;
-    return (Instance){account, NULL, account->fit, at_best, path};
-}
-
-/* A descriptor outlives the definition of a function that was inlined everywhere. */
-static SampleAbsence absence_of(const Attribution *attribution, const SampleRecord *record)
-{
-    const SampleAudit *audit = attribution->audit;
-    if (!idmap_find(&audit->names, key_of(attribution, record)))
-        return SAMPLE_ABSENT;
-    if (!audit->profile.traits.probe_based)
-        return SAMPLE_DECLARED;
-    uint64_t guid = sample_name_guid(record->name);
-    if (idmap_find(&audit->checksums, audit_checksum_key(guid, record->checksum)))
-        return SAMPLE_CONFIRMED;
-    return idmap_find(&audit->descriptors, guid) ? SAMPLE_OUTDATED : SAMPLE_DECLARED;
-}
-
-/* An inlinee that still exists but has no definition left counts for the function it lies in. */
-static Instance hosted_instance(Account *host, bool is_stale, InlinePath path)
-{
-    host->has_stale_inlinee |= is_stale;
-    return (Instance){host, .at_best = is_stale ? FATE_LOST : path.fate, path};
-}
-
-static Instance instance_of(Attribution *attribution, Account *account, const SampleRecord *record,
-                            Instance outer, InlinePath path)
-{
-    if (account)
-        return defined_instance(account, record, path);
-    SampleAbsence absence = absence_of(attribution, record);
-    if (outer.account && absence != SAMPLE_ABSENT)
-        return hosted_instance(outer.account, absence == SAMPLE_OUTDATED, path);
-    if (outer.at_best == FATE_LOST && absence != SAMPLE_ABSENT)
-        return outer;
-    bool is_lost = absence == SAMPLE_ABSENT || absence == SAMPLE_OUTDATED;
-    return (Instance){.unmatched = find_unmatched(attribution, record, absence),
-                      .at_best = is_lost ? FATE_LOST : FATE_FRESH,
-                      path};
-}
-
-static void charge(const Instance *instance, Fate fate, uint64_t samples)
-{
-    Account *account = instance->account;
+    CallPath path = instance->path;
+    Fate fate = MAX_OF(verdict.fate, path.fate);
+    findings_count(&attribution->findings, fate, instance->is_reached && verdict.is_applied,
+                   samples);
     if (!account) {
-        saturate_add(&instance->unmatched->samples, samples);
+        charge_entry(attribution, instance->record->name, path, fate, samples);
         return;
     }
-    fate = MAX_OF(fate, instance->at_best);
-    if (samples > 0 && instance->path.fate > MAX_OF(fate, account->worst_path.fate))
-        account->worst_path = instance->path;
-    saturate_add(&account->samples[MAX_OF(fate, instance->path.fate)], samples);
+    if (fate == FATE_UNCHECKED && path.fate == FATE_UNCHECKED &&
+        !idmap_find(&attribution->namesakes, key_of(attribution, path.caller))) {
+        charge_entry(attribution, path.caller, path, fate, samples);
+        return;
+    }
+    if (samples > 0 && path.fate != FATE_UNCHECKED &&
+        path.fate > MAX_OF(verdict.fate, account->worst_path.fate))
+        account->worst_path = path;
+    counts_add(&account->samples, fate, samples);
+    if (attribution->audit->settings.keeps_lines)
+        counts_add_on_line(attribution->arena, &account->lines, verdict.line, fate, samples);
 }
 
 /* One site of a record: exactly one of the two is set. */
@@ -175,102 +197,115 @@ typedef struct {
     const SampleInlinee *inlinee;
 } Site;
 
-static Fate fate_in(const FunctionFit *fit, const SampleRecord *record, Site site)
+static SiteVerdict verdict_in(const FunctionFit *fit, const SampleRecord *record, Site site)
 {
     return site.line ? fit_line(fit, record, site.line) : fit_inlinee(fit, record, site.inlinee);
 }
 
-/* A call that the instance's definition lacks may be a namesake's, and `instance` then becomes that
- * one's. */
-static Fate place_site(Instance *instance, Namesakes candidates, const SampleRecord *record,
-                       Site site)
+/* Each inlined copy keeps other parts of a function, so the host's own copy is asked too. */
+static SiteVerdict verdict_of_account(const Attribution *attribution, const Instance *instance,
+                                      const SampleAccount *account, Site site)
 {
-    if (!instance->fit)
-        return instance->at_best;
-    Fate best = fate_in(instance->fit, record, site);
-    bool is_call = site.inlinee || site.line->targets.len > 0;
-    for (size_t i = 0; is_call && best != FATE_FRESH && i < candidates.len; i++) {
-        Account *other = &candidates.items[i];
-        Fate fate = other == instance->account ? best : fate_in(other->fit, record, site);
-        if (fate < best) {
-            *instance = defined_instance(other, record, instance->path);
-            best = fate;
-        }
+    const SampleRecord *record = instance->record;
+    SiteVerdict best = verdict_in(account->fit, record, site);
+    const FunctionFit *copy =
+        best.fate == FATE_FRESH ? NULL : fit_in_module(attribution, instance->module, record->name);
+    if (copy && have_one_origin(copy, account->fit)) {
+        SiteVerdict verdict = verdict_in(copy, record, site);
+        best = verdict.fate < best.fate ? verdict : best;
     }
+    best.fate = MAX_OF(best.fate, account_name_fate(account));
+    best.is_applied &= account_is_found(account);
     return best;
 }
 
-static void charge_record(Attribution *attribution, const SampleRecord *record, Instance outer,
-                          InlinePath path)
+/* A site that the likeliest function lacks may be a namesake's. Says which in `account`. */
+static SiteVerdict judge_site(const Attribution *attribution, const Instance *instance, Site site,
+                              SampleAccount **account)
 {
-    Namesakes candidates = candidates_for(attribution, record, outer.account);
-    Instance whole = instance_of(attribution, likeliest(candidates, record), record, outer, path);
+    *account = instance->account;
+    if (!*account)
+        return (SiteVerdict){fate_without_code(attribution, instance->record->name)};
+    SiteVerdict best = verdict_of_account(attribution, instance, *account, site);
+    vec_each (other, &instance->candidates) {
+        if (best.fate == FATE_FRESH || other == instance->account)
+            continue;
+        SiteVerdict verdict = verdict_of_account(attribution, instance, other, site);
+        if (verdict.fate < best.fate) {
+            best = verdict;
+            *account = other;
+        }
+    }
+    (*account)->checksum_differs |= fit_checksum_differs((*account)->fit, instance->record);
+    return best;
+}
+
+static CallPath extend_path(CallPath path, CallPath call)
+{
+    return call.fate > path.fate ? call : path;
+}
+
+static void charge_instance(Attribution *attribution, Instance instance)
+{
+    const SampleRecord *record = instance.record;
+    instance.candidates = candidates_for(attribution, record->name, instance.module);
+    SampleAccount *account = instance.account = likeliest(instance.candidates, record);
     vec_each (line, &record->lines) {
-        Instance instance = whole;
-        Fate fate = place_site(&instance, candidates, record, (Site){line});
-        charge(&instance, fate, line->count);
+        SiteVerdict verdict = judge_site(attribution, &instance, (Site){line}, &account);
+        charge(attribution, &instance, account, verdict, line->count);
     }
     vec_each (inlinee, &record->inlinees) {
         if (inlinee->record->attributes & SAMPLE_COPIED_INTO_BASE)
             continue;
-        Instance instance = whole;
-        Fate fate = place_site(&instance, candidates, record, (Site){.inlinee = inlinee});
-        charge_record(attribution, inlinee->record, instance,
-                      fate > path.fate ? (InlinePath){fate, record->name} : path);
+        SiteVerdict call = judge_site(attribution, &instance, (Site){.inlinee = inlinee}, &account);
+        bool is_defined = account && (account->fit->code.definition || !instance.module);
+        charge_instance(attribution,
+                        (Instance){inlinee->record,
+                                   .module = is_defined ? account->module : instance.module,
+                                   extend_path(instance.path, (CallPath){call.fate, record->name}),
+                                   instance.is_reached && call.is_applied});
     }
 }
 
-static void list_functions(Attribution *attribution, const SampleModuleFit *module,
-                           SampleFindings *findings)
+static Fate fate_of_frame(const Attribution *attribution, const SampleFrame *frame)
 {
-    vec_each (fit, &module->functions) {
-        const Namesakes *namesakes =
-            idmap_get(&attribution->namesakes, key_of(attribution, fit->record));
-        Account *account = find_account(*namesakes, audit_origin(fit->function->ir->subprogram));
-        if (account->fit != fit)
-            continue;
-        account->shares_entry |= namesakes->len > 1;
-        vec_push(attribution->arena, &findings->functions,
-                 account_finding(attribution->arena, account));
-        for (Fate fate = 0; fate < FATE_COUNT; fate++)
-            counts_add(&findings->samples, fate, account->samples[fate]);
+    Namesakes candidates = candidates_for(attribution, frame->name, NULL);
+    Fate best = candidates.len > 0 ? FATE_LOST : fate_without_code(attribution, frame->name);
+    vec_each (account, &candidates) {
+        Fate fate = fit_context_call(account->fit, frame->site, frame[1].name);
+        fate = MAX_OF(fate, account_name_fate(account));
+        best = MIN_OF(best, fate);
     }
+    return best;
 }
 
-static int most_samples_first(const void *first, const void *second)
+static CallPath path_of_context(const Attribution *attribution, SampleContext context)
 {
-    const SampleUnmatched *a = first, *b = second;
-    return a->samples != b->samples ? ORDER_OF(b->samples, a->samples)
-                                    : str_compare(a->name, b->name);
-}
-
-static void list_unmatched(Attribution *attribution, SampleFindings *findings)
-{
-    vec_each (entry, &attribution->unmatched) {
-        const SampleUnmatched *unmatched = entry->value;
-        bool is_confirmed = unmatched->absence == SAMPLE_CONFIRMED;
-        if (!is_confirmed)
-            vec_push(attribution->arena, &findings->unmatched, *unmatched);
-        if (unmatched->absence != SAMPLE_DECLARED)
-            counts_add(&findings->samples, is_confirmed ? FATE_FRESH : FATE_LOST,
-                       unmatched->samples);
+    CallPath path = {FATE_FRESH};
+    for (size_t i = 0; i + 1 < context.len; i++) {
+        const SampleFrame *frame = &context.items[i];
+        path = extend_path(path, (CallPath){fate_of_frame(attribution, frame), frame->name, true});
     }
-    vec_sort(&findings->unmatched, most_samples_first);
+    return path;
 }
 
-SampleFindings sample_audit_conclude(Arena *arena, const SampleAudit *audit,
-                                     const SampleModuleFit *const *fits, size_t count)
+Findings sample_audit_conclude(const SampleAudit *audit)
 {
-    Attribution attribution = {arena, audit, fits};
-    for (size_t module = 0; module < count; module++)
-        vec_each (fit, &fits[module]->functions)
-            offer_fit(&attribution, fit, module);
+    Attribution attribution = {audit->arena, audit};
+    open_accounts(&attribution);
+    /* The compiler adds a context that it cannot follow to the function's own samples. */
     vec_each (record, &audit->profile.selection.records)
-        charge_record(&attribution, *record, (Instance){0}, (InlinePath){FATE_FRESH});
-
-    SampleFindings findings = {0};
-    for (size_t module = 0; module < count; module++)
-        list_functions(&attribution, fits[module], &findings);
-    list_unmatched(&attribution, &findings);
-    return findings;
+        charge_instance(&attribution,
+                        (Instance){*record,
+                                   .path = path_of_context(&attribution, (*record)->context),
+                                   .is_reached = true});
+    vec_each (entry, &attribution.namesakes) {
+        Namesakes *namesakes = entry->value;
+        vec_each (account, namesakes) {
+            account->shares_entry = namesakes->len > 1;
+            vec_push(audit->arena, &attribution.findings.functions,
+                     account_finding(audit->arena, account));
+        }
+    }
+    return attribution.findings;
 }

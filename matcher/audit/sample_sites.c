@@ -1,7 +1,7 @@
 #include "matcher/audit/sample_sites.h"
 
-#include "matcher/stale/placement.h"
-#include "matcher/stale/renames.h"
+#include "matcher/stale/runtime_library.h"
+#include "matcher/stale/sites.h"
 
 /* The functions that a site of the profile was seen to call. */
 typedef struct {
@@ -9,228 +9,222 @@ typedef struct {
     size_t len;
 } Callees;
 
-static size_t count_before(MappedSites sites, uint64_t site_key)
+static bool is_probe_based(const FunctionFit *fit)
 {
-    size_t low = 0, high = sites.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (sample_site_key(sites.items[middle].site) < site_key)
-            low = middle + 1;
-        else
-            high = middle;
+    return fit->rules->profile->traits.probe_based;
+}
+
+SampleSite fit_comparable_site(const FunctionFit *fit, SampleSite site)
+{
+    return (SampleSite){site.line, fit->rules->by_lines_alone ? 0 : site.discriminator};
+}
+
+int mapped_site_order(const void *first, const void *second)
+{
+    const MappedSite *a = first, *b = second;
+    int order = sample_site_compare(a->site, b->site);
+    if (order == 0)
+        order = ORDER_OF(a->callee, b->callee);
+    return order ? order : ORDER_OF(a->has_moved, b->has_moved);
+}
+
+static const MappedSite *find_mapped(MappedSites sites, SampleSite site, uint64_t callee)
+{
+    for (int has_moved = 0; sites.len > 0 && has_moved < 2; has_moved++) {
+        MappedSite wanted = {site, callee, .has_moved = has_moved};
+        const MappedSite *found =
+            bsearch(&wanted, sites.items, sites.len, sizeof wanted, mapped_site_order);
+        if (found)
+            return found;
     }
-    return low;
+    return NULL;
 }
 
-static bool can_reach(const FunctionFit *fit, const MappedSite *mapped, Callees callees)
+/* An anchor at the site that can reach one of the callees, if possible one that has not moved. */
+static const MappedSite *find_anchor(const FunctionFit *fit, MappedSites sites, SampleSite site,
+                                     Callees callees)
 {
-    if (callees.len == 0 || mapped->is_indirect)
-        return true;
-    vec_each (callee, &callees)
-        if (loaded_key(fit->profile, callee->name) == mapped->callee)
-            return true;
-    return false;
-}
-
-static SampleSite comparable(const FunctionFit *fit, SampleSite site)
-{
-    return (SampleSite){site.line, fit->by_lines_alone ? 0 : site.discriminator};
-}
-
-static Fate fate_among(const FunctionFit *fit, MappedSites sites, SampleSite site, Callees callees)
-{
-    uint64_t key = sample_site_key(comparable(fit, site));
-    Fate best = FATE_LOST;
-    for (size_t i = count_before(sites, key); i < sites.len && best != FATE_FRESH; i++) {
-        const MappedSite *mapped = &sites.items[i];
-        if (sample_site_key(comparable(fit, mapped->site)) != key)
-            break;
-        if (can_reach(fit, mapped, callees))
-            best = mapped->has_moved ? FATE_RECOVERED : FATE_FRESH;
+    site = fit_comparable_site(fit, site);
+    const MappedSite *best =
+        find_mapped(sites, site, callees.len > 0 ? MAPPED_INDIRECT : ANCHOR_NO_CALL);
+    vec_each (callee, &callees) {
+        const MappedSite *found =
+            find_mapped(sites, site, loaded_key(fit->rules->profile, callee->name));
+        if (found && (!best || best->has_moved))
+            best = found;
     }
     return best;
+}
+
+bool fit_has_call(const FunctionFit *fit, SampleSite site, const SampleTarget *callees,
+                  size_t count)
+{
+    return site.line & ANCHOR_NEGATIVE_LINE ||
+           find_anchor(fit, fit->unmoved, site, (Callees){callees, count});
+}
+
+static SiteVerdict verdict_of_anchor(const MappedSite *anchor)
+{
+    if (!anchor)
+        return (SiteVerdict){FATE_LOST};
+    return (SiteVerdict){anchor->has_moved ? FATE_RECOVERED : FATE_FRESH, .line = anchor->line};
 }
 
 /* LLVM trusts an imported body, and one without a descriptor, unless it is marked. A gate cannot.
  */
 bool fit_checksum_differs(const FunctionFit *fit, const SampleRecord *instance)
 {
-    const IrProbeDescriptor *descriptor = fit->function->descriptor;
-    return fit->profile->traits.probe_based &&
-           (!descriptor || descriptor->checksum != instance->checksum ||
-            function_checksum_differs(fit->function, instance));
+    const FunctionCode *code = &fit->code;
+    return is_probe_based(fit) &&
+           (!code->descriptor || code->descriptor->checksum != instance->checksum ||
+            (code->definition && function_checksum_differs(code->definition, instance)));
+}
+
+/* The checksum vouches for a probe that the inlined copies have lost, but not for its callee. */
+static SiteVerdict verdict_of_unchanged_probe(const FunctionFit *fit, SampleSite site,
+                                              Callees callees)
+{
+    const MappedSite *probe = find_anchor(fit, fit->unmoved, site, (Callees){0});
+    bool fits = callees.len == 0 || (!probe && !fit->code.definition) ||
+                find_anchor(fit, fit->unmoved, site, callees);
+    return (SiteVerdict){fits ? FATE_FRESH : FATE_LOST, .line = probe ? probe->line : 0};
 }
 
 /* With another checksum, a probe's number means nothing until some call has been paired. */
-static Fate fate_of_probe(const FunctionFit *fit, const SampleRecord *instance, SampleSite site,
-                          Callees callees)
+static SiteVerdict verdict_of_changed_probe(const FunctionFit *fit, SampleSite site,
+                                            Callees callees)
 {
-    if (!fit_checksum_differs(fit, instance))
-        return callees.len == 0 ? FATE_FRESH : fate_among(fit, fit->unmoved, site, callees);
-    if (fit->paired.len == 0)
-        return FATE_LOST;
-    Fate fate = fate_among(fit, fit->placed, site, callees);
-    return MAX_OF(fate, FATE_RECOVERED);
+    SiteVerdict verdict = verdict_of_anchor(
+        fit->paired.len > 0 ? find_anchor(fit, fit->placed, site, callees) : NULL);
+    verdict.fate = MAX_OF(verdict.fate, FATE_RECOVERED);
+    return verdict;
 }
 
-/* Matching moves only calls. Another line is known to be wrong if the call above it has moved. */
-static Fate fate_of_source_line(const FunctionFit *fit, SampleSite site, Callees callees)
+bool fit_is_prologue(const FunctionFit *fit, SampleSite site)
 {
-    Fate fate = fate_among(fit, fit->placed, site, callees);
-    /* Calls that the optimiser merged have line 0, which the profiled code did not have either. */
-    if (fate == FATE_LOST && site.line & ANCHOR_NEGATIVE_LINE)
-        return FATE_FRESH;
-    if (fate != FATE_LOST || callees.len > 0)
-        return fate;
-    size_t above = count_before(fit->paired, sample_site_key((SampleSite){site.line, UINT32_MAX}));
-    return above > 0 && fit->paired.items[above - 1].has_moved ? FATE_LOST : FATE_FRESH;
+    const IrSubprogram *subprogram = fit->code.subprogram;
+    return site.line == 0 || (subprogram && subprogram->line + site.line == subprogram->scope_line);
 }
 
-static Fate fate_of_site(const FunctionFit *fit, const SampleRecord *instance, SampleSite site,
-                         Callees callees)
+/* The code generator drops discriminators, and adds flow-sensitive ones. */
+static bool has_code(const FunctionFit *fit, SampleSite site)
+{
+    if (site.discriminator != 0 && !fit->rules->by_lines_alone &&
+        !fit->rules->profile->traits.flow_sensitive)
+        return code_site_at(fit->code.sites, site) != NULL;
+    const CodeSite *code = code_site_from(fit->code.sites, (SampleSite){site.line, 0});
+    return fit_is_prologue(fit, site) || (code && code->site.line == site.line);
+}
+
+/* Matching moves only calls. Any other line has shifted if the call above it has. */
+static bool has_shifted(const FunctionFit *fit, SampleSite site)
+{
+    size_t above = sites_count_before(fit->paired.items, fit->paired.len, sizeof(MappedSite),
+                                      (SampleSite){site.line, UINT32_MAX});
+    return (above > 0 && fit->paired.items[above - 1].has_moved) ||
+           idmap_find(&fit->shifted_lines, site.line);
+}
+
+/* The optimiser and the code generator add such calls, so the code need not have them yet. */
+static bool are_library_functions(Callees callees)
+{
+    vec_each (callee, &callees)
+        if (!library_has_name(callee->name.text))
+            return false;
+    return true;
+}
+
+static Fate fate_without_anchor(const FunctionFit *fit, SampleSite site, Callees callees)
+{
+    /* What the optimiser merged has line 0, and so says nothing about where it came from. */
+    if (site.line & ANCHOR_NEGATIVE_LINE)
+        return FATE_UNCHECKED;
+    return has_code(fit, site) && !has_shifted(fit, site) && are_library_functions(callees)
+               ? FATE_FRESH
+               : FATE_LOST;
+}
+
+static SiteVerdict verdict_of_source_line(const FunctionFit *fit, SampleSite site, Callees callees)
+{
+    const MappedSite *anchor = find_anchor(fit, fit->placed, site, callees);
+    if (anchor)
+        return verdict_of_anchor(anchor);
+    uint32_t line = site.line & ANCHOR_NEGATIVE_LINE ? 0 : fit->code.subprogram->line + site.line;
+    return (SiteVerdict){fate_without_anchor(fit, site, callees), .line = line};
+}
+
+static SiteVerdict verdict_of_site(const FunctionFit *fit, const SampleRecord *instance,
+                                   SampleSite site, Callees callees)
 {
     if (fit->lacks_sites)
-        return FATE_LOST;
-    return fit->profile->traits.probe_based ? fate_of_probe(fit, instance, site, callees)
-                                            : fate_of_source_line(fit, site, callees);
+        return (SiteVerdict){FATE_LOST};
+    if (!is_probe_based(fit))
+        return verdict_of_source_line(fit, site, callees);
+    return fit_checksum_differs(fit, instance) ? verdict_of_changed_probe(fit, site, callees)
+                                               : verdict_of_unchanged_probe(fit, site, callees);
 }
 
-Fate fit_line(const FunctionFit *fit, const SampleRecord *instance, const SampleLine *line)
+bool fit_drops_moves(const FunctionFit *fit)
 {
-    return fate_of_site(fit, instance, line->site,
-                        (Callees){line->targets.items, line->targets.len});
+    return fit->rules->settings.at_matching_point && fit->code.definition &&
+           function_is_renamed(fit->code.definition);
 }
 
-static Fate fate_of_inlinee(const FunctionFit *fit, const SampleRecord *instance,
-                            const SampleInlinee *inlinee)
+/* Whether the compiler's lookup leads from some instruction to the site. */
+static bool is_applied(const FunctionFit *fit, const SampleRecord *instance, SampleSite site,
+                       Callees callees)
 {
-    SampleTarget callee = {inlinee->record->name};
-    return fate_of_site(fit, instance, inlinee->site, (Callees){&callee, 1});
+    AuditSettings settings = fit->rules->settings;
+    bool differs = fit_checksum_differs(fit, instance);
+    if (!settings.at_matching_point || (differs && !settings.salvages_sites))
+        return false;
+    bool moves =
+        settings.salvages_sites && !fit_drops_moves(fit) && (differs || !is_probe_based(fit));
+    if (find_anchor(fit, moves ? fit->placed : fit->unmoved, site, callees))
+        return true;
+    const CodeSite *code = code_site_at(fit->code.sites, site);
+    return callees.len == 0 && code && code->takes_samples &&
+           !(moves && idmap_find(&fit->departures, sample_site_key(site)));
+}
+
+SiteVerdict fit_line(const FunctionFit *fit, const SampleRecord *instance, const SampleLine *line)
+{
+    Callees callees = {line->targets.items, line->targets.len};
+    SiteVerdict verdict = verdict_of_site(fit, instance, line->site, callees);
+    verdict.is_applied = is_applied(fit, instance, line->site, (Callees){0});
+    return verdict;
+}
+
+/* The best fate of what the flat record calls at the site. */
+static Fate fate_of_any_call(const FunctionFit *fit, SampleSite site)
+{
+    const IdEntry *known = idmap_find(&fit->call_fates, sample_site_key(site));
+    return known ? (Fate)known->number : FATE_LOST;
 }
 
 /* A probe stands for one call. Where a profile has more inlinees at it, the optimiser cut their
  * inline stacks short, and they belong to the one that fits. */
-Fate fit_inlinee(const FunctionFit *fit, const SampleRecord *instance, const SampleInlinee *inlinee)
+SiteVerdict fit_inlinee(const FunctionFit *fit, const SampleRecord *instance,
+                        const SampleInlinee *inlinee)
 {
-    Fate best = fate_of_inlinee(fit, instance, inlinee);
-    if (best != FATE_LOST || !fit->profile->traits.probe_based)
-        return best;
-    const SampleInlinee *first = inlinee, *last = vec_last(&instance->inlinees);
-    while (first > instance->inlinees.items &&
-           sample_site_compare(first[-1].site, inlinee->site) == 0)
-        first--;
-    for (; first <= last && sample_site_compare(first->site, inlinee->site) == 0; first++) {
-        Fate fate = fate_of_inlinee(fit, instance, first);
-        best = MIN_OF(best, fate);
+    Callees callee = {&(SampleTarget){inlinee->record->name}, 1};
+    SiteVerdict verdict = verdict_of_site(fit, instance, inlinee->site, callee);
+    verdict.is_applied = is_applied(fit, instance, inlinee->site, callee);
+    if (verdict.fate == FATE_LOST && is_probe_based(fit)) {
+        Fate at_best = fit_checksum_differs(fit, instance) ? FATE_RECOVERED : FATE_FRESH;
+        verdict.fate = MAX_OF(fate_of_any_call(fit, inlinee->site), at_best);
     }
-    return best;
+    return verdict;
 }
 
-static MappedSite map_anchor(const FunctionFit *fit, const Anchor *anchor, SampleSite place)
+/* A tail call leaves no frame, so the next frame may be a callee's callee. A function that has no
+ * record of its own has no checksum in the profile, and is judged by its call alone. */
+Fate fit_context_call(const FunctionFit *fit, SampleSite site, SampleName callee)
 {
-    return (MappedSite){
-        place, anchor->key, str_eq(anchor->callee.text, ANCHOR_ANY_CALLEE),
-        sample_site_compare(comparable(fit, anchor->site), comparable(fit, place)) != 0};
-}
-
-static int mapped_site_order(const void *a, const void *b)
-{
-    return sample_site_compare(((const MappedSite *)a)->site, ((const MappedSite *)b)->site);
-}
-
-/* The anchors at one site all go where the first of them does. */
-static MappedSites map_anchors(Arena *arena, const FunctionFit *fit, Anchors all, Anchors firsts,
-                               const SampleSite *places)
-{
-    MappedSites sites = {0};
-    vec_reserve(arena, &sites, all.len);
-    vec_each (anchor, &all)
-        vec_push(arena, &sites,
-                 map_anchor(fit, anchor, places[anchors_at(firsts, anchor->site) - firsts.items]));
-    vec_sort(&sites, mapped_site_order);
-    return sites;
-}
-
-static void place_sites(Arena *arena, Arena *scratch, FunctionFit *fit, Anchors all,
-                        uint32_t max_calls)
-{
-    Anchors firsts = anchors_first_at_sites(scratch, all);
-    Anchors calls = anchors_calls(scratch, firsts);
-    Anchors sampled = anchors_of_record(scratch, fit->profile, fit->record);
-    if (MAX_OF(calls.len, sampled.len) > max_calls)
-        return;
-    AlignPairs pairs = renames_align(NULL, scratch, calls, sampled);
-    vec_each (pair, &pairs) {
-        const Anchor *call = &calls.items[pair->first];
-        SampleSite place = sampled.items[pair->second].site;
-        vec_push(arena, &fit->paired,
-                 (MappedSite){place, call->key, .has_moved = place.line != call->site.line});
-    }
-    fit->placed =
-        map_anchors(arena, fit, all, firsts, placement_find(scratch, firsts, sampled, pairs, NULL));
-}
-
-static void count_fates(FunctionFit *fit)
-{
-    memset(fit->calls, 0, sizeof fit->calls);
-    memset(fit->samples, 0, sizeof fit->samples);
-    vec_each (line, &fit->record->lines) {
-        Fate fate = fit_line(fit, fit->record, line);
-        fit->calls[fate] += line->targets.len > 0;
-        saturate_add(&fit->samples[fate], line->count);
-    }
-    vec_each (inlinee, &fit->record->inlinees)
-        fit->calls[fit_inlinee(fit, fit->record, inlinee)]++;
-}
-
-/* Gives each call of a line a site of its own, so that all take part in the alignment. */
-static void number_within_lines(Anchors anchors)
-{
-    for (size_t i = 1; i < anchors.len; i++) {
-        Anchor *anchor = &anchors.items[i];
-        if (anchor->site.line == anchor[-1].site.line)
-            anchor->site.discriminator =
-                anchor[-1].site.discriminator + (anchor->key != anchor[-1].key);
-    }
-}
-
-/* Renamed callees have the keys of their former names. */
-static Anchors anchors_of_function(Arena *arena, const FitRules *rules,
-                                   const ModuleFunction *function)
-{
-    Anchors anchors = anchors_of_instructions(arena, rules->profile, function->ir);
-    const IrLocations *inlinings =
-        idmap_get(&rules->inlinings, (uintptr_t)function->ir->subprogram);
-    if (inlinings)
-        anchors_add_inlinings(arena, rules->profile, &anchors, *inlinings);
-    if (rules->by_lines_alone)
-        number_within_lines(anchors);
-    vec_each (anchor, &anchors) {
-        const IdEntry *former = idmap_find(&rules->former_keys, anchor->key);
-        if (former)
-            anchor->key = former->number;
-    }
-    return anchors;
-}
-
-FunctionFit fit_function(Arena *arena, Arena *scratch, const FitRules *rules,
-                         const ModuleFunction *function, const SampleRecord *flat_record)
-{
-    bool probe_based = rules->profile->traits.probe_based;
-    FunctionFit fit = {rules->profile, function, flat_record,
-                       .by_lines_alone = rules->by_lines_alone};
-    Anchors all = anchors_of_function(scratch, rules, function);
-    fit.lacks_sites =
-        probe_based ? !function->descriptor && all.len == 0 : !function->ir->subprogram;
-    vec_reserve(arena, &fit.unmoved, all.len);
-    vec_each (anchor, &all)
-        vec_push(arena, &fit.unmoved, map_anchor(&fit, anchor, anchor->site));
-    fit.placed = fit.unmoved;
-    count_fates(&fit);
-    /* The flat record has the checksum of only one instance, so probes are always matched. */
-    if (probe_based || fit.calls[FATE_LOST] > 0) {
-        place_sites(arena, scratch, &fit, all, rules->max_calls);
-        count_fates(&fit);
-    }
-    return fit;
+    Callees callees = {&(SampleTarget){callee}, 1};
+    const SampleRecord *record = fit->code.record;
+    Fate fate = is_probe_based(fit) && record->checksum == 0
+                    ? verdict_of_anchor(find_anchor(fit, fit->placed, site, callees)).fate
+                    : verdict_of_site(fit, record, site, callees).fate;
+    return fate == FATE_LOST ? fate_of_any_call(fit, site) : fate;
 }

@@ -48,7 +48,7 @@ static bool is_link(Arena *arena, Str path)
 }
 
 /* Links to folders are not followed, as they could lead in a circle. */
-static bool add_folder(Arena *arena, ProfdataInput folder, ProfdataInputs *inputs, Diag *diag)
+bool profdata_add_folder(Arena *arena, ProfdataInput folder, ProfdataInputs *inputs, Diag *diag)
 {
     FolderEntries entries = {0};
     int error = file_list(arena, folder.path, &entries);
@@ -62,7 +62,7 @@ static bool add_folder(Arena *arena, ProfdataInput folder, ProfdataInputs *input
         if (S_ISREG(info.st_mode))
             vec_push(arena, inputs, input);
         else if (S_ISDIR(info.st_mode) && !is_link(arena, input.path) &&
-                 !add_folder(arena, input, inputs, diag))
+                 !profdata_add_folder(arena, input, inputs, diag))
             return false;
     }
     return true;
@@ -75,7 +75,7 @@ static bool add_input(Arena *arena, ProfdataInput input, ProfdataInputs *inputs,
     if (error)
         return fail_file(diag, input.path, error);
     if (S_ISDIR(info.st_mode))
-        return add_folder(arena, input, inputs, diag);
+        return profdata_add_folder(arena, input, inputs, diag);
     vec_push(arena, inputs, input);
     return true;
 }

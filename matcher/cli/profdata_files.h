@@ -24,4 +24,7 @@ bool profdata_write(Str path, Str contents, Diag *diag);
 
 /* Reads a file that must be a MemProf profile; if it is of another kind, names the right flag. */
 bool profdata_read_memprof(Arena *arena, Str path, Source *source, Diag *diag);
+
+/* Adds every regular file in or below the folder, each with its weight. */
+bool profdata_add_folder(Arena *arena, ProfdataInput folder, ProfdataInputs *inputs, Diag *diag);
 #endif

@@ -1,47 +1,12 @@
-#include "base/machine.h"
+#include "base/path.h"
 #include "matcher/cli/commands.h"
 #include "matcher/cli/profdata_files.h"
+#include "matcher/cli/report_options.h"
 #include "matcher/memprof/read.h"
-#include "matcher/report/build.h"
-#include "matcher/report/print.h"
-
-enum { STATUS_UNFIT = 1, STATUS_ERROR = 2 };
-
-typedef struct {
-    ReportView view;
-    bool json;
-    Str output;
-    uint32_t threads;
-    SampleReadOptions reading;
-    SampleThresholds thresholds;
-    MemprofSettings memprof;
-} ReportOptions;
-
-#define FIELD(name) offsetof(ReportOptions, name)
-
-static const Option general_options[] = {
-    {"fail-under", OPTION_REAL, FIELD(view.fail_under), "PERCENT",
-     "Exit with status 1 if less of the profile than this fits."},
-    {"fresh-only", OPTION_SWITCH, FIELD(view.fresh_only), NULL,
-     "Do not count what matching recovers as fitting. Use this if the compiler is not told to "
-     "salvage stale profiles."},
-    {"hide-fresh", OPTION_SWITCH, FIELD(view.hide_fresh), NULL,
-     "Leave the fresh functions out of the list."},
-    {"json", OPTION_SWITCH, FIELD(json), NULL, "Print JSON in place of tables."},
-    {"o output", OPTION_TEXT, FIELD(output), "FILE", "Write the report here."},
-    {"j threads", OPTION_U32, FIELD(threads), "N",
-     "How many modules to work on at once. The default is the number of processors.", 1},
-    {"profile-isfs", OPTION_SWITCH, FIELD(reading.text_is_flow_sensitive), NULL,
-     "A sample profile in text has flow-sensitive discriminators."},
-    {0},
-};
-
-static const OptionGroup groups[] = {
-    {"General", general_options},
-    {"Sample profiles", sample_threshold_options, FIELD(thresholds)},
-    {"MemProf profiles", memprof_setting_options, FIELD(memprof)},
-    {0},
-};
+#include "matcher/report/clang.h"
+#include "matcher/report/module_files.h"
+#include "matcher/report/run_audit.h"
+#include "matcher/report/warnings.h"
 
 typedef struct {
     ReportKind kind;
@@ -49,9 +14,9 @@ typedef struct {
     MemprofProfile memprof;
 } Profile;
 
-static bool read_profile(Arena *arena, const ReportOptions *options, Str path, Profile *profile,
-                         Diag *diag)
+static bool read_profile(Arena *arena, const ReportOptions *options, Profile *profile, Diag *diag)
 {
+    Str path = options->profile;
     Source source;
     if (!profdata_read(arena, path, &source, diag))
         return false;
@@ -59,92 +24,208 @@ static bool read_profile(Arena *arena, const ReportOptions *options, Str path, P
         profile->kind = REPORT_MEMPROF;
         return memprof_read(arena, &source, &profile->memprof, &(MemprofIndex *){NULL}, diag);
     }
-    if (str_ends_with(path, STR(".ll")) && !sample_is_profile(source.text))
+    if (module_file_is_wanted(path) && !sample_is_profile(source.text))
         return diag_fail(diag, "%.*s: this is no profile; name the profile before the modules",
                          STR_ARG(path));
     SampleError error;
     profile->kind = REPORT_SAMPLES;
-    return sample_parse(arena, source.text, options->reading, &profile->samples, &error) ||
-           sample_error_report(diag, path, &error, SAMPLE_WORDS_OF_PROFDATA);
+    if (!sample_parse(arena, source.text, options->reading, &profile->samples, &error))
+        return sample_error_report(diag, path, &error, SAMPLE_WORDS_OF_PROFDATA);
+    warn_if_cut_short(path, &profile->samples, diag);
+    return true;
+}
+
+static bool add_folder(Arena *arena, Str folder, StrList *files, Diag *diag)
+{
+    ProfdataInputs all = {0};
+    size_t known = files->len;
+    if (!profdata_add_folder(arena, (ProfdataInput){folder}, &all, diag))
+        return false;
+    vec_each (file, &all)
+        if (module_file_is_wanted(file->path))
+            vec_push(arena, files, file->path);
+    return files->len > known ||
+           diag_fail(diag, "%.*s: this folder has no IR or bitcode; if it is a build, use -p",
+                     STR_ARG(folder));
+}
+
+static bool check_input(const ReportOptions *options, Str path, Diag *diag)
+{
+    return diag_check_output(diag, options->output, path) &&
+           diag_check_output(diag, options->html, path);
+}
+
+static bool find_inputs(Arena *arena, const ReportOptions *options, ProgramInputs *inputs,
+                        Diag *diag)
+{
+    *inputs = options->inputs;
+    /* Each command runs in a folder of its own. */
+    if (str_contains(inputs->clang, STR("/")))
+        inputs->clang = path_join(arena, path_current(arena), inputs->clang);
+    vec_each (path, &options->modules) {
+        if (!file_is_folder(*path))
+            vec_push(arena, &inputs->files, *path);
+        else if (!add_folder(arena, *path, &inputs->files, diag))
+            return false;
+    }
+    if (options->build.ptr) {
+        Str list = compile_commands_path(arena, options->build);
+        if (!check_input(options, list, diag) ||
+            !compile_commands_read(arena, list, &inputs->commands, diag))
+            return false;
+    }
+    vec_each (command, &inputs->commands)
+        if (!check_input(options, command->file, diag))
+            return false;
+    vec_each (path, &inputs->files)
+        if (!check_input(options, *path, diag))
+            return false;
+    return check_input(options, options->profile, diag);
+}
+
+/* Headers are inputs too, and only the modules name them. */
+static bool check_sources(Arena *arena, const ReportOptions *options, const Findings *findings,
+                          Diag *diag)
+{
+    IdMap checked = {0};
+    vec_each (function, &findings->functions) {
+        const IrFile *file = function->subprogram ? function->subprogram->file : NULL;
+        if (file && idmap_insert(arena, &checked, (uintptr_t)file, NULL)->number++ == 0 &&
+            !check_input(options, path_join(arena, file->directory, file->name), diag))
+            return false;
+    }
+    return true;
+}
+
+static bool fail_to_write(Str path, int error, Diag *diag)
+{
+    return diag_fail(diag, "cannot write '%.*s': %s", STR_ARG(path), file_error(error));
+}
+
+/* A flag whose file was forgotten takes the next word for it, which is a module or another flag. */
+static bool check_writable(Str path, Diag *diag)
+{
+    if (!path.ptr || str_is(path, "-"))
+        return true;
+    if (module_file_is_wanted(path) || str_starts_with(path, STR("-")))
+        return diag_fail(diag, "'%.*s' is no name for a report; is a file name missing before it?",
+                         STR_ARG(path));
+    int error = file_check_replaceable(path);
+    return !error || fail_to_write(path, error, diag);
+}
+
+/* Before the compilers run, which may take long. */
+static bool check_outputs(Arena *arena, const ReportOptions *options, Diag *diag)
+{
+    if (options->html.ptr &&
+        str_eq(path_real(arena, options->html), path_real(arena, options->output)))
+        return diag_fail(diag, "--html needs a file that the report itself does not go to");
+    return check_writable(options->output, diag) && check_writable(options->html, diag);
+}
+
+/* Under -p, the build's own flags say what the compiler recovers. */
+static AuditSettings settings_of(const ReportOptions *options, const Profile *profile,
+                                 CompileCommands commands)
+{
+    AuditSettings settings = {commands.len > 0, .keeps_lines = options->html.ptr != NULL};
+    bool by_default = profile->samples.profile.traits.probe_based;
+    const char *flag =
+        profile->kind == REPORT_MEMPROF ? "memprof-salvage-stale-profile" : "salvage-stale-profile";
+    settings.salvages_sites = options->salvage || clang_switch_is_on(commands, flag, by_default);
+    settings.salvages_names =
+        options->salvage || (settings.salvages_sites &&
+                             clang_switch_is_on(commands, "salvage-unused-profile", by_default));
+    return settings;
+}
+
+static Report make_report(Arena *arena, const ReportOptions *options, const Profile *profile,
+                          AuditSettings settings, const Program *program)
+{
+    Report report = {profile->kind, options->profile, program->count, settings.at_matching_point,
+                     options->gate};
+    report.gate.fresh_only |= settings.at_matching_point && !settings.salvages_sites;
+    report.findings =
+        profile->kind == REPORT_MEMPROF
+            ? run_memprof_audit(arena, &profile->memprof, options->memprof, settings, program)
+            : run_sample_audit(arena, &profile->samples, options->thresholds, settings, program);
+    return report;
+}
+
+static bool write_text(Str path, Buf *text, Diag *diag)
+{
+    diag_flush(diag);
+    int error = file_write_output(path, buf_str(text));
+    return !error || fail_to_write(path, error, diag);
 }
 
 static bool write_report(Arena *arena, const ReportOptions *options, const Report *report,
                          Diag *diag)
 {
-    Buf out = buf_new(arena);
+    Buf out = buf_new(arena), page = buf_new(arena);
     if (options->json)
-        report_print_json(report, &options->view, &out);
+        report_print_json(report, options->view, &out);
     else
-        report_print_table(report, &options->view, &out);
-    diag_flush(diag);
-    int error = file_write_output(options->output, buf_str(&out));
-    return !error ||
-           diag_fail(diag, "cannot write '%.*s': %s", STR_ARG(options->output), file_error(error));
+        report_print_tables(report, options->view, &out);
+    if (options->html.ptr)
+        report_print_html(report, &page);
+    return (!options->html.ptr || write_text(options->html, &page, diag)) &&
+           write_text(options->output, &out, diag);
 }
 
-static int judge(Arena *arena, const Report *report, const ReportView *view, Diag *diag)
+static void explain_failure(Arena *arena, const Report *report, Diag *diag)
 {
-    if (report_passes(report, view))
-        return 0;
-    ReportFit fit = report_fit(report, view->fresh_only);
-    if (fit.total == 0)
+    Str path = report->profile_path;
+    Share fit = report_fit(report), checked = report_checked(report);
+    if (fit.whole == 0) {
         diag_fail(diag, "%.*s: none of the profile could be checked against these modules",
-                  STR_ARG(report->profile_path));
-    else
-        diag_fail(diag, "%.*s: %s of the %s fit, which is under the required %.9g%%",
-                  STR_ARG(report->profile_path), report_percent_text(arena, fit).ptr,
-                  report_unit(report), view->fail_under);
-    return STATUS_UNFIT;
+                  STR_ARG(path));
+        return;
+    }
+    if (!share_reaches(fit, report->gate.fail_under))
+        diag_fail(diag, "%.*s: %s of the %s fit, which is under the required %.9g%%", STR_ARG(path),
+                  share_text(arena, fit).ptr, report_unit(report), report->gate.fail_under);
+    if (!share_reaches(checked, report->gate.min_checked))
+        diag_fail(diag,
+                  "%.*s: %s of the %s could be checked, which is under the required %.9g%%; see "
+                  "--min-checked",
+                  STR_ARG(path), share_text(arena, checked).ptr, report_unit(report),
+                  report->gate.min_checked);
 }
 
-static int audit(Arena *arena, const ReportOptions *options, StrList paths, Program *program,
-                 Diag *diag)
+static int audit(Arena *arena, const ReportOptions *options, Program *program, Diag *diag)
 {
+    ProgramInputs inputs;
     Profile profile = {0};
-    if (!read_profile(arena, options, paths.items[0], &profile, diag) ||
-        !program_read(arena, strlist_skip(paths, 1),
-                      profile.kind == REPORT_MEMPROF ? IR_READ_CALLS : IR_READ_INLININGS,
-                      options->threads, program, diag))
-        return STATUS_ERROR;
-    Report report = profile.kind == REPORT_MEMPROF
-                        ? report_of_memprof(arena, &profile.memprof, options->memprof, program)
-                        : report_of_samples(arena, &profile.samples, options->thresholds, program);
-    report.profile_path = paths.items[0];
-    report.module_count = program->count;
-    report_sort(&report);
-    return write_report(arena, options, &report, diag) ? judge(arena, &report, &options->view, diag)
-                                                       : STATUS_ERROR;
-}
-
-static bool check_usage(const ReportOptions *options, StrList paths, Diag *diag)
-{
-    if (paths.len < 2)
-        return diag_fail(diag, "name a profile and at least one module; see '%s --help'",
-                         report_command.name);
-    if (!(options->view.fail_under >= 0 && options->view.fail_under <= 100))
-        return diag_fail(diag, "--fail-under takes a percentage from 0 to 100");
-    size_t from_input = 0;
-    vec_each (path, &paths)
-        from_input += str_is(*path, "-");
-    return from_input < 2 || diag_fail(diag, "only one file can be read from standard input");
+    if (!find_inputs(arena, options, &inputs, diag) || !check_outputs(arena, options, diag) ||
+        !read_profile(arena, options, &profile, diag) ||
+        !inputs_read(arena, &inputs, profile.kind, program, diag))
+        return REPORT_STATUS_ERROR;
+    Report report = make_report(arena, options, &profile,
+                                settings_of(options, &profile, inputs.commands), program);
+    warn_if_unmangled(&report, program, diag);
+    if (!check_sources(arena, options, &report.findings, diag) ||
+        !write_report(arena, options, &report, diag))
+        return REPORT_STATUS_ERROR;
+    if (report.gate.fresh_only && !options->gate.fresh_only && report.findings.counts.recovered > 0)
+        diag_note(diag, NULL, (Str){0},
+                  "what could be recovered does not count, as the build lacks -mllvm -%ssalvage-"
+                  "stale-profile; see --salvage",
+                  profile.kind == REPORT_MEMPROF ? "memprof-" : "");
+    if (report_passes(&report))
+        return 0;
+    explain_failure(arena, &report, diag);
+    return REPORT_STATUS_UNFIT;
 }
 
 static int run_report(Arena *arena, StrList args)
 {
-    ReportOptions options = {.output = STR("-"),
-                             .threads = machine_processors(),
-                             .thresholds = sample_thresholds_default(),
-                             .memprof = memprof_settings_default()};
-    ParsedOptions parsed = {0};
+    ReportOptions options;
     int status;
-    if (!options_parse_main(arena, &report_command, args, &options, &parsed, &status))
+    if (!report_options_parse(arena, args, &options, &status))
         return status;
-    options.view.has_gate = options_count(&parsed, "fail-under") > 0;
     Diag diag = diag_new(arena);
     Program program = {0};
-    status = check_usage(&options, parsed.operands, &diag)
-                 ? audit(arena, &options, parsed.operands, &program, &diag)
-                 : STATUS_ERROR;
+    status = audit(arena, &options, &program, &diag);
     diag_flush(&diag);
     program_release(&program);
     return status;
@@ -152,13 +233,15 @@ static int run_report(Arena *arena, StrList args)
 
 const CommandSpec report_command = {
     .name = "profmatch report",
-    .operands = "PROFILE MODULE...",
+    .operands = "PROFILE [MODULE...]",
     .summary = "Say how well a profile still fits a program, where it does not, and why.",
-    .description = "PROFILE is a sample or MemProf profile. The modules are the whole program, as "
-                   "LLVM IR text with debug information.\n"
-                   "The exit status is 0, or 1 if the fit is under --fail-under, or 2 if an input "
-                   "or the command line is at fault.",
+    .description =
+        "PROFILE is a sample or MemProf profile. The program is the build that -p names, or all "
+        "its "
+        "modules: LLVM IR text or bitcode with debug information, or folders of them.\n"
+        "The exit status is 0, or 1 if the gate fails, or 2 if an input or the command line is at "
+        "fault.",
     .style = STYLE_GNU,
-    .groups = groups,
+    .groups = report_option_groups,
     .run = run_report,
 };

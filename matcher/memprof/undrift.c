@@ -169,6 +169,18 @@ MemprofDrift memprof_measure_drift(Arena *arena, const MemprofAnchors *profiled,
     return drift;
 }
 
+MemprofStack memprof_moved_frames(Arena *arena, const MemprofDrift *drift)
+{
+    VEC(MemprofFrame) frames = {0};
+    vec_each (function, &drift->by_function)
+        vec_each (place, (const IdMap *)function->value)
+            if (place->number != place->key)
+                vec_push(arena, &frames,
+                         (MemprofFrame){function->key, (uint32_t)(place->key >> 32),
+                                        (uint32_t)place->key});
+    return (MemprofStack){frames.items, frames.len};
+}
+
 /* Returns whether any frame moved; only then is the stack a copy. */
 static bool move_stack(Arena *arena, const MemprofDrift *drift, MemprofStack *stack)
 {

@@ -22,6 +22,9 @@ typedef struct {
 MemprofDrift memprof_measure_drift(Arena *arena, const MemprofAnchors *profiled,
                                    MemprofCalls *calls);
 
+/* The frames that move, as the profile has them. They form no stack. */
+MemprofStack memprof_moved_frames(Arena *arena, const MemprofDrift *drift);
+
 /* The contexts and call sites keep their indices. Gives `record` itself if nothing in it moves. */
 const MemprofRecord *memprof_undrift(Arena *arena, const MemprofDrift *drift,
                                      const MemprofRecord *record);

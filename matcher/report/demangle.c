@@ -39,3 +39,33 @@ Str demangle_symbol(Arena *arena, Str symbol)
                ? buf_str(&name)
                : symbol;
 }
+
+/* Their names hold brackets that are none. */
+static size_t length_of_operator(Str text)
+{
+    static const Str prefix = {"operator", sizeof "operator" - 1};
+    size_t length = prefix.len;
+    if (!str_starts_with(text, prefix))
+        return 0;
+    while (length < text.len && char_is_in(text.ptr[length], "<>=-*"))
+        length++;
+    return length;
+}
+
+Str demangle_outline(Arena *arena, Str name)
+{
+    Buf outline = buf_new(arena);
+    name = str_replace(arena, name, STR("(anonymous namespace)::"), STR(""));
+    for (size_t depth = 0; name.len > 0;) {
+        Str piece = str_head(name, MAX_OF(length_of_operator(name), 1));
+        name = str_skip(name, piece.len);
+        bool opens = char_is_in(*piece.ptr, "<(");
+        depth -= depth > 0 && char_is_in(*piece.ptr, ">)");
+        if (depth == 0)
+            buf_add(&outline, piece);
+        if (depth == 0 && opens && name.len > 0 && !char_is_in(*name.ptr, ">)"))
+            buf_add_c(&outline, "...");
+        depth += opens;
+    }
+    return buf_str(&outline);
+}

@@ -5,4 +5,7 @@
 
 /* The symbol itself if it is no Itanium C++ mangling, or one too intricate to be worth reading. */
 Str demangle_symbol(Arena *arena, Str symbol);
+
+/* The name without what its outermost brackets hold: "std::vector<...>::resize(...)". */
+Str demangle_outline(Arena *arena, Str name);
 #endif

@@ -1,5 +1,7 @@
 #include "matcher/report/program.h"
 
+#include "matcher/ir/reader.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -41,8 +43,8 @@ void program_for_each(const Program *program, ModuleTask *task, void *context)
 
 typedef struct {
     Program *program;
-    StrList paths;
-    IrDetail detail;
+    ModuleReader *reader;
+    void *context;
     Diag *diags;
 } Reading;
 
@@ -50,20 +52,20 @@ static void read_module(Arena *arena, size_t module, void *context)
 {
     const Reading *reading = context;
     reading->diags[module] = diag_new(arena);
-    ir_module_read(arena, reading->paths.items[module], reading->detail,
-                   &reading->program->modules[module], &reading->diags[module]);
+    reading->reader(arena, module, reading->context, &reading->program->modules[module],
+                    &reading->diags[module]);
 }
 
-bool program_read(Arena *arena, StrList paths, IrDetail detail, size_t threads, Program *program,
-                  Diag *diag)
+bool program_read(Arena *arena, size_t count, ModuleReader *reader, void *context, size_t threads,
+                  Program *program, Diag *diag)
 {
-    threads = MAX_OF(MIN_OF(threads, paths.len), 1);
-    *program = (Program){NEW_ARRAY(arena, IrModule, paths.len), paths.len,
+    threads = MAX_OF(MIN_OF(threads, count), 1);
+    *program = (Program){NEW_ARRAY(arena, IrModule, count), count,
                          NEW_ARRAY(arena, ThreadArena, threads), threads};
-    Reading reading = {program, paths, detail, NEW_ARRAY(arena, Diag, paths.len)};
+    Reading reading = {program, reader, context, NEW_ARRAY(arena, Diag, count)};
     program_for_each(program, read_module, &reading);
     size_t errors = 0;
-    for (const Diag *each = reading.diags; each < reading.diags + paths.len; each++) {
+    for (const Diag *each = reading.diags; each < reading.diags + count; each++) {
         buf_add(&diag->text, (Str){each->text.data, each->text.len});
         errors += each->errors;
     }

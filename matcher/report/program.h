@@ -1,7 +1,7 @@
 /* A whole program's modules, and work on each of them on several threads. */
 #ifndef MATCHER_REPORT_PROGRAM_H
 #define MATCHER_REPORT_PROGRAM_H
-#include "matcher/ir/reader.h"
+#include "matcher/ir/module.h"
 
 typedef struct ThreadArena ThreadArena;
 
@@ -12,10 +12,13 @@ typedef struct {
     size_t threads;
 } Program;
 
+/* Fills one module, or reports why it cannot. Several threads call it at once. */
+typedef void ModuleReader(Arena *arena, size_t index, void *context, IrModule *module, Diag *diag);
+
 /* Reports the faults of all modules, in their order. Whether or not this succeeds, the modules
  * stay in memory until `program_release`. `threads` is at least 1. */
-bool program_read(Arena *arena, StrList paths, IrDetail detail, size_t threads, Program *program,
-                  Diag *diag);
+bool program_read(Arena *arena, size_t count, ModuleReader *reader, void *context, size_t threads,
+                  Program *program, Diag *diag);
 
 /* What it allocates in `arena` lasts as long as the program. */
 typedef void ModuleTask(Arena *arena, size_t module, void *context);

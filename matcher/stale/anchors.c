@@ -49,7 +49,7 @@ static void sort_stably(Anchor *items, size_t count, Anchor *spare)
     }
 }
 
-static void sort_by_site(Arena *arena, Anchors *anchors)
+void anchors_sort(Arena *arena, Anchors *anchors)
 {
     Anchor *spare = anchors->len > FEW_ANCHORS ? NEW_ARRAY(arena, Anchor, anchors->len / 2) : NULL;
     sort_stably(anchors->items, anchors->len, spare);
@@ -64,21 +64,29 @@ static bool is_anchor(SampleTraits traits, const IrCall *call)
     return !traits.probe_based || discriminator_is_probe(call->location->scope->discriminator);
 }
 
+static Anchor anchor_of_own_call(const LoadedProfile *profile, const IrCall *call)
+{
+    if (call->kind == IR_CALL_PROBE)
+        return anchor_new(profile, (SampleSite){call->probe_id, 0}, sample_name(STR("")));
+    Str callee =
+        call->callee ? name_selected(call->callee->name, profile->keep_unique) : ANCHOR_ANY_CALLEE;
+    return anchor_new(profile, site_of_frame(profile->traits, call->location), sample_name(callee));
+}
+
+static Anchor anchor_of_inlined_call(const LoadedProfile *profile, const IrLocation *frame)
+{
+    return anchor_new(profile, site_of_frame(profile->traits, frame->inlined_at),
+                      sample_name(frame->scope->subprogram->name));
+}
+
 static Anchor anchor_of_call(const LoadedProfile *profile, const IrCall *call)
 {
     const IrLocation *frame = call->location;
-    Str callee = ANCHOR_ANY_CALLEE;
-    if (frame->inlined_at) {
-        while (frame->inlined_at->inlined_at)
-            frame = frame->inlined_at;
-        callee = frame->scope->subprogram->name;
+    if (!frame->inlined_at)
+        return anchor_of_own_call(profile, call);
+    while (frame->inlined_at->inlined_at)
         frame = frame->inlined_at;
-    } else if (call->kind == IR_CALL_PROBE) {
-        return anchor_new(profile, (SampleSite){call->probe_id, 0}, sample_name(STR("")));
-    } else if (call->callee) {
-        callee = name_selected(call->callee->name, profile->keep_unique);
-    }
-    return anchor_new(profile, site_of_frame(profile->traits, frame), sample_name(callee));
+    return anchor_of_inlined_call(profile, frame);
 }
 
 Anchors anchors_of_instructions(Arena *arena, const LoadedProfile *profile,
@@ -89,16 +97,22 @@ Anchors anchors_of_instructions(Arena *arena, const LoadedProfile *profile,
     vec_each (call, &function->calls)
         if (is_anchor(profile->traits, call))
             vec_push(arena, &anchors, anchor_of_call(profile, call));
-    sort_by_site(arena, &anchors);
+    anchors_sort(arena, &anchors);
     return anchors;
 }
 
-void anchors_add_inlinings(Arena *arena, const LoadedProfile *profile, Anchors *anchors,
-                           IrLocations frames)
+bool anchor_in_innermost_frame(const LoadedProfile *profile, const IrCall *call, Anchor *anchor)
 {
-    vec_each (frame, &frames)
-        vec_push(arena, anchors, anchor_of_call(profile, &(IrCall){.location = *frame}));
-    sort_by_site(arena, anchors);
+    if (!is_anchor(profile->traits, call))
+        return false;
+    *anchor = anchor_of_own_call(profile, call);
+    return true;
+}
+
+bool anchor_of_inlining(const LoadedProfile *profile, const IrLocation *frame, Anchor *anchor)
+{
+    *anchor = anchor_of_inlined_call(profile, frame);
+    return is_anchor(profile->traits, &(IrCall){.location = frame->inlined_at});
 }
 
 Anchors anchors_first_at_sites(Arena *arena, Anchors anchors)
@@ -130,7 +144,7 @@ static Anchors callees_of_record(Arena *arena, const LoadedProfile *profile,
             vec_push(arena, &callees, anchor_new(profile, line->site, target->name));
     vec_each (inlinee, &record->inlinees)
         vec_push(arena, &callees, anchor_new(profile, inlinee->site, inlinee->record->name));
-    sort_by_site(arena, &callees);
+    anchors_sort(arena, &callees);
     return callees;
 }
 
@@ -151,14 +165,7 @@ Anchors anchors_of_record(Arena *arena, const LoadedProfile *profile, const Samp
 
 const Anchor *anchors_at(Anchors anchors, SampleSite site)
 {
-    size_t low = 0, high = anchors.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (sample_site_compare(anchors.items[middle].site, site) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    bool found = low < anchors.len && sample_site_compare(anchors.items[low].site, site) == 0;
-    return found ? &anchors.items[low] : NULL;
+    size_t index = sites_count_before(anchors.items, anchors.len, sizeof(Anchor), site);
+    bool found = index < anchors.len && sample_site_compare(anchors.items[index].site, site) == 0;
+    return found ? &anchors.items[index] : NULL;
 }

@@ -25,10 +25,13 @@ typedef VEC(Anchor) Anchors;
 Anchors anchors_of_instructions(Arena *arena, const LoadedProfile *profile,
                                 const IrFunction *function);
 
-/* Adds one for each inlined frame. LLVM matches before it inlines, so it sees a call even where an
- * optimised module has only the callee's arithmetic left. */
-void anchors_add_inlinings(Arena *arena, const LoadedProfile *profile, Anchors *anchors,
-                           IrLocations frames);
+/* These give an anchor within the one function that it was written in, wherever that is inlined, or
+ * return false if there is none. The second is for the call at which `frame` was inlined. */
+bool anchor_in_innermost_frame(const LoadedProfile *profile, const IrCall *call, Anchor *anchor);
+bool anchor_of_inlining(const LoadedProfile *profile, const IrLocation *frame, Anchor *anchor);
+
+/* Anchors at one site keep their order. */
+void anchors_sort(Arena *arena, Anchors *anchors);
 
 /* The first anchor at each site, in the order of the text. */
 Anchors anchors_first_at_sites(Arena *arena, Anchors anchors);

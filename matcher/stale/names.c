@@ -57,7 +57,7 @@ static void add_piece(const char *piece, size_t length, void *out)
     buf_add(out, (Str){piece, length});
 }
 
-Str name_base(Arena *arena, Str symbol)
+static Str function_name(Arena *arena, Str symbol, bool is_qualified)
 {
     if (str_starts_with(symbol, STR("__Z")))
         symbol = str_skip(symbol, 1);
@@ -66,10 +66,21 @@ Str name_base(Arena *arena, Str symbol)
     void *memory = NULL;
     Component *tree = cplus_demangle_v3_components(str_c(arena, symbol),
                                                    DMGL_PARAMS | DMGL_NO_RECURSE_LIMIT, &memory);
-    Buf base = buf_new(arena);
-    bool printed =
-        tree && tree->type == DEMANGLE_COMPONENT_TYPED_NAME &&
-        cplus_demangle_print_callback(0, innermost_name(tree->u.s_binary.left), add_piece, &base);
+    Component *name =
+        tree && tree->type == DEMANGLE_COMPONENT_TYPED_NAME ? tree->u.s_binary.left : NULL;
+    Buf text = buf_new(arena);
+    bool printed = name && cplus_demangle_print_callback(
+                               0, is_qualified ? name : innermost_name(name), add_piece, &text);
     free(memory);
-    return printed ? buf_str(&base) : (Str){0};
+    return printed ? buf_str(&text) : (Str){0};
+}
+
+Str name_base(Arena *arena, Str symbol)
+{
+    return function_name(arena, symbol, false);
+}
+
+Str name_qualified(Arena *arena, Str symbol)
+{
+    return function_name(arena, symbol, true);
 }

@@ -14,4 +14,6 @@ Str name_own(const IrFunction *function, bool keep_unique);
 /* An Itanium-mangled function's name without scope, template arguments, ABI tags or parameters.
  * Empty for any other symbol, and for one with a suffix. */
 Str name_base(Arena *arena, Str symbol);
+/* The same, but keeps all that precedes the parameters. */
+Str name_qualified(Arena *arena, Str symbol);
 #endif

@@ -1,5 +1,7 @@
 #include "matcher/stale/runtime_library.h"
 
+#include "base/text.h"
+
 /* By their number of fixed parameters. A function with another number only shares the name. */
 static const char *const names_by_arity[] = {
     "abort fork getchar getchar_unlocked tmpfile",
@@ -45,4 +47,12 @@ Nodes library_definitions(Arena *arena, const IrModule *module)
     }
     vec_sort(&found, node_order);
     return found;
+}
+
+bool library_has_name(Str name)
+{
+    for (size_t count = 0; count < COUNT_OF(names_by_arity); count++)
+        if (text_is_among(name, names_by_arity[count]))
+            return true;
+    return false;
 }

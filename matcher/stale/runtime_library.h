@@ -6,4 +6,6 @@
 
 /* The indices of those that the module defines itself, rising. */
 Nodes library_definitions(Arena *arena, const IrModule *module);
+
+bool library_has_name(Str name);
 #endif

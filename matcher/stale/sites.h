@@ -16,6 +16,22 @@ float discriminator_share(uint32_t discriminator);
 /* Of this frame alone, within the function that it lies in. */
 SampleSite site_of_frame(SampleTraits traits, const IrLocation *frame);
 
+/* How many of the sorted items, each of which begins with a SampleSite, lie before `site`. */
+static inline size_t sites_count_before(const void *items, size_t count, size_t item_size,
+                                        SampleSite site)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const SampleSite *there = (const void *)((const char *)items + middle * item_size);
+        if (sample_site_key(*there) < sample_site_key(site))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* Undoes `sample_site_key`. */
 static inline SampleSite site_from_key(uint64_t key)
 {

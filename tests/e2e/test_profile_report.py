@@ -47,10 +47,13 @@ class ProfileReport(ScratchTest):
         self.assertEqual(report, {
             "format": 1, "profile": "p.yaml", "kind": "memprof", "unit": "bytes", "modules": 1,
             "summary": {"total": 40, "fresh": 30, "recovered": 0, "lost": 10, "unchecked": 0,
-                        "fit_percent": 75, "fresh_only": False, "fail_under": 80, "passed": False},
+                        "fit_percent": 75, "checked_percent": 100, "applied": None,
+                        "applied_percent": None, "misapplied": None, "fresh_only": False,
+                        "fail_under": 80, "min_checked": 50, "passed": False},
             "functions": [{"name": "kept()", "symbol": "_Z4keptv", "module": "a.ll",
                            "file": "a.cpp", "line": 5, "state": "fresh", "renamed_from": None,
-                           "reason": None, "total": 30, "fresh": 30, "recovered": 0, "lost": 0}],
+                           "reason": None, "total": 30, "fresh": 30, "recovered": 0, "lost": 0,
+                           "unchecked": 0, "only_inlined": False}],
             "unmatched_entries": [
                 {**gone, "state": "lost", "reason": "no module defines it", "total": 10}],
             "unmatched_contexts": [

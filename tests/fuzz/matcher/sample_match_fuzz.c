@@ -23,11 +23,13 @@ static void match_as_opt(Arena *arena, const SampleFile *file, const IrModule *m
 
 static void audit(Arena *arena, const SampleFile *file, const IrModule *module)
 {
-    SampleAudit *whole = sample_audit_new(arena, file, eager);
-    sample_audit_declare(whole, module);
-    const SampleModuleFit *fit = sample_audit_fit(arena, whole, module);
-    SampleCounts samples = sample_audit_conclude(arena, whole, &fit, 1).samples;
-    if (samples.lost > samples.mismatched || samples.mismatched > samples.total)
+    AuditSettings settings = {true, true, true, true};
+    SampleAudit *whole = sample_audit_new(arena, file, eager, settings, module, 1);
+    sample_audit_find_renames(arena, whole, 0);
+    sample_audit_join_renames(whole);
+    sample_audit_fit(arena, whole, 0);
+    FateCounts samples = sample_audit_conclude(whole).counts;
+    if (counts_at_risk(samples) > samples.total)
         abort();
 }
 
@@ -41,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     SampleError error;
     IrModule module;
     if (sample_parse(&arena, rest, (SampleReadOptions){0}, &file, &error) &&
-        ir_module_parse(&arena, &source, IR_READ_INLININGS, &module, &diag)) {
+        ir_module_parse(&arena, &source, IR_READ_INSTRUCTIONS, &module, &diag)) {
         match_as_opt(&arena, &file, &module);
         audit(&arena, &file, &module);
     }

@@ -1,0 +1,38 @@
+/* What one module shows of each source function that has samples: its calls, its probes and its
+ * lines. They come from the function's definition and from every copy that was inlined, so a
+ * function that is left only as an inlinee has code too. */
+#ifndef MATCHER_AUDIT_SAMPLE_CODE_H
+#define MATCHER_AUDIT_SAMPLE_CODE_H
+#include "matcher/stale/anchors.h"
+#include "matcher/stale/function_table.h"
+
+typedef struct {
+    SampleSite site; /* A probe, or a line's offset and base discriminator. */
+    uint32_t line;   /* In the source file. */
+    /* LLVM looks up samples for it. It does not for branches, phis and intrinsics. */
+    bool takes_samples;
+} CodeSite;
+typedef VEC(CodeSite) CodeSites;
+
+typedef struct {
+    Str symbol;
+    const SampleRecord *record;          /* Flat. */
+    const ModuleFunction *definition;    /* NULL if the function is only inlined. */
+    const IrSubprogram *subprogram;      /* May be NULL. */
+    const IrProbeDescriptor *descriptor; /* May be NULL. */
+    Anchors anchors;
+    CodeSites sites; /* In order, each once. */
+} FunctionCode;
+typedef VEC(FunctionCode *) FunctionCodes;
+
+/* The flat record of a function's name or, if it was renamed, of its former name. May be NULL. */
+const SampleRecord *code_record_of(const FunctionTable *table, const ModuleFunction *function);
+
+/* The definitions first, in the module's order. */
+FunctionCodes code_of_module(Arena *arena, const FunctionTable *table);
+
+/* The first site that is not before `site`, or NULL. */
+const CodeSite *code_site_from(CodeSites sites, SampleSite site);
+/* NULL if there is no such site. */
+const CodeSite *code_site_at(CodeSites sites, SampleSite site);
+#endif
