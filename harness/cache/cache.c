@@ -28,7 +28,7 @@ static Store *find_store(Cache *cache, const Suite *suite)
     Arena *arena = cache->arena;
     Str chosen = cache->options.folder;
     Str folder = chosen.len > 0 ? path_join(arena, path_current(arena), chosen)
-                                : path_join(arena, suite->exec_root, STR(CACHE_FOLDER_NAME));
+                                : path_join(arena, suite->state_root, STR(CACHE_FOLDER_NAME));
     StrEntry *entry = strmap_insert(arena, &cache->stores, folder, NULL);
     if (!entry->value) {
         Store *store = entry->value = NEW(arena, Store);

@@ -45,7 +45,8 @@ static int digest_listing(const char *path, Digest *digest)
     int error = file_list(&arena, str_from(path), &entries);
     Buf names = buf_new(&arena);
     vec_each (entry, &entries)
-        if (!str_is(entry->name, TIMINGS_FILE_NAME) && !str_is(entry->name, CACHE_FOLDER_NAME))
+        if (!str_is(entry->name, TIMINGS_FILE_NAME) &&
+            !str_is(entry->name, LIT_TIMINGS_FILE_NAME) && !str_is(entry->name, CACHE_FOLDER_NAME))
             buf_printf(&names, "%u %s/", entry->type, entry->name.ptr);
     *digest = digest_of(buf_str(&names));
     arena_free(&arena);

@@ -9,6 +9,8 @@
 const Option discover_flags[] = {
     {"path", OPTION_LIST, AT(tool_folders), "DIR", "Put DIR first in the tests' PATH."},
     {"D param", OPTION_LIST, AT(params), "NAME=VALUE", "Set a parameter for lit configurations."},
+    {"pass-env", OPTION_COMMA_LIST, AT(passed_variables), "NAME",
+     "Pass this variable on to the tests, too."},
     {"config-prefix", OPTION_TEXT, AT(config_prefix), "NAME",
      "Read NAME.cfg and its kin, not lit.cfg."},
     {"lit", OPTION_TEXT, AT(lit), "FILE",
@@ -23,6 +25,9 @@ bool discover_flags_finish(Arena *arena, StrList operands, DiscoverOptions *opti
 {
     vec_each (folder, &options->tool_folders)
         *folder = path_resolve(arena, path_current(arena), *folder);
+    if (getenv("TEST_SRCDIR") && str_from(getenv("TEST_TMPDIR")).len > 0)
+        options->state_folder =
+            path_resolve(arena, path_current(arena), str_from(getenv("TEST_TMPDIR")));
     options->paths = operands;
     if (operands.len == 0 && file_exists(STR(SUITE_FILE_NAME)))
         vec_push(arena, &options->paths, STR("."));

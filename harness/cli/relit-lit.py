@@ -8,4 +8,4 @@ import sys
 
 relit = os.path.join(os.path.dirname(os.path.realpath(__file__)), "relit")
 os.environ.setdefault("RELIT_PYTHON", sys.executable)
-os.execv(relit, [relit, "run", *sys.argv[1:]])
+os.execv(relit, [relit, "run", "--record-lit-times", *sys.argv[1:]])

@@ -104,7 +104,8 @@ const CommandSpec run_command = {
     "The exit status is 0 if no test failed, 1 if one did, 2 for a problem with the flags, the "
     "configuration or a report, and 128 plus the signal's number after an interrupt.\n"
     "Flags are also read from @FILE and, last of all, from LIT_OPTS. LIT_FILTER, LIT_FILTER_OUT, "
-    "LIT_XFAIL, LIT_XFAIL_NOT, LIT_MAX_WORKERS, LIT_NUM_SHARDS and LIT_RUN_SHARD are defaults for "
+    "LIT_XFAIL, LIT_XFAIL_NOT, LIT_UNSUPPORTED, LIT_UNSUPPORTED_NOT, LIT_MAX_WORKERS, "
+    "LIT_NUM_SHARDS and LIT_RUN_SHARD are defaults for "
     "their flags.",
     STYLE_GNU,
     run_flag_groups,

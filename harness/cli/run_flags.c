@@ -11,10 +11,15 @@
 static StrList flags_from_variables(Arena *arena)
 {
     static const char *const pairs[][2] = {
-        {"LIT_MAX_WORKERS", "workers"},   {"LIT_FILTER", "filter"},
-        {"LIT_FILTER_OUT", "filter-out"}, {"LIT_XFAIL", "xfail"},
-        {"LIT_XFAIL_NOT", "xfail-not"},   {"LIT_NUM_SHARDS", "num-shards"},
+        {"LIT_MAX_WORKERS", "workers"},
+        {"LIT_FILTER", "filter"},
+        {"LIT_FILTER_OUT", "filter-out"},
+        {"LIT_XFAIL", "xfail"},
+        {"LIT_XFAIL_NOT", "xfail-not"},
+        {"LIT_NUM_SHARDS", "num-shards"},
         {"LIT_RUN_SHARD", "run-shard"},
+        {"LIT_UNSUPPORTED", "unsupported"},
+        {"LIT_UNSUPPORTED_NOT", "unsupported-not"},
     };
     StrList words = {0};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {

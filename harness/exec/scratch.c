@@ -38,11 +38,11 @@ static int make_links(Scratch *scratch)
     return error;
 }
 
-bool scratch_open(Scratch *scratch, Diag *diag)
+bool scratch_open(Scratch *scratch, Str parent, Diag *diag)
 {
     *scratch = (Scratch){.lock = PTHREAD_MUTEX_INITIALIZER};
     Arena *arena = &scratch->arena;
-    Str parent = str_from(getenv("TMPDIR"));
+    parent = parent.len ? parent : str_from(getenv("TMPDIR"));
     parent = parent.len ? path_resolve(arena, path_current(arena), parent) : STR("/tmp");
     Str name = path_join(arena, parent, STR("relit-XXXXXX"));
     int error = mkdtemp((char *)name.ptr) ? 0 : errno;
@@ -72,7 +72,7 @@ void scratch_close(Scratch *scratch)
 static Str folder_to_claim(Arena *arena, const Test *test)
 {
     const Suite *suite = test->config->suite;
-    return suite->is_unconfigured ? test_exec_folder(arena, test) : suite->exec_root;
+    return suite->is_unconfigured ? test_state_folder(arena, test) : suite->state_root;
 }
 
 /* Returns EWOULDBLOCK if another run has the claim's slot. */
@@ -112,7 +112,7 @@ int scratch_claim(Scratch *scratch, Arena *arena, const Test *test, Str *folder)
 Str scratch_output_folder(const Scratch *scratch, Arena *arena, const Test *test)
 {
     const Claim *claim = strmap_get(&scratch->claims, folder_to_claim(arena, test));
-    Str output = path_join(arena, test_exec_folder(arena, test), STR("Output"));
+    Str output = path_join(arena, test_state_folder(arena, test), STR("Output"));
     /* Tests match on "Output/NAME.tmp", so the path still ends that way. */
     return claim && claim->slot > 0
                ? str_format(arena, "%s/" CONCURRENT_PREFIX "%u/Output", output.ptr, claim->slot)

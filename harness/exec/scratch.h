@@ -16,7 +16,8 @@ typedef struct {
     pthread_mutex_t lock;
 } Scratch;
 
-bool scratch_open(Scratch *scratch, Diag *diag);
+/* Makes the temporary folder in `parent`, or if that is empty in TMPDIR. */
+bool scratch_open(Scratch *scratch, Str parent, Diag *diag);
 void scratch_close(Scratch *scratch);
 
 /* Reserves the test's Output folder, by a lock in `*folder`. While another run holds that, this one

@@ -3,7 +3,7 @@
 #define HARNESS_FORMATS_FORMAT_H
 #include "harness/exec/hook.h"
 #include "harness/model/event.h"
-#include "harness/suite/discover.h"
+#include "harness/suite/lit_bridge.h"
 #include "harness/suite/tests_by_file.h"
 
 /* What the formats know of a run. */
@@ -11,7 +11,7 @@ typedef struct {
     ExecOptions exec;
     Scratch *scratch;
     AttemptHooks hooks;
-    const DiscoverOptions *discover;
+    LitBridge *bridge;
     const Catalog *catalog;
     TestsByFile *strict; /* NULL without --strict. */
     uint32_t workers;

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "harness/suite/environment.h"
-#include "harness/suite/lit_bridge.h"
 
 #include <math.h>
 
@@ -13,9 +12,9 @@ static Buf request_for(Arena *arena, const FormatRun *run, Tests tests)
         [EXPECT_AS_WRITTEN] = "own", [EXPECT_FAILURE] = "fail", [EXPECT_SUCCESS] = "pass"};
     Buf request = buf_new(arena);
     vec_each (test, &tests) {
-        bridge_ask(&request, "test",
-                   str_format(arena, "%.*s\n%.*s", STR_ARG((*test)->config->suite->exec_root),
-                              STR_ARG((*test)->name)));
+        bridge_ask_test(&request, *test);
+        bridge_ask(&request, "root", (*test)->config->suite->state_root);
+        bridge_ask(&request, "timeout", str_format(arena, "%.0f", ceil((*test)->config->timeout)));
         bridge_ask(&request, "expect", str_from(expectations[(*test)->expectation]));
     }
     for (Str names = STR(TEMPORARY_FOLDER_VARIABLES); names.len > 0;) {
@@ -25,8 +24,6 @@ static Buf request_for(Arena *arena, const FormatRun *run, Tests tests)
                        str_format(arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value)));
     }
     bridge_ask(&request, "workers", str_format(arena, "%u", run->workers));
-    if (run->discover->timeout >= 0)
-        bridge_ask(&request, "timeout", str_format(arena, "%.0f", ceil(run->discover->timeout)));
     if (run->exec.exclude_xfail)
         bridge_ask(&request, "exclude-xfail", STR("1"));
     if (run->exec.no_execute)
@@ -46,44 +43,56 @@ static void read_code(Arena *arena, Str *reply, Result *result)
                                  STR_ARG(text_visible(arena, name)));
 }
 
-/* Returns false at the end of the reply, which an interrupt may have cut short. */
-static bool record_next(const FormatRun *run, Worker *worker, Tests tests, double started,
-                        Str *reply)
+typedef struct {
+    const FormatRun *run;
+    Worker *worker;
+    Tests tests;
+    size_t recorded;
+} Batch;
+
+/* Returns false if the reply does not hold all of the next result yet. */
+static bool record_next(Batch *batch, Str *reply)
 {
     uint32_t number;
-    if (!str_to_u32(bridge_take(reply), &number) || number >= tests.len)
+    if (!str_to_u32(bridge_take(reply), &number) || number >= batch->tests.len)
         return false;
-    Result result = format_start_result(worker, tests.items[number]);
-    result.started = started;
-    read_code(&worker->arena, reply, &result);
+    Result result = format_start_result(batch->worker, batch->tests.items[number]);
+    read_code(&batch->worker->arena, reply, &result);
     str_to_double(bridge_take(reply), &result.seconds);
+    result.started = MAX_OF(result.started - result.seconds, 0);
     result.log = bridge_take(reply);
     result.metrics = bridge_take(reply);
-    if (!str_is(bridge_take(reply), "end"))
+    if (!str_consume(reply, (Str){"end", sizeof "end"}))
         return false;
-    run->record(run->sink, worker, tests.items[number], result);
+    batch->run->record(batch->run->sink, batch->worker, batch->tests.items[number], result);
+    batch->recorded++;
     return true;
+}
+
+static size_t record_results(void *batch, Str reply)
+{
+    size_t done = 0;
+    for (Str rest = reply; record_next(batch, &rest);)
+        done = reply.len - rest.len;
+    return done;
 }
 
 static bool run_by_lit(const FormatRun *run, Worker *worker, Tests tests)
 {
     Arena *arena = &worker->arena;
     Diag diag = diag_new(arena);
-    if (run->discover->diagnostics >= DIAGNOSE_NOTES)
+    if (run->bridge->options->diagnostics >= DIAGNOSE_NOTES)
         event_send(
             run->listeners,
             (RunEvent){ON_MESSAGE,
                        .text = str_format(
                            arena, "note: lit runs %zu test%s whose format is defined in Python\n",
                            tests.len, tests.len == 1 ? "" : "s")});
-    Bridge bridge = {arena, worker, run->scratch->temporary, run->discover, &diag};
     Buf request = request_for(arena, run, tests);
-    double started = worker_pool_now(worker->pool);
-    Str reply;
-    bool ok = bridge_call(&bridge, "run", run->catalog->lit_inputs, &request, &reply);
-    size_t recorded = 0;
-    while (record_next(run, worker, tests, started, &reply))
-        recorded++;
+    Batch batch = {run, worker, tests};
+    bool ok = bridge_call(&(BridgeCall){run->bridge, arena, worker, &diag}, "run", &request,
+                          record_results, &batch);
+    size_t recorded = batch.recorded;
     bool is_whole = worker_pool_is_stopping(worker->pool) || (ok && recorded == tests.len);
     if (ok && !is_whole)
         diag_fail(&diag, "lit ended without a result for %zu of its tests", tests.len - recorded);

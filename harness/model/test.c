@@ -81,11 +81,21 @@ bool test_read(Arena *arena, const Test *test, Source *source, Diag *diag)
            diag_error(diag, source, (Str){0}, "cannot read the test: %s", file_error(error));
 }
 
-Str test_exec_folder(Arena *arena, const Test *test)
+static Str mirror_folder(Arena *arena, const Test *test, Str root)
 {
     Str inside = str_head(test->path, test->path.len - path_name(test->path).len);
     str_consume_suffix(&inside, STR("/"));
-    return path_join(arena, test->config->suite->exec_root, inside);
+    return path_join(arena, root, inside);
+}
+
+Str test_exec_folder(Arena *arena, const Test *test)
+{
+    return mirror_folder(arena, test, test->config->suite->exec_root);
+}
+
+Str test_state_folder(Arena *arena, const Test *test)
+{
+    return mirror_folder(arena, test, test->config->suite->state_root);
 }
 
 Str test_expected_file(Arena *arena, const Test *test)

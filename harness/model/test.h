@@ -13,6 +13,8 @@ typedef struct {
     const Config *config; /* Of its top folder. */
     size_t index;         /* In the catalog. */
     bool is_unconfigured; /* Its roots are then whichever folder the user named. */
+    Str state_root;       /* Holds Output/ and relit's records: `exec_root`, except under Bazel. */
+    Str lit_exec_root;    /* As a lit configuration gave it. */
 } Suite;
 
 typedef enum {
@@ -84,7 +86,6 @@ typedef struct {
     VEC(ParallelGroup *) groups;
     Tests tests;
     StrMap test_keys;     /* So that a test named twice is listed once. */
-    StrList lit_inputs;   /* The paths that were handed to lit. */
     StrList config_files; /* Each one that was read. */
     StrList folders;      /* Each one that was searched for tests. */
     RegexPool regexes;
@@ -115,6 +116,8 @@ static inline Str test_script_file(const Test *test)
 bool test_read(Arena *arena, const Test *test, Source *source, Diag *diag);
 /* The folder in which the test starts. */
 Str test_exec_folder(Arena *arena, const Test *test);
+/* The folder whose Output/ is the test's. */
+Str test_state_folder(Arena *arena, const Test *test);
 /* The value of %{expected}: the test's path under `expected_root`, or without that root its
  * file with ".expected" added. */
 Str test_expected_file(Arena *arena, const Test *test);

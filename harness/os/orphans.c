@@ -136,6 +136,14 @@ void process_group_kill(const ProcessGroup *worker)
     kill(-worker->group, SIGKILL);
 }
 
+/* Every process of a test has a worker's mark, which is never relit's own. */
+static bool is_marked(pid_t pid)
+{
+    struct rlimit own, mark;
+    return getrlimit(MARK_RESOURCE, &own) == 0 && prlimit(pid, MARK_RESOURCE, NULL, &mark) == 0 &&
+           mark.rlim_cur != own.rlim_cur;
+}
+
 void process_kill_descendants(void)
 {
     int list = process_open_orphans();
@@ -146,7 +154,7 @@ void process_kill_descendants(void)
         Pids orphans = list_orphans(&arena, list);
         found = false;
         vec_each (pid, &orphans)
-            found |= end_orphan(*pid);
+            found |= is_marked(*pid) && end_orphan(*pid);
     }
     arena_free(&arena);
     close(list);

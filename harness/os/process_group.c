@@ -111,6 +111,11 @@ void process_group_delegate(ProcessGroup *worker, ProcessLauncher *launcher)
     worker->launcher = launcher;
 }
 
+pid_t process_group_id(const ProcessGroup *worker)
+{
+    return worker->group;
+}
+
 bool process_group_has_launcher(const ProcessGroup *worker)
 {
     return worker->launcher;

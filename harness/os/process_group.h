@@ -18,7 +18,8 @@ typedef VEC(LeakedProcess) LeakedProcesses;
 void process_ignore_write_signals(void);
 /* Call once, before the first worker starts: makes relit the parent of its tests' orphans. */
 void process_adopt_orphans(void);
-/* Call once, after the last worker has finished: kills every descendant that is left. */
+/* Call once, after the last worker has finished: kills what is left of the tests' processes. Other
+ * children, such as a reader of relit's output that the calling shell started, live on. */
 void process_kill_descendants(void);
 
 /* Call on the thread that will use the worker, once signals are set up. From then on the thread
@@ -31,6 +32,9 @@ void process_group_finish(ProcessGroup *worker);
  * thread may call these between the worker's start and its finish. */
 void process_group_suspend(ProcessGroup *worker);
 void process_group_resume(ProcessGroup *worker);
+
+/* The id of its process group, which a process may join to be suspended and killed with it. */
+pid_t process_group_id(const ProcessGroup *worker);
 
 /* Whether its programs may be started by a launcher. */
 bool process_group_has_launcher(const ProcessGroup *worker);

@@ -27,6 +27,9 @@ struct ProcessGroup {
 
 typedef VEC(pid_t) Pids;
 
+/* As for execve: C strings, and NULL after them. */
+char **process_string_array(Arena *arena, StrList words);
+
 /* Makes the child whose id is the worker's group. Returns 0 or an errno value. */
 int process_found_group(pid_t *group);
 

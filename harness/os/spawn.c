@@ -93,8 +93,7 @@ RUNS_IN_CHILD static int become_program(void *argument)
     return STATUS_NOT_FOUND;
 }
 
-/* C strings, and NULL after them. */
-static char **string_array(Arena *arena, StrList words)
+char **process_string_array(Arena *arena, StrList words)
 {
     char **array = NEW_ARRAY(arena, char *, words.len + 1);
     for (size_t i = 0; i < words.len; i++)
@@ -108,8 +107,8 @@ int process_execute(ProcessGroup *worker, Arena *arena, const SpawnRequest *requ
                      request,
                      str_c(arena, request->program),
                      str_c(arena, request->cwd),
-                     string_array(arena, request->args),
-                     string_array(arena, request->env->entries)};
+                     process_string_array(arena, request->args),
+                     process_string_array(arena, request->env->entries)};
     if (worker->observer)
         worker->observer->before_spawn(worker->observer->context, request->cwd);
     pthread_mutex_lock(&worker->lock);
@@ -141,11 +140,11 @@ int process_adopt(pid_t pid, Child *child)
 
 int process_run_inheriting(Arena *arena, StrList args, const Env *env, Ending *ending)
 {
-    char **argv = string_array(arena, args);
+    char **argv = process_string_array(arena, args);
     Child child = {.fd = -1};
     signal(SIGCHLD, SIG_DFL);
-    int error =
-        posix_spawnp(&child.pid, argv[0], NULL, NULL, argv, string_array(arena, env->entries));
+    int error = posix_spawnp(&child.pid, argv[0], NULL, NULL, argv,
+                             process_string_array(arena, env->entries));
     if (!error)
         *ending = process_reap(child);
     return error;

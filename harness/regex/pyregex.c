@@ -109,10 +109,30 @@ static void add_set(Buf *out, Str set)
     }
 }
 
+/* Takes the flags that lead a pattern. PCRE2 has no letters for the two that choose between ASCII
+ * and Unicode classes, so this returns whether ASCII was chosen. */
+static bool translate_flags(Buf *out, Str *pattern)
+{
+    bool is_ascii = false;
+    for (Str rest = *pattern; str_consume(&rest, STR("(?")); *pattern = rest) {
+        Str letters = str_take_while(&rest, char_is_alpha);
+        if (letters.len == 0 || !str_consume(&rest, STR(")")))
+            break;
+        for (size_t i = 0; i < letters.len; i++)
+            if (letters.ptr[i] == 'a')
+                is_ascii = true;
+            else if (letters.ptr[i] != 'u')
+                buf_printf(out, "(?%c)", letters.ptr[i]);
+    }
+    return is_ascii;
+}
+
 /* Rewrites the few forms that PCRE2 would read differently. */
-static Str translate(Arena *arena, Str pattern)
+static Str translate(Arena *arena, Str pattern, uint32_t *flags)
 {
     Buf out = buf_new(arena);
+    if (translate_flags(&out, &pattern))
+        *flags &= ~PCRE2_UCP;
     while (pattern.len > 0) {
         Str token = take_token(&pattern);
         if (token.ptr[0] == '[')
@@ -121,7 +141,10 @@ static Str translate(Arena *arena, Str pattern)
             buf_add(&out, STR("\\z"));
         else if (str_is(token, "\\v"))
             buf_add(&out, STR("\\x0b"));
-        else if (str_consume(&token, STR("{,")))
+        else if (str_is(token, "\\U") && pattern.len >= 8) {
+            buf_printf(&out, "\\N{U+%.8s}", pattern.ptr);
+            pattern = str_skip(pattern, 8);
+        } else if (str_consume(&token, STR("{,")))
             buf_printf(&out, "{0,%.*s", STR_ARG(token));
         else
             buf_add(&out, token);
@@ -139,7 +162,7 @@ PyRegex pyregex_compile(Arena *arena, Str pattern, PyRegexMode mode)
         flags |= PCRE2_ANCHORED;
     else if (mode == PYREGEX_IGNORE_CASE)
         flags |= PCRE2_CASELESS;
-    Str text = translate(arena, pattern);
+    Str text = translate(arena, pattern, &flags);
     int error;
     PCRE2_SIZE offset;
     PyRegex regex = {pcre2_compile((PCRE2_SPTR)text.ptr, text.len, flags, &error, &offset, NULL)};
@@ -203,9 +226,26 @@ static bool take_group(const PyRegex *regex, Arena *arena, Str *template, int64_
     return true;
 }
 
+/* Up to three digits that start with 0, or else exactly three. */
+static bool take_octal(Buf *out, Str *template)
+{
+    size_t length = 0;
+    unsigned code = 0;
+    for (; length < MIN_OF(template->len, 3) && char_is_in(template->ptr[length], "01234567");
+         length++)
+        code = code * 8 + (unsigned)(template->ptr[length] - '0');
+    if (length == 0 || (length < 3 && template->ptr[0] != '0'))
+        return false;
+    if (code >= 0x80)
+        buf_add_byte(out, (char)(0xc0 | code >> 6));
+    buf_add_byte(out, (char)(code >= 0x80 ? 0x80 | (code & 0x3f) : code));
+    *template = str_skip(*template, length);
+    return true;
+}
+
 static void add_escape(Buf *out, Str *template)
 {
-    static const char letters[] = "\\abfnrtv0", bytes[] = "\\\a\b\f\n\r\t\v";
+    static const char letters[] = "\\abfnrtv", bytes[] = "\\\a\b\f\n\r\t\v";
     if (template->len == 0 || !char_is_in(template->ptr[0], letters)) {
         buf_add_byte(out, '\\');
         return;
@@ -222,6 +262,8 @@ static bool add_template(const PyRegex *regex, Str text, pcre2_match_data *match
         buf_add(out, str_head(template, at));
         template = str_skip(template, at + 1);
         int64_t group;
+        if (take_octal(out, &template))
+            continue;
         if (!take_group(regex, out->arena, &template, &group))
             add_escape(out, &template);
         else if (group < 0 || group >= pcre2_get_ovector_count(match))

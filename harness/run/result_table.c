@@ -55,7 +55,8 @@ Results result_table_results(Arena *arena, ResultTable *table, Tests tests)
     return results;
 }
 
-void result_table_save_timings(Arena *arena, const ResultTable *table, Diag *diag)
+void result_table_save_timings(Arena *arena, const ResultTable *table, bool also_for_lit,
+                               Diag *diag)
 {
     const Catalog *catalog = table->catalog;
     Timings *by_suite = NEW_ARRAY(arena, Timings, catalog->suites.len);
@@ -72,5 +73,5 @@ void result_table_save_timings(Arena *arena, const ResultTable *table, Diag *dia
     }
     vec_each (suite, &catalog->suites)
         if (by_suite[(*suite)->index].len > 0)
-            timings_save(arena, *suite, by_suite[(*suite)->index], diag);
+            timings_save(arena, *suite, by_suite[(*suite)->index], also_for_lit, diag);
 }

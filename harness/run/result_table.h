@@ -24,5 +24,6 @@ void result_table_record(ResultTable *table, Arena *kept, const Test *test, Resu
 
 /* The results of `tests`, sorted. */
 Results result_table_results(Arena *arena, ResultTable *table, Tests tests);
-void result_table_save_timings(Arena *arena, const ResultTable *table, Diag *diag);
+void result_table_save_timings(Arena *arena, const ResultTable *table, bool also_for_lit,
+                               Diag *diag);
 #endif

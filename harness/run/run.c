@@ -80,7 +80,7 @@ static void prepare(Run *run, AttemptHooks hooks)
     run->formats = (FormatRun){
         .exec = options->exec,
         .scratch = &session->scratch,
-        .discover = session->options,
+        .bridge = &session->bridge,
         .catalog = &session->catalog,
         .strict = options->strict ? &session->tests_by_file : NULL,
         .workers = workers,
@@ -149,7 +149,8 @@ static bool publish(Run *run)
             (*hook)->end_run(*hook, &run->diag);
     say_why_stopped(run);
     if (run->options->record_times && !run->options->exec.no_execute)
-        result_table_save_timings(&run->arena, &run->table, &run->diag);
+        result_table_save_timings(&run->arena, &run->table, run->options->records_lit_times,
+                                  &run->diag);
     run->outcome.results = result_table_results(&run->arena, &run->table, session->catalog.tests);
     RunOutcome own = run->outcome;
     if (own.shard.count > 0)

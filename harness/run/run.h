@@ -12,7 +12,7 @@ typedef struct {
     ExecOptions exec;
     uint32_t workers, repeat, max_failures;
     double max_time;
-    bool strict, ignore_fail, allow_empty_runs, record_times, gtest_sharding;
+    bool strict, ignore_fail, allow_empty_runs, record_times, records_lit_times, gtest_sharding;
     bool shows_passing_logs, keeps_passing_logs; /* Whether a listener reads them, and when. */
 } RunOptions;
 

@@ -4,7 +4,7 @@
 #define HARNESS_RUN_SESSION_H
 #include "harness/exec/scratch.h"
 #include "harness/model/event.h"
-#include "harness/suite/discover.h"
+#include "harness/suite/lit_bridge.h"
 #include "harness/suite/tests_by_file.h"
 
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
     Arena arena;
     WorkerPool pool;
     Scratch scratch;
+    LitBridge bridge;
     Catalog catalog;
     TestsByFile tests_by_file;
     bool has_damaged_timings;

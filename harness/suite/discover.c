@@ -124,7 +124,7 @@ static const Folder *open_suite(Finder *f, Str home)
     suite->name = path_name(home).len ? path_name(home) : STR("tests");
     suite->source_root = suite->exec_root = home;
     Env caller = env_of_process(f->arena);
-    config->env = environment_for_tests(f->arena, &caller);
+    config->env = environment_for_tests(f->arena, &caller, f->options->passed_variables);
     config->guesses_tests = true;
     config->retries = f->options->retries;
     config->tool_folders = f->options->tool_folders;
@@ -369,9 +369,19 @@ StrList discover_lit_names(Arena *arena, Str prefix)
     return names;
 }
 
-bool discover(Arena *arena, Worker *worker, Str temporary, const DiscoverOptions *options,
-              Catalog *catalog, Diag *diag)
+/* Tests that start beside their sources may read them by relative paths, so those stay there. */
+static void place_state(Arena *arena, Suite *suite, Str folder)
 {
+    suite->state_root = folder.len
+                            ? str_format(arena, "%.*s/suite-%zu", STR_ARG(folder), suite->index)
+                            : suite->exec_root;
+    if (!str_eq(suite->exec_root, suite->source_root))
+        suite->exec_root = suite->state_root;
+}
+
+bool discover(Arena *arena, Worker *worker, LitBridge *bridge, Catalog *catalog, Diag *diag)
+{
+    const DiscoverOptions *options = bridge->options;
     Finder f = {arena, worker, options, catalog, diag};
     f.lit_names =
         discover_lit_names(arena, options->config_prefix.len ? options->config_prefix : STR("lit"));
@@ -381,9 +391,11 @@ bool discover(Arena *arena, Worker *worker, Str temporary, const DiscoverOptions
         if (!add_inputs(&f, inputs))
             return false;
         inputs = (StrList){0};
-        Bridge bridge = {arena, worker, temporary, options, diag};
-        if (f.lit_inputs.len > 0 && !bridge_discover(&bridge, f.lit_inputs, catalog, &inputs))
+        BridgeCall call = {bridge, arena, worker, diag};
+        if (f.lit_inputs.len > 0 && !bridge_discover(&call, f.lit_inputs, catalog, &inputs))
             return false;
     }
+    vec_each (suite, &catalog->suites)
+        place_state(arena, *suite, options->state_folder);
     return true;
 }

@@ -10,16 +10,19 @@ typedef enum { DIAGNOSE_ERRORS, DIAGNOSE_WARNINGS, DIAGNOSE_NOTES } DiagnosticLe
 
 typedef struct {
     StrList paths;
-    StrList tool_folders; /* --path */
-    StrList params;       /* NAME=VALUE, for lit configurations. */
-    Str config_prefix;    /* "lit" if empty. */
-    Str lit;              /* A lit or llvm-lit script whose package and config map to use. */
-    uint32_t retries;     /* Where neither the configuration nor the test sets a number. */
-    double timeout;       /* In place of the configuration's, unless it is negative. */
-    double slow_after;    /* Seconds after which a running test or listing is named; 0 for never. */
+    StrList tool_folders;     /* --path */
+    StrList params;           /* NAME=VALUE, for lit configurations. */
+    StrList passed_variables; /* --pass-env */
+    Str state_folder;         /* Under Bazel, the one place where relit may write; else empty. */
+    Str config_prefix;        /* "lit" if empty. */
+    Str lit;                  /* A lit or llvm-lit script whose package and config map to use. */
+    uint32_t retries;         /* Where neither the configuration nor the test sets a number. */
+    double timeout;           /* In place of the configuration's, unless it is negative. */
+    double slow_after; /* Seconds after which a running test or listing is named; 0 for never. */
     DiagnosticLevel diagnostics;
     bool debug, no_builtins;
-    Str xfail, xfail_not; /* Names, and paths in a suite, apart by semicolons. */
+    /* Names, and paths in a suite, apart by semicolons. */
+    Str xfail, xfail_not, unsupported, unsupported_not;
 } DiscoverOptions;
 
 /* What a command line with no flags gives. */
@@ -34,10 +37,11 @@ static inline double discover_timeout(const DiscoverOptions *options, const Conf
     return options->timeout >= 0 ? options->timeout : config->timeout;
 }
 
-/* The worker runs the programs that discovery needs: the bridge to lit, and GoogleTest programs.
- * `temporary` is a folder for their files. Warnings gather in `diag` as well as errors. */
-bool discover(Arena *arena, Worker *worker, Str temporary, const DiscoverOptions *options,
-              Catalog *catalog, Diag *diag);
+typedef struct LitBridge LitBridge;
+
+/* The worker lists the cases of GoogleTest programs. Warnings gather in `diag` as well as errors.
+ */
+bool discover(Arena *arena, Worker *worker, LitBridge *bridge, Catalog *catalog, Diag *diag);
 
 /* The names of the files that mark a lit suite. */
 StrList discover_lit_names(Arena *arena, Str prefix);

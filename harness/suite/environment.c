@@ -10,7 +10,7 @@ static const char passed_on[] =
     "SANITIZER_IGNORE_CVE_2016_2143 DFLTCC QEMU_CPU QEMU_LD_PREFIX "
     "ADB ADB_SERVER_SOCKET ANDROID_SERIAL AVRLIT_BOARD AVRLIT_PORT";
 
-Env environment_for_tests(Arena *arena, const Env *caller)
+Env environment_for_tests(Arena *arena, const Env *caller, StrList also)
 {
     Env env = {0};
     for (Str names = str_from(passed_on); names.len > 0;) {
@@ -19,5 +19,8 @@ Env environment_for_tests(Arena *arena, const Env *caller)
             env_set(arena, &env, name, value);
     }
     env_set(arena, &env, STR("LLVM_DISABLE_CRASH_REPORT"), STR("1"));
+    vec_each (name, &also)
+        if (env_get(caller, *name).ptr)
+            env_set(arena, &env, *name, env_get(caller, *name));
     return env;
 }

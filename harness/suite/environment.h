@@ -7,5 +7,6 @@
 /* The variables that name the temporary folder, apart by spaces. */
 #define TEMPORARY_FOLDER_VARIABLES "TMPDIR TMP TEMP TEMPDIR"
 
-Env environment_for_tests(Arena *arena, const Env *caller);
+/* `also` names more variables to pass on. */
+Env environment_for_tests(Arena *arena, const Env *caller, StrList also);
 #endif

@@ -1,14 +1,22 @@
 """Evaluates lit configurations for relit, with lit's own package.
 
-Usage: discover|run REQUEST REPLY. Both files hold NUL-terminated fields. settings.c reads the reply
-to `discover`, and run/python_format.c the reply to `run`.
+It serves one request after another until relit closes the socket on descriptor 3. The files
+`request` and `reply` beside it hold NUL-terminated fields. lit_settings.c reads the reply to
+`discover`, and formats/python.c the reply to `run`.
 """
 import importlib
 import inspect
 import json
+import multiprocessing
 import os
+import re
+import resource
+import signal
 import sys
+import traceback
+import unicodedata
 from collections import defaultdict
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, Callable, Dict, Iterator, List, Tuple
 
@@ -16,11 +24,17 @@ import find_lit
 
 SHELL, GOOGLETEST, PYTHON = range(3)
 Request = Dict[str, List[str]]
+SOCKET = 3
+RLIMIT_LOCKS = 10  # By which relit knows the processes of a worker.
 lit: Any = None
+discovered: Dict[str, Any] = {}  # By the key that relit asks with.
+suites: Dict[object, object] = {}
+configs: Dict[object, object] = {}
+original_machinery: List[Dict[str, object]] = []
 
 
-def read_request(path: str) -> Request:
-    fields = [os.fsdecode(field) for field in Path(path).read_bytes().split(b"\0")]
+def read_request(path: Path) -> Request:
+    fields = [os.fsdecode(field) for field in path.read_bytes().split(b"\0")]
     request = defaultdict(list)
     for name, value in zip(fields[::2], fields[1::2]):
         request[name].append(value)
@@ -54,13 +68,14 @@ def load_lit(request: Request) -> Any:
     return call_with_known(
         lit.LitConfig.LitConfig, progname="relit", path=request["path"], diagnostic_level=level,
         quiet=level == "error", useValgrind=False, valgrindLeakCheck=False, valgrindArgs=[],
-        noExecute=bool(request["no-execute"]), debug=bool(request["debug"]), isWindows=False,
+        noExecute=False, debug=bool(request["debug"]), isWindows=False,
         order="lexical",
         params=params, config_prefix=request["prefix"][0], gtest_sharding=False,
         maxRetriesPerTest=int(request["retries"][0]) if request["retries"] else None)
 
 
-def watch_discovery(reply: BinaryIO) -> None:
+@contextmanager
+def watch_discovery(reply: BinaryIO) -> Iterator[None]:
     """Report each configuration and folder that lit reads, and keep it out of relit's suites."""
     load, walk = lit.TestingConfig.TestingConfig.load_from_path, lit.discovery.getTestsInSuite
 
@@ -79,6 +94,8 @@ def watch_discovery(reply: BinaryIO) -> None:
 
     lit.TestingConfig.TestingConfig.load_from_path = load_and_report
     lit.discovery.getTestsInSuite = walk_and_report
+    yield
+    lit.TestingConfig.TestingConfig.load_from_path, lit.discovery.getTestsInSuite = load, walk
 
 
 def list_programs_only() -> None:
@@ -100,8 +117,6 @@ def list_programs_only() -> None:
 def find_tests(lit_config: Any, inputs: List[str]) -> List[Any]:
     """As lit's own search, except that a path that names nothing is an error."""
     tests: List[Any] = []
-    suites: Dict[object, object] = {}
-    configs: Dict[object, object] = {}
     for path in inputs:
         before = len(tests)
         tests.extend(call_with_known(
@@ -141,6 +156,17 @@ def runner_of(test: Any, is_lit_patched: bool) -> int:
     return runner if is_plain and not (runner == SHELL and is_lit_patched) else PYTHON
 
 
+def pattern_text(pattern: Any) -> str:
+    """A pattern, which may be compiled, as text with its flags and without characters' names."""
+    def spell_out(escape: Any) -> str:
+        return re.escape(unicodedata.lookup(escape[1])) if escape[1] else str(escape[0])
+
+    flags = "".join(letter for letter in "aimsx"
+                    if getattr(pattern, "flags", 0) & getattr(re, letter.upper()))
+    text = re.sub(r"\\N\{(.*?)\}|\\.", spell_out, str(getattr(pattern, "pattern", pattern)))
+    return f"(?{flags}){text}" if flags else text
+
+
 def write_config(reply: BinaryIO, config: Any, runner: int, lit_config: Any) -> None:
     shell = config.test_format if runner == SHELL else None
     limit = getattr(config, "recursiveExpansionLimit", None)
@@ -148,7 +174,8 @@ def write_config(reply: BinaryIO, config: Any, runner: int, lit_config: Any) -> 
     write(reply, "config", runner, bool(getattr(shell, "execute_external", False)),
           bool(config.pipefail), bool(getattr(config, "relit_builtins", True)),
           bool(config.unsupported), bool(getattr(config, "relit_cache", False)),
-          getattr(config, "test_retry_attempts", 0) or 0, lit_config.maxIndividualTestTime,
+          getattr(config, "test_retry_attempts", 0) or 0,
+          getattr(config, "maxIndividualTestTime", 0) or lit_config.maxIndividualTestTime or 0,
           0 if limit is None else limit + 1,
           bool(warm), ",".join(warm) if isinstance(warm, (list, tuple)) else "")
     for kind, values in (("feature", config.available_features),
@@ -158,7 +185,11 @@ def write_config(reply: BinaryIO, config: Any, runner: int, lit_config: Any) -> 
         for value in values:
             write(reply, kind, value)
     for pattern, value in [*getattr(shell, "extra_substitutions", []), *config.substitutions]:
-        write(reply, "substitution", pattern, value, type(value).__name__ == "SubstituteCaptures")
+        # lit makes a template of a value by doubling its backslashes, which an object may decline.
+        template = str(value.replace("\\", "\\\\")) if hasattr(value, "replace") else str(value)
+        is_template = template != str(value).replace("\\", "\\\\")
+        write(reply, "substitution", pattern_text(pattern), template if is_template else value,
+              is_template)
 
 
 def write_test(reply: BinaryIO, test: Any, number: int, runner: int, lit_config: Any) -> None:
@@ -186,14 +217,15 @@ def write_suite(reply: BinaryIO, suite: Any, tests: List[Any], lit_config: Any,
 
 
 def discover(request: Request, lit_config: Any, reply: BinaryIO) -> None:
-    # relit keeps the time itself, so a configuration's timeout needs no psutil.
-    lit.util.killProcessAndChildrenIsSupported = lambda: (True, "")
-    watch_discovery(reply)
-    original = shell_machinery()
     by_suite = defaultdict(list)
-    for test in find_tests(lit_config, request["input"]):
-        by_suite[test.suite].append(test)
-    is_lit_patched = shell_machinery() != original
+    with watch_discovery(reply):
+        for test in find_tests(lit_config, request["input"]):
+            by_suite[test.suite].append(test)
+            discovered[f"{test.suite.exec_root}\n{test.getFullName()}"] = test
+    is_lit_patched = shell_machinery() != original_machinery
+    mask = os.umask(0)
+    os.umask(mask)
+    write(reply, "umask", mask)
     for suite, tests in by_suite.items():
         write_suite(reply, suite, tests, lit_config, is_lit_patched)
     write(reply, "end")
@@ -209,23 +241,33 @@ def write_result(reply: BinaryIO, test: Any) -> None:
           result.elapsed or 0, os.fsdecode(output) if isinstance(output, bytes) else output,
           json.dumps(metrics) if metrics else "", "end")
     reply.flush()
+    try:
+        os.write(SOCKET, b".")
+    except ConnectionError:  # relit was killed.
+        os.killpg(0, signal.SIGKILL)
 
 
 def run(request: Request, lit_config: Any, reply: BinaryIO) -> None:
     """Have lit run the wanted tests, and write each result as it comes."""
-    found = {f"{test.suite.exec_root}\n{test.getFullName()}": test
-             for test in find_tests(lit_config, request["input"])}
-    if request["timeout"]:
-        lit_config.maxIndividualTestTime = int(request["timeout"][0])
-    tests = []
-    for number, (key, expectation) in enumerate(zip(request["test"], request["expect"])):
-        test = found[key]
+    lit_config.noExecute = bool(request["no-execute"])
+    tests = [discovered[key] for key in request["test"]]
+    for number, test in enumerate(tests):
         test.relit_number, test.suite.test_times = number, None
-        test.xfails += ["*"] if expectation == "fail" else []
-        test.xfail_not = expectation == "pass"
+        test.suite.exec_root = request["root"][number]
+        test.config.maxIndividualTestTime = int(request["timeout"][number])
+        test.xfails += ["*"] if request["expect"][number] == "fail" else []
+        test.xfail_not = request["expect"][number] == "pass"
         test.exclude_xfail = bool(request["exclude-xfail"])
         test.config.environment.update(entry.partition("=")[::2] for entry in request["variable"])
-        tests.append(test)
+    execute = lit.worker._execute
+
+    def execute_in_time(test: Any, own_config: Any) -> Any:
+        """Up to lit 22, formats take the limit from `lit_config`; later that is read-only."""
+        own_config._maxIndividualTestTime = test.config.maxIndividualTestTime
+        return execute(test, own_config)
+
+    lit.worker._execute = execute_in_time
+    multiprocessing.set_start_method("fork", force=True)
     workers = min(int(request["workers"][0]), len(tests))
     lit.run.Run(tests, lit_config, workers, lambda test: write_result(reply, test), None,
                 None).execute()
@@ -233,13 +275,86 @@ def run(request: Request, lit_config: Any, reply: BinaryIO) -> None:
         sys.exit(f"error: the tests reported {lit_config.numErrors} error(s)")
 
 
-def main() -> None:
-    action, request_path, reply_path = sys.argv[1:]
-    request = read_request(request_path)
+ACTIONS = {"discover": discover, "run": run}
+
+
+def kill_with_children(pid: int) -> None:
+    """Stands in for lit's own, so that a timeout needs no psutil."""
+    with suppress(OSError):
+        os.kill(pid, signal.SIGSTOP)
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in listing.read_text().split():
+                kill_with_children(int(child))
+        os.kill(pid, signal.SIGKILL)
+
+
+def prepare_lit(request: Request) -> Any:
     lit_config = load_lit(request)
+    lit.util.killProcessAndChildrenIsSupported = lambda: (True, "")
+    lit.util.killProcessAndChildren = kill_with_children
     list_programs_only()
-    with open(reply_path, "wb") as reply:
-        (discover if action == "discover" else run)(request, lit_config, reply)
+    defaults = lit.TestingConfig.TestingConfig.fromdefaults
+
+    def defaults_with_variables(*arguments: object) -> Any:
+        config = defaults(*arguments)
+        config.environment.update(
+            {name: os.environ[name] for name in request["pass-env"] if name in os.environ})
+        return config
+
+    lit.TestingConfig.TestingConfig.fromdefaults = staticmethod(defaults_with_variables)
+    original_machinery.extend(shell_machinery())
+    return lit_config
+
+
+def succeeds(work: Callable[[], None]) -> bool:
+    """Do the work, and print whatever ends it early as Python would."""
+    try:
+        work()
+        return True
+    except SystemExit as leaving:
+        if isinstance(leaving.code, str):
+            print(leaving.code, file=sys.stderr)
+        return not leaving.code
+    except Exception:
+        traceback.print_exc()
+        return False
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+
+
+def succeeds_in_fork(work: Callable[[], None], group: int) -> bool:
+    """The fork is one of a worker's processes, which relit may suspend and kill."""
+    child = os.fork()
+    if child:
+        return os.waitpid(child, 0)[1] == 0
+    status = 1
+    try:
+        os.setpgid(0, group)
+        resource.setrlimit(RLIMIT_LOCKS, (group, resource.getrlimit(RLIMIT_LOCKS)[1]))
+        os.write(SOCKET, b".")
+        status = int(not succeeds(work))
+    finally:
+        os._exit(status)
+
+
+def main() -> None:
+    folder = Path(__file__).resolve().parent
+    os.set_inheritable(SOCKET, False)
+    lit_config: Any = None
+
+    def work() -> None:
+        nonlocal lit_config
+        lit_config = lit_config or prepare_lit(request)
+        with open(folder / "reply", "wb") as reply:
+            ACTIONS[request["action"][0]](request, lit_config, reply)
+
+    with suppress(ConnectionError):
+        while os.read(SOCKET, 1):
+            request = read_request(folder / "request")
+            group = request["group"]
+            is_done = succeeds_in_fork(work, int(group[0])) if group else succeeds(work)
+            os.write(SOCKET, b"0" if is_done else b"1")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@
 #include "harness/suite/gtest_list.h"
 
 typedef struct {
-    const Bridge *bridge;
+    const BridgeCall *call;
     Catalog *catalog;
     Str rest;
     Suite *suite;
@@ -35,19 +35,25 @@ static void read_suite(Reader *r)
     vec_each (each, &r->catalog->suites) {
         r->suite = *each;
         if (str_eq(r->suite->name, name) && str_eq(r->suite->source_root, source_root) &&
-            str_eq(r->suite->exec_root, exec_root))
+            str_eq(r->suite->lit_exec_root, exec_root))
             return;
     }
     Config *unused;
-    r->suite = catalog_add_suite(r->bridge->arena, r->catalog, &unused);
-    *r->suite = (Suite){name, source_root, exec_root, expected_root, NULL, r->suite->index};
+    r->suite = catalog_add_suite(r->call->arena, r->catalog, &unused);
+    *r->suite = (Suite){name,
+                        source_root,
+                        exec_root,
+                        expected_root,
+                        NULL,
+                        r->suite->index,
+                        .lit_exec_root = exec_root};
 }
 
 static void read_config(Reader *r)
 {
     Config *config = r->config =
-        catalog_add_config(r->bridge->arena, r->catalog, &(Config){.suite = r->suite});
-    vec_push(r->bridge->arena, &r->configs, config);
+        catalog_add_config(r->call->arena, r->catalog, &(Config){.suite = r->suite});
+    vec_push(r->call->arena, &r->configs, config);
     if (!r->suite->config)
         r->suite->config = config;
     config->is_lits = true;
@@ -58,7 +64,7 @@ static void read_config(Reader *r)
     config->unsupported = take_number(r);
     config->cache = take_number(r);
     config->retries = take_number(r);
-    config->timeout = take_number(r);
+    r->is_broken |= !str_to_double(take(r), &config->timeout);
     config->recursion_limit = (int64_t)take_number(r) - 1;
     bool is_warm = take_number(r);
     Str tools = take(r);
@@ -68,14 +74,14 @@ static void read_config(Reader *r)
 static void read_substitution(Reader *r)
 {
     Str pattern = take(r), value = take(r);
-    Arena *arena = r->bridge->arena;
+    Arena *arena = r->call->arena;
     vec_push(arena, &r->config->substitutions,
              substitution_new(arena, &r->catalog->regexes, pattern, value, take_number(r)));
 }
 
 static void read_test(Reader *r)
 {
-    Arena *arena = r->bridge->arena;
+    Arena *arena = r->call->arena;
     uint32_t number = take_number(r);
     r->is_broken |= number >= r->configs.len;
     if (r->is_broken)
@@ -89,8 +95,8 @@ static void read_test(Reader *r)
     for (uint32_t words = take_number(r); words > 0; words--)
         vec_push(arena, &found.command, take(r));
     if (config->format == FORMAT_GOOGLETEST) {
-        gtest_list(arena, r->bridge->worker, r->catalog, config, found,
-                   discover_timeout(r->bridge->options, config));
+        gtest_list(arena, r->call->worker, r->catalog, config, found,
+                   discover_timeout(r->call->bridge->options, config));
         return;
     }
     Test *test = catalog_add_test(arena, r->catalog, config, found.path, found.file);
@@ -100,7 +106,7 @@ static void read_test(Reader *r)
 
 static bool read_setting(Reader *r, Str kind)
 {
-    Arena *arena = r->bridge->arena;
+    Arena *arena = r->call->arena;
     if (str_is(kind, "feature"))
         strmap_insert(arena, &r->config->features, take(r), NULL);
     else if (str_is(kind, "limit"))
@@ -118,7 +124,7 @@ static bool read_setting(Reader *r, Str kind)
 
 static bool read_record(Reader *r, Str kind)
 {
-    Arena *arena = r->bridge->arena;
+    Arena *arena = r->call->arena;
     if (str_is(kind, "test"))
         read_test(r);
     else if (str_is(kind, "suite"))
@@ -129,6 +135,8 @@ static bool read_record(Reader *r, Str kind)
         vec_push(arena, r->handed_back, take(r));
     else if (str_is(kind, "file"))
         vec_push(arena, &r->catalog->config_files, take(r));
+    else if (str_is(kind, "umask"))
+        service_share_settings(&r->call->bridge->python, take_number(r));
     else if (str_is(kind, "folder"))
         vec_push(arena, &r->catalog->folders, take(r));
     else
@@ -136,18 +144,25 @@ static bool read_record(Reader *r, Str kind)
     return true;
 }
 
-bool bridge_discover(const Bridge *bridge, StrList inputs, Catalog *catalog, StrList *handed_back)
+static size_t gather(void *reply, Str text)
 {
-    Reader r = {.bridge = bridge, .catalog = catalog, .handed_back = handed_back};
-    Buf request = buf_new(bridge->arena);
-    strlist_append(bridge->arena, &catalog->lit_inputs, inputs);
-    if (!bridge_call(bridge, "discover", inputs, &request, &r.rest))
+    buf_add(reply, text);
+    return text.len;
+}
+
+bool bridge_discover(const BridgeCall *call, StrList inputs, Catalog *catalog, StrList *handed_back)
+{
+    Buf request = buf_new(call->arena), reply = buf_new(call->arena);
+    vec_each (input, &inputs)
+        bridge_ask(&request, "input", *input);
+    if (!bridge_call(call, "discover", &request, gather, &reply))
         return false;
+    Reader r = {call, catalog, buf_str(&reply), .handed_back = handed_back};
     while (r.rest.len > 0 && !r.is_broken) {
         Str kind = take(&r);
         if (str_is(kind, "end"))
             return true;
         r.is_broken |= !read_record(&r, kind);
     }
-    return diag_fail(bridge->diag, "a lit configuration ended Python before the tests were listed");
+    return diag_fail(call->diag, "a lit configuration ended Python before the tests were listed");
 }

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #define VERSION_LINE "# relit times, version 1"
-#define LIT_FILE_NAME ".lit_test_times.txt"
 
 bool timings_parse(Arena *arena, const Source *source, Timings *timings, Diag *diag)
 {
@@ -30,7 +29,7 @@ bool timings_parse(Arena *arena, const Source *source, Timings *timings, Diag *d
 
 static Str own_file(Arena *arena, const Suite *suite)
 {
-    return path_join(arena, suite->exec_root, STR(TIMINGS_FILE_NAME));
+    return path_join(arena, suite->state_root, STR(TIMINGS_FILE_NAME));
 }
 
 static void add_by_path(Arena *arena, StrMap *by_path, Timings timings)
@@ -42,8 +41,8 @@ static void add_by_path(Arena *arena, StrMap *by_path, Timings timings)
 static bool read_suite(Arena *arena, const Suite *suite, StrMap *by_path, Diag *diag)
 {
     const Str paths[] = {own_file(arena, suite),
-                         path_join(arena, suite->exec_root, STR(LIT_FILE_NAME)),
-                         path_join(arena, suite->source_root, STR(LIT_FILE_NAME))};
+                         path_join(arena, suite->exec_root, STR(LIT_TIMINGS_FILE_NAME)),
+                         path_join(arena, suite->source_root, STR(LIT_TIMINGS_FILE_NAME))};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         Source source = {.name = paths[i]};
         if (file_read(arena, source.name, &source.text) != 0)
@@ -71,7 +70,7 @@ bool timings_load(Arena *arena, Catalog *catalog, Diag *diag)
     return is_whole;
 }
 
-static int merge_and_write(Arena *arena, const Suite *suite, Timings fresh)
+static int merge_and_write(Arena *arena, const Suite *suite, Timings fresh, bool also_for_lit)
 {
     StrMap by_path = {0};
     Diag already_reported = diag_new(arena);
@@ -82,19 +81,23 @@ static int merge_and_write(Arena *arena, const Suite *suite, Timings fresh)
     vec_each (entry, &by_path) {
         const Timing *timing = entry->value;
         if (!str_contains(timing->path, STR("\n")))
-            buf_printf(&text, "%s%.6f %.*s\n", timing->failed ? "-" : "", timing->seconds,
-                       STR_ARG(timing->path));
+            buf_printf(&text, "%s%.6f %.*s\n", timing->failed ? "-" : "",
+                       MAX_OF(timing->seconds, 1e-6), STR_ARG(timing->path));
     }
-    return file_replace(own_file(arena, suite), buf_str(&text));
+    int error = file_replace(own_file(arena, suite), buf_str(&text));
+    if (error || !also_for_lit)
+        return error;
+    return file_replace(path_join(arena, suite->state_root, STR(LIT_TIMINGS_FILE_NAME)),
+                        str_skip(buf_str(&text), sizeof VERSION_LINE));
 }
 
-void timings_save(Arena *arena, const Suite *suite, Timings fresh, Diag *diag)
+void timings_save(Arena *arena, const Suite *suite, Timings fresh, bool also_for_lit, Diag *diag)
 {
-    int folder = open(str_c(arena, suite->exec_root), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int folder = open(str_c(arena, suite->state_root), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     int error = folder < 0 ? errno : 0;
     if (!error) {
         flock(folder, LOCK_EX);
-        error = merge_and_write(arena, suite, fresh);
+        error = merge_and_write(arena, suite, fresh, also_for_lit);
         close(folder);
     }
     if (error)

@@ -7,6 +7,7 @@
 #include "harness/model/test.h"
 
 #define TIMINGS_FILE_NAME ".relit_test_times.txt"
+#define LIT_TIMINGS_FILE_NAME ".lit_test_times.txt"
 
 typedef struct {
     Str path;
@@ -24,5 +25,5 @@ bool timings_parse(Arena *arena, const Source *source, Timings *timings, Diag *d
 bool timings_load(Arena *arena, Catalog *catalog, Diag *diag);
 
 /* Adds to the suite's file, keeping what other runs wrote meanwhile. Trouble is a warning. */
-void timings_save(Arena *arena, const Suite *suite, Timings fresh, Diag *diag);
+void timings_save(Arena *arena, const Suite *suite, Timings fresh, bool also_for_lit, Diag *diag);
 #endif
