@@ -19,7 +19,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(SANITIZE_$(VARIANT)) $(CPPFL
 LINK = $(CC) $(SANITIZE_$(VARIANT)) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 
 HARNESS_LIBS := -lpcre2-8 -lyaml -ljansson -lelf -lm
-MATCHER_LIBS := -lyaml -ljansson -lmd -lz -liberty -ldw -lelf -lZydis -lm
+MATCHER_LIBS := -lyaml -ljansson -lmd -lz -lzstd -liberty -ldw -lelf -lZydis -lm
 
 sources = $(sort $(wildcard $(1)/*.c $(1)/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

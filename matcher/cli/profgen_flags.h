@@ -2,26 +2,23 @@
 #ifndef MATCHER_CLI_PROFGEN_FLAGS_H
 #define MATCHER_CLI_PROFGEN_FLAGS_H
 #include "base/options.h"
-#include "matcher/profgen/context_profile.h"
-#include "matcher/profgen/finish.h"
-#include "matcher/profgen/script.h"
+#include "matcher/profgen/disassembly.h"
+#include "matcher/profgen/generate.h"
 #include "matcher/sample/write.h"
 
 typedef struct {
-    Str binary, debug_binary, script, counts, output;
-    ScriptOptions reading;
-    bool show_mmap_events;
+    BinaryOptions binary;
+    GenerateOptions generating;
 
-    ContextLimits unwinding;
-    ContextProfileOptions contexts;
-    bool every_function;
-    FinishOptions finishing;
-
-    bool skip_symbolization, use_offset, use_first_loaded_page;
+    Str output;
+    bool skip_symbolization;
     SampleWriteOptions writing;
     bool list_symbols;
 
-    bool detailed_warnings, explain_truncation, show_density;
+    bool disassemble;
+    DisassemblyOptions listing;
+
+    bool detailed_warnings, show_mmap_events, show_density;
     double wanted_density;
     uint32_t density_cutoff;
 } ProfgenSettings;

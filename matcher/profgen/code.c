@@ -49,7 +49,7 @@ static size_t decode_one(const Decoder *decoder, Str bytes, Flow *flow)
     return instruction.length;
 }
 
-static void add_instruction(Decoder *decoder, size_t offset, Flow flow)
+static void add_instruction(Decoder *decoder, size_t offset, size_t length, Flow flow)
 {
     Code *code = decoder->code;
     const CodeSpan *span = vec_last(&code->spans);
@@ -58,7 +58,7 @@ static void add_instruction(Decoder *decoder, size_t offset, Flow flow)
         block->first = (InstructionId)code->instructions.len;
     block->starts |= UINT32_C(1) << offset % BLOCK_BYTES;
     vec_push(decoder->arena, &code->instructions,
-             (Instruction){span->address + offset, decoder->exits, flow});
+             (Instruction){span->address + offset, decoder->exits, flow, (uint8_t)length});
     decoder->exits += flow == FLOW_CALL || flow == FLOW_RETURN || flow == FLOW_JUMP;
 }
 
@@ -83,7 +83,7 @@ static void decode_run(Decoder *decoder, const CodeSection *section, size_t offs
             continue;
         }
         note_invalid_run(decoder, section->address + valid_until, section->address + offset);
-        add_instruction(decoder, offset, flow);
+        add_instruction(decoder, offset, length, flow);
         valid_until = offset += length;
     }
     note_invalid_run(decoder, section->address + valid_until, section->address + offset);
@@ -95,7 +95,7 @@ static void decode_section(Decoder *decoder, const CodeSection *section, Address
 {
     size_t size = section->bytes.len;
     vec_push(decoder->arena, &decoder->code->spans,
-             (CodeSpan){section->address, size,
+             (CodeSpan){section->address, size, section->bytes.ptr,
                         NEW_ARRAY(decoder->arena, CodeBlock, size / BLOCK_BYTES + 1)});
     for (; *next < starts.len && starts.items[*next] < section->address + size; ++*next) {
         if (starts.items[*next] < section->address)
@@ -121,26 +121,26 @@ static Addresses symbol_addresses(Arena *arena, const Image *image)
     return addresses;
 }
 
-static void mark_as_fringe(Code *code, size_t id)
+static void mark_instruction(Code *code, size_t id)
 {
     if (id != EXTERNAL && id < code->instructions.len)
-        code->instructions.items[id].in_fringe = true;
+        code->instructions.items[id].in_prologue_or_epilogue = true;
 }
 
 /* The prologue is taken to be two instructions long, and so is each epilogue. */
-static void mark_fringes(Code *code, const Functions *functions)
+static void mark_prologues_and_epilogues(Code *code, const Functions *functions)
 {
     vec_each (range, &functions->ranges) {
         InstructionId first = code_find(code, range->start);
         if (first != EXTERNAL) {
-            mark_as_fringe(code, first);
-            mark_as_fringe(code, first + 1);
+            mark_instruction(code, first);
+            mark_instruction(code, first + 1);
         }
     }
     for (InstructionId id = EXTERNAL + 1; id < code->instructions.len; id++) {
         if (code_flow(code, id) == FLOW_RETURN) {
-            mark_as_fringe(code, id - 1);
-            mark_as_fringe(code, id);
+            mark_instruction(code, id - 1);
+            mark_instruction(code, id);
         }
     }
 }
@@ -166,9 +166,11 @@ bool code_decode(Arena *arena, const Image *image, const Functions *functions, C
     vec_push(arena, &code->instructions, (Instruction){.address = EXTERNAL_ADDRESS});
     Addresses starts = symbol_addresses(arena, image);
     size_t next = 0;
-    vec_each (section, &image->sections)
-        decode_section(&decoder, section, starts, &next);
-    mark_fringes(code, functions);
+    vec_each (section, &image->sections) {
+        if (!str_is(section->name, ".plt"))
+            decode_section(&decoder, section, starts, &next);
+    }
+    mark_prologues_and_epilogues(code, functions);
     if (decoder.invalid_runs > 0)
         warn_always(warnings, "Found %zu invalid instructions", decoder.invalid_runs);
     return true;
@@ -201,6 +203,32 @@ InstructionId code_find(const Code *code, uint64_t address)
     if (!(block.starts & bit))
         return EXTERNAL;
     return block.first + (InstructionId)__builtin_popcount(block.starts & (bit - 1));
+}
+
+bool code_contains(const Code *code, uint64_t address)
+{
+    return span_at(code, address) != NULL;
+}
+
+Str code_bytes(const Code *code, InstructionId id)
+{
+    const Instruction *instruction = &code->instructions.items[id];
+    const CodeSpan *span = id == EXTERNAL ? NULL : span_at(code, instruction->address);
+    return span ? (Str){span->bytes + (instruction->address - span->address), instruction->length}
+                : (Str){0};
+}
+
+InstructionId code_direct_target(const Code *code, InstructionId id)
+{
+    ZydisDecoder zydis;
+    ZydisDecodedInstruction instruction;
+    Str bytes = code_bytes(code, id);
+    ZydisDecoderInit(&zydis, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (ZYAN_FAILED(
+            ZydisDecoderDecodeInstruction(&zydis, NULL, bytes.ptr, bytes.len, &instruction)) ||
+        !instruction.raw.imm[0].is_relative)
+        return EXTERNAL;
+    return code_find(code, code_address(code, id) + bytes.len + instruction.raw.imm[0].value.u);
 }
 
 InstructionId code_first_from(const Code *code, uint64_t address)

@@ -26,7 +26,8 @@ typedef struct {
     uint64_t address;
     uint32_t exits_before; /* Calls, returns and direct jumps among the earlier instructions. */
     Flow flow;
-    bool in_fringe; /* At a function's start or end, where the frame pointer is the caller's. */
+    uint8_t length;
+    bool in_prologue_or_epilogue; /* There the frame pointer is the caller's. */
 } Instruction;
 
 /* For 32 bytes of code: those that start an instruction, and the id of the first of them. */
@@ -37,6 +38,7 @@ typedef struct {
 
 typedef struct {
     uint64_t address, size;
+    const char *bytes;
     CodeBlock *blocks;
 } CodeSpan;
 
@@ -45,14 +47,33 @@ typedef struct {
     VEC(CodeSpan) spans;           /* By address. */
 } Code;
 
-/* Decodes from each symbol to the next. */
+/* Decodes from each symbol to the next. As in LLVM, the PLT is left out. */
 bool code_decode(Arena *arena, const Image *image, const Functions *functions, Code *code,
                  Warnings warnings);
 
 /* EXTERNAL unless an instruction starts at the address. */
 InstructionId code_find(const Code *code, uint64_t address);
+/* Whether the address lies in a section that was decoded. */
+bool code_contains(const Code *code, uint64_t address);
 /* The first instruction at or after the address; one more than the last id if there is none. */
 InstructionId code_first_from(const Code *code, uint64_t address);
+
+typedef struct {
+    InstructionId first, end; /* The end is excluded. */
+} InstructionRun;
+
+typedef VEC(InstructionRun) InstructionRuns;
+
+/* The instructions that start from one address up to, but without, the other. */
+static inline InstructionRun code_between(const Code *code, uint64_t start, uint64_t end)
+{
+    return (InstructionRun){code_first_from(code, start), code_first_from(code, end)};
+}
+
+Str code_bytes(const Code *code, InstructionId id);
+
+/* Where a direct call or jump goes; EXTERNAL for any other instruction. */
+InstructionId code_direct_target(const Code *code, InstructionId id);
 
 static inline uint64_t code_address(const Code *code, InstructionId id)
 {

@@ -1,5 +1,7 @@
 #include "matcher/profgen/context.h"
 
+#include "matcher/sample/profile.h"
+
 /* A repetition has `period` frames in a row that equal the frame `period` further on. One of them
  * is at a multiple of the period, so few need testing and most periods are ruled out at once. */
 static bool may_repeat(const Context *context, size_t period)
@@ -45,4 +47,11 @@ void context_reverse(Context *context, size_t start)
         context->items[start] = context->items[end - 1];
         context->items[end - 1] = first;
     }
+}
+
+bool context_check_depth(size_t frames, Diag *diag)
+{
+    return frames <= SAMPLE_MAX_DEPTH ||
+           diag_fail(diag, "a context has more than %d frames; set --csprof-max-context-depth",
+                     SAMPLE_MAX_DEPTH);
 }

@@ -1,7 +1,7 @@
 /* Calling contexts as lists of numbers, outermost first, and how they are kept short. */
 #ifndef MATCHER_PROFGEN_CONTEXT_H
 #define MATCHER_PROFGEN_CONTEXT_H
-#include "base/str.h"
+#include "base/diag.h"
 
 typedef VEC(uint32_t) Context;
 
@@ -18,6 +18,9 @@ void context_shorten(Context *context, ContextLimits limits);
 
 /* Reverses the frames from `start` on, for a context that was gathered from the inside. */
 void context_reverse(Context *context, size_t start);
+
+/* Fails if a profile cannot have a context of that many frames. */
+bool context_check_depth(size_t frames, Diag *diag);
 
 /* The frames as the key of a map. */
 static inline Str context_key(const Context *context)

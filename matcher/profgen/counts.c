@@ -15,15 +15,66 @@ SortedPairs pair_counts_sorted(Arena *arena, const PairCounts *counts)
     return pairs;
 }
 
-CountTable *counts_table(Arena *arena, Counts *counts, const Context *calls)
+/* A range begins or ends just before this instruction. */
+typedef struct {
+    InstructionId at;
+    bool begins;
+    uint64_t count;
+} Boundary;
+
+static int order_boundaries(const void *a, const void *b)
 {
-    StrEntry *entry = strmap_insert(arena, &counts->tables, context_key(calls), NULL);
+    return ORDER_OF(((const Boundary *)a)->at, ((const Boundary *)b)->at);
+}
+
+CountedRuns pair_counts_disjoint(Arena *arena, const PairCounts *ranges)
+{
+    VEC(Boundary) boundaries = {0};
+    vec_each (range, ranges) {
+        vec_push(arena, &boundaries, (Boundary){pair_first(range), true, range->number});
+        vec_push(arena, &boundaries, (Boundary){pair_second(range) + 1, false, range->number});
+    }
+    vec_sort(&boundaries, order_boundaries);
+    CountedRuns runs = {0};
+    __uint128_t sum = 0;
+    size_t open = 0;
+    for (size_t i = 0; i + 1 < boundaries.len; i++) {
+        const Boundary *here = &boundaries.items[i];
+        sum = here->begins ? sum + here->count : sum - here->count;
+        open = here->begins ? open + 1 : open - 1;
+        if (open > 0 && here->at != here[1].at)
+            vec_push(arena, &runs,
+                     (CountedRun){{here->at, here[1].at}, (uint64_t)MIN_OF(sum, UINT64_MAX)});
+    }
+    return runs;
+}
+
+CountTable *counts_table(Arena *arena, Counts *counts, const Context *context)
+{
+    StrEntry *entry = strmap_insert(arena, &counts->tables, context_key(context), NULL);
     if (!entry->value) {
         entry->key = str_copy(arena, entry->key);
         CountTable *table = entry->value = NEW(arena, CountTable);
-        table->calls = (Context){(uint32_t *)entry->key.ptr, calls->len, calls->len};
+        table->context = (Context){(uint32_t *)entry->key.ptr, context->len, context->len};
     }
     return entry->value;
+}
+
+/* The map goes from each name to a map from its sites to their numbers. */
+uint32_t counts_frame_number(Arena *arena, Counts *counts, SampleFrame frame)
+{
+    StrEntry *name = strmap_insert(arena, &counts->frame_numbers, frame.name.text, NULL);
+    if (!name->value) {
+        name->key = str_copy(arena, name->key);
+        name->value = NEW(arena, IdMap);
+    }
+    bool added;
+    IdEntry *site = idmap_insert(arena, name->value, sample_site_key(frame.site), &added);
+    if (added) {
+        site->number = counts->frames.len;
+        vec_push(arena, &counts->frames, (SampleFrame){sample_name(name->key), frame.site});
+    }
+    return (uint32_t)site->number;
 }
 
 PairCounts counts_sampled_ranges(Arena *arena, const PerfSamples *samples)

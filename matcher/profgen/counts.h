@@ -29,18 +29,38 @@ typedef VEC(IdEntry) SortedPairs;
 SortedPairs pair_counts_sorted(Arena *arena, const PairCounts *counts);
 
 typedef struct {
-    Context calls; /* Instructions. */
+    InstructionRun run;
+    uint64_t count;
+} CountedRun;
+
+typedef VEC(CountedRun) CountedRuns;
+/* The code that the ranges cover, in parts that do not overlap, each with the sum of its ranges. */
+CountedRuns pair_counts_disjoint(Arena *arena, const PairCounts *ranges);
+
+typedef struct {
+    Context context;
     PairCounts ranges, branches;
+    bool was_inlined; /* Only known for contexts of the source. */
 } CountTable;
 
-/* Without contexts there is one table, which has no calls. */
+typedef enum {
+    CONTEXTS_NONE,      /* There is one table, whose context is empty. */
+    CONTEXTS_OF_CALLS,  /* A context is the call instructions under way. */
+    CONTEXTS_OF_SOURCE, /* It is numbers of frames, of which the last is the function itself. */
+} ContextKind;
+
 typedef struct {
-    bool has_contexts;
-    StrMap tables; /* CountTable by its calls. */
+    ContextKind contexts;
+    StrMap tables;           /* CountTable by its context. */
+    VEC(SampleFrame) frames; /* By number. */
+    StrMap frame_numbers;
 } Counts;
 
-/* Finds the table, or adds an empty one with a copy of the calls. Tables never move. */
-CountTable *counts_table(Arena *arena, Counts *counts, const Context *calls);
+/* Finds the table, or adds an empty one with a copy of the context. Tables never move. */
+CountTable *counts_table(Arena *arena, Counts *counts, const Context *context);
+
+/* A new frame gets a copy of its name. */
+uint32_t counts_frame_number(Arena *arena, Counts *counts, SampleFrame frame);
 
 /* Every range between two successive branches of a sample, possible or not. */
 PairCounts counts_sampled_ranges(Arena *arena, const PerfSamples *samples);

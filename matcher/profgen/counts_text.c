@@ -1,5 +1,7 @@
 #include "matcher/profgen/counts_text.h"
 
+#include "matcher/sample/read.h"
+
 #include <inttypes.h>
 
 #define RANGE_SIGN "-"
@@ -33,6 +35,16 @@ static Str label_of(Arena *arena, const CountsWriter *writer, const Context *cal
     return buf_str(&label);
 }
 
+static Str source_label_of(Arena *arena, const Counts *counts, const Context *context)
+{
+    VEC(SampleFrame) frames = {0};
+    vec_each (number, context)
+        vec_push(arena, &frames, counts->frames.items[*number]);
+    Buf label = buf_new(arena);
+    sample_context_add(&label, (SampleContext){frames.items, frames.len});
+    return buf_str(&label);
+}
+
 static void write_pairs(CountsWriter *writer, const PairCounts *counts, const char *sign)
 {
     arena_reset(&writer->scratch);
@@ -46,15 +58,19 @@ static void write_pairs(CountsWriter *writer, const PairCounts *counts, const ch
 
 Str counts_write(Arena *arena, const Code *code, uint64_t base, const Counts *counts)
 {
-    CountsWriter writer = {buf_new(arena), {0}, code, base, counts->has_contexts ? "  " : ""};
+    CountsWriter writer = {
+        buf_new(arena), {0}, code, base, counts->contexts != CONTEXTS_NONE ? "  " : ""};
     VEC(LabelledTable) tables = {0};
     vec_each (entry, &counts->tables) {
         const CountTable *table = entry->value;
-        vec_push(arena, &tables, (LabelledTable){label_of(arena, &writer, &table->calls), table});
+        Str label = counts->contexts == CONTEXTS_OF_SOURCE
+                        ? source_label_of(arena, counts, &table->context)
+                        : label_of(arena, &writer, &table->context);
+        vec_push(arena, &tables, (LabelledTable){label, table});
     }
     vec_sort(&tables, str_order);
     vec_each (each, &tables) {
-        if (counts->has_contexts)
+        if (counts->contexts != CONTEXTS_NONE)
             buf_printf(&writer.out, "[%.*s]\n", STR_ARG(each->label));
         write_pairs(&writer, &each->table->ranges, RANGE_SIGN);
         write_pairs(&writer, &each->table->branches, BRANCH_SIGN);
@@ -65,33 +81,34 @@ Str counts_write(Arena *arena, const Code *code, uint64_t base, const Counts *co
 
 typedef struct {
     Arena *arena;
-    Lines *lines;
+    LineReader *lines;
     const Code *code;
     uint64_t base;
     Diag *diag;
-    Context calls;
+    Counts *counts;
+    Context context;
+    size_t misfits; /* Ranges and branches that the binary cannot have run as they are. */
 } CountsReader;
 
 static bool fail_expecting(const CountsReader *reader, const char *wanted)
 {
-    Lines *lines = reader->lines;
+    LineReader *lines = reader->lines;
     return !lines->failed && diag_error(reader->diag, lines_place(lines), (Str){0}, "expected %s%s",
                                         wanted, lines->at_end ? ", but the file ends" : "");
 }
 
-static bool parse_instruction(const CountsReader *reader, Str word, InstructionId *id)
+static bool parse_address(const CountsReader *reader, Str word, uint64_t *address)
 {
-    uint64_t written;
     str_consume(&word, STR("0x"));
-    if (!str_to_u64_radix(word, 16, &written))
+    if (!str_to_u64_radix(word, 16, address))
         return fail_expecting(reader, "an address in hex");
-    uint64_t address = written + reader->base;
-    *id = code_find(reader->code, address);
-    return *id != EXTERNAL || address == EXTERNAL_ADDRESS ||
+    *address += reader->base;
+    return !code_contains(reader->code, *address) ||
+           code_find(reader->code, *address) != EXTERNAL ||
            diag_error(reader->diag, lines_place(reader->lines), (Str){0},
                       "the binary has no instruction at 0x%" PRIx64
                       "; the counts are of another build, or have another base",
-                      address);
+                      *address);
 }
 
 static Str take_until_sign(Str *text, const char *sign)
@@ -101,38 +118,71 @@ static Str take_until_sign(Str *text, const char *sign)
     return before;
 }
 
-static bool read_calls(CountsReader *reader)
+static bool take_frame(CountsReader *reader, Str *rest, uint32_t *frame)
 {
+    if (reader->counts->contexts == CONTEXTS_OF_SOURCE) {
+        *frame = counts_frame_number(reader->arena, reader->counts, sample_take_frame(rest));
+        return true;
+    }
+    uint64_t address = 0;
+    bool valid = parse_address(reader, take_until_sign(rest, CALL_SIGN), &address);
+    *frame = code_find(reader->code, address);
+    return valid;
+}
+
+/* The first context that is not empty decides the kind of all. */
+static bool read_context(CountsReader *reader)
+{
+    Counts *counts = reader->counts;
     Str rest = str_trim(reader->lines->line);
     if (!str_consume(&rest, STR("[")) || !str_consume_suffix(&rest, STR("]")))
         return fail_expecting(reader, "a context in brackets");
-    for (reader->calls.len = 0; rest.len > 0;) {
-        InstructionId call = EXTERNAL;
-        if (!parse_instruction(reader, take_until_sign(&rest, CALL_SIGN), &call))
+    bool is_decided = counts->tables.len > (strmap_find(&counts->tables, STR("")) != NULL);
+    if (!is_decided && rest.len > 0 && !char_is_digit(rest.ptr[0]))
+        counts->contexts = CONTEXTS_OF_SOURCE;
+    for (reader->context.len = 0; rest.len > 0;) {
+        uint32_t frame;
+        if (!take_frame(reader, &rest, &frame))
             return false;
-        vec_push(reader->arena, &reader->calls, call);
+        vec_push(reader->arena, &reader->context, frame);
     }
     lines_advance(reader->lines);
     return true;
 }
 
-static bool read_pair(const CountsReader *reader, PairCounts *counts, bool is_range)
+static void add_range(CountsReader *reader, PairCounts *ranges, uint64_t first, uint64_t last,
+                      uint64_t count)
+{
+    const Code *code = reader->code;
+    InstructionRun run = code_between(code, first, last + 1);
+    reader->misfits += !code_is_straight(code, code_find(code, first), code_find(code, last));
+    if (run.first < run.end)
+        pair_counts_add(reader->arena, ranges, run.first, run.end - 1, count);
+}
+
+static void add_branch(CountsReader *reader, PairCounts *branches, uint64_t from, uint64_t to,
+                       uint64_t count)
+{
+    InstructionId source = code_find(reader->code, from), target = code_find(reader->code, to);
+    reader->misfits +=
+        code_address(reader->code, source) != from || code_address(reader->code, target) != to;
+    pair_counts_add(reader->arena, branches, source, target, count);
+}
+
+static bool read_pair(CountsReader *reader, PairCounts *counts, bool is_range)
 {
     Str rest = str_trim(reader->lines->line), pair = str_take_until(&rest, ':');
     Str first_word = take_until_sign(&pair, is_range ? RANGE_SIGN : BRANCH_SIGN);
-    uint64_t count;
+    uint64_t count, first = 0, second = 0;
     if (!str_to_u64(rest, &count))
         return fail_expecting(reader, is_range ? "FIRST-LAST:COUNT" : "FROM->TO:COUNT");
-    InstructionId first = EXTERNAL, second = EXTERNAL;
-    if (!parse_instruction(reader, first_word, &first) || !parse_instruction(reader, pair, &second))
+    if (!parse_address(reader, first_word, &first) || !parse_address(reader, pair, &second))
         return false;
-    if (is_range && !code_is_straight(reader->code, first, second))
-        return fail_expecting(reader, "a range that the binary can run without a branch");
-    pair_counts_add(reader->arena, counts, first, second, count);
+    (is_range ? add_range : add_branch)(reader, counts, first, second, count);
     return true;
 }
 
-static bool read_pairs(const CountsReader *reader, PairCounts *counts, bool are_ranges)
+static bool read_pairs(CountsReader *reader, PairCounts *counts, bool are_ranges)
 {
     uint64_t remaining;
     if (!str_to_u64(str_trim(reader->lines->line), &remaining))
@@ -145,18 +195,24 @@ static bool read_pairs(const CountsReader *reader, PairCounts *counts, bool are_
     return true;
 }
 
-bool counts_read(Arena *arena, Lines *lines, const Code *code, uint64_t base, Counts *counts,
+bool counts_read(Arena *arena, LineReader *lines, const Code *code, uint64_t base, Counts *counts,
                  Diag *diag)
 {
-    CountsReader reader = {arena, lines, code, base, diag};
-    *counts = (Counts){.has_contexts = lines->at_end || str_starts_with(lines->line, STR("["))};
+    CountsReader reader = {arena, lines, code, base, diag, counts};
+    bool has_contexts = lines->at_end || str_starts_with(lines->line, STR("["));
+    *counts = (Counts){.contexts = has_contexts ? CONTEXTS_OF_CALLS : CONTEXTS_NONE};
     while (!lines->at_end) {
-        if (counts->has_contexts && !read_calls(&reader))
+        if (has_contexts && !read_context(&reader))
             return false;
-        CountTable *table = counts_table(arena, counts, &reader.calls);
+        CountTable *table = counts_table(arena, counts, &reader.context);
         if (!read_pairs(&reader, &table->ranges, true) ||
             !read_pairs(&reader, &table->branches, false))
             return false;
     }
+    if (reader.misfits > 0)
+        diag_warning(diag, &(Source){.name = lines->path}, (Str){0},
+                     "ranges and branches that reach outside the code or run past a jump: %zu; "
+                     "the counts may be of another build",
+                     reader.misfits);
     return !lines->failed;
 }

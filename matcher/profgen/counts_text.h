@@ -6,15 +6,17 @@
  *     1
  *     b4->a0:11        so many branches
  *
+ * A context of the source is written as in a profile: [main:2 @ parse].
  * `base` is subtracted from every address, modulo 2^64. */
 #ifndef MATCHER_PROFGEN_COUNTS_TEXT_H
 #define MATCHER_PROFGEN_COUNTS_TEXT_H
 #include "matcher/profgen/counts.h"
-#include "matcher/profgen/lines.h"
+#include "matcher/profgen/line_reader.h"
 
 Str counts_write(Arena *arena, const Code *code, uint64_t base, const Counts *counts);
 
-/* Refuses addresses at which the binary has no instruction. */
-bool counts_read(Arena *arena, Lines *lines, const Code *code, uint64_t base, Counts *counts,
+/* Refuses addresses in the middle of an instruction. Leaves out, with a warning, what lies outside
+ * the code. */
+bool counts_read(Arena *arena, LineReader *lines, const Code *code, uint64_t base, Counts *counts,
                  Diag *diag);
 #endif

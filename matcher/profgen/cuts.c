@@ -1,5 +1,8 @@
 #include "matcher/profgen/cuts.h"
 
+#include "base/path.h"
+#include "matcher/dwarf/line_table.h"
+
 #include <inttypes.h>
 
 typedef struct {
@@ -26,14 +29,23 @@ static int order_cuts(const void *a, const void *b)
                                              : ORDER_OF(first->call, second->call);
 }
 
+/* "file.c:12", or "file.c" for code that has no one line. */
+static Str source_line_of(Arena *arena, const FunctionRange *range, uint64_t address)
+{
+    const DwarfUnit *unit = range && range->subprogram ? range->subprogram->unit : NULL;
+    const LineRow *row = unit ? dwarf_line_at(unit, address) : NULL;
+    if (!row)
+        return STR("no source line");
+    Str file = path_name(dwarf_line_file(unit, row));
+    return row->line > 0 ? str_format(arena, "%.*s:%" PRIu32, STR_ARG(file), row->line) : file;
+}
+
 static void explain_cut(Arena *arena, const Cut *cut, const Binary *binary, Diag *diag)
 {
     uint64_t address = code_address(&binary->code, cut->call);
-    const BinaryFunction *function = binary_function_at(binary, cut->call);
-    Str name = function ? function->name : STR("no known function");
-    Str line = debug_info_source_line(arena, binary->dwarf, address);
-    if (line.len == 0)
-        line = STR("no source line");
+    const FunctionRange *range = binary_range_at(binary, cut->call);
+    Str name = range ? range->function->name : STR("no known function");
+    Str line = source_line_of(arena, range, address);
     diag_note(diag, NULL, (Str){0},
               "the call at 0x%" PRIx64 " in %.*s (%.*s) has no probe, which cuts %" PRIu64
               " context%s with %" PRIu64 " sample%s",

@@ -32,7 +32,7 @@ static uint64_t threshold_count(Arena *arena, const SampleProfile *profile, Thre
     return sample_summary_at(summary, threshold.cutoff)->min_count;
 }
 
-static void give_up_cold(Arena *arena, SampleProfile *profile, const FinishOptions *options)
+static void trim_cold(Arena *arena, SampleProfile *profile, const FinishOptions *options)
 {
     bool has_contexts = profile->traits.has_contexts;
     SampleTrimOptions trim = {.merge = options->merge_cold && has_contexts,
@@ -83,19 +83,27 @@ static void mark_preinlined(SampleRecord *record)
         mark_preinlined(inlinee->record);
 }
 
-void finish_profile(Arena *arena, SampleProfile *profile, const FinishOptions *options)
+void finish_counts(SampleProfile *profile, bool recompute_totals)
 {
     sample_profile_settle(profile);
     vec_each (record, &profile->records) {
-        raise_lines_to_targets(*record);
-        if (options->recompute_totals)
+        /* The order is LLVM's: the total of a context does not gain what its lines do. */
+        if (!profile->traits.has_contexts)
+            raise_lines_to_targets(*record);
+        if (recompute_totals)
             recompute_total(*record);
+        if (profile->traits.has_contexts)
+            raise_lines_to_targets(*record);
     }
-    give_up_cold(arena, profile, options);
+}
+
+void finish_profile(Arena *arena, SampleProfile *profile, const FinishOptions *options)
+{
+    trim_cold(arena, profile, options);
     if (options->nest && profile->traits.has_contexts)
         *profile = sample_nest(arena, profile, options->merged_bases);
     drop_ambiguous(arena, profile);
-    profile->traits.preinlined = options->mark_preinlined;
+    profile->traits.preinlined |= options->mark_preinlined;
     for (size_t i = 0; options->mark_preinlined && i < profile->records.len; i++)
         mark_preinlined(profile->records.items[i]);
 }

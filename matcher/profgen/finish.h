@@ -1,4 +1,4 @@
-/* Prepares a profile that has just been counted for the compiler: makes its counts agree, gives up
+/* Prepares a profile that has just been counted for the compiler: makes its counts agree, drops
  * what is cold, nests its contexts, and drops functions that it cannot tell apart. */
 #ifndef MATCHER_PROFGEN_FINISH_H
 #define MATCHER_PROFGEN_FINISH_H
@@ -12,7 +12,6 @@ typedef struct {
 } Threshold;
 
 typedef struct {
-    bool recompute_totals;
     /* A context is cold if it is not hot, and a function of a profile without contexts if it is
      * below the cold threshold. */
     Threshold hot, cold;
@@ -21,5 +20,9 @@ typedef struct {
     bool nest, merged_bases, mark_preinlined;
 } FinishOptions;
 
+/* Raises each line of a top-level record to the sum of its call targets. */
+void finish_counts(SampleProfile *profile, bool recompute_totals);
+
+/* The profile must be settled. */
 void finish_profile(Arena *arena, SampleProfile *profile, const FinishOptions *options);
 #endif

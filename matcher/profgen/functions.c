@@ -77,6 +77,16 @@ static void warn_of_subprograms(const Functions *functions, size_t shared_starts
         warn_always(warnings, "Found %zu start addresses with multiple symbols", shared_starts);
 }
 
+/* The first function keeps the range. As in LLVM, its lines are those of the last one in the same
+ * unit, which lets a split unit take the place of its skeleton. */
+static void share_start(FunctionRange *range, const Subprogram *later, Warnings warnings)
+{
+    warn_in_detail(warnings, "Duplicated symbol start address at %8" PRIx64 " %.*s and %.*s",
+                   later->start, STR_ARG(range->function->name), STR_ARG(later->name));
+    if (later->unit->linked == range->subprogram->unit->linked)
+        range->subprogram = later;
+}
+
 /* The linker leaves the functions that it discards in DWARF, at addresses below `base`. */
 static void add_subprograms(Arena *arena, Functions *functions, Subprograms subprograms,
                             uint64_t base, Warnings warnings)
@@ -86,17 +96,17 @@ static void add_subprograms(Arena *arena, Functions *functions, Subprograms subp
         BinaryFunction *function = function_named(arena, functions, part->name);
         if (part->end <= part->start || part->start < base)
             continue;
-        function->range_count++;
-        IdEntry *owner = idmap_insert(arena, &by_start, part->start, NULL);
-        if (owner->value) {
+        vec_push(arena, &function->starts, part->start);
+        bool is_first;
+        IdEntry *position = idmap_insert(arena, &by_start, part->start, &is_first);
+        if (is_first) {
+            position->number = functions->ranges.len;
+            vec_push(arena, &functions->ranges,
+                     (FunctionRange){part->start, part->end, function, part});
+        } else {
             idmap_insert(arena, &shared_starts, part->start, NULL);
-            warn_in_detail(
-                warnings, "Duplicated symbol start address at %8" PRIx64 " %.*s and %.*s",
-                part->start, STR_ARG(((BinaryFunction *)owner->value)->name), STR_ARG(part->name));
-            continue;
+            share_start(&functions->ranges.items[position->number], part, warnings);
         }
-        owner->value = function;
-        vec_push(arena, &functions->ranges, (FunctionRange){part->start, part->end, function});
     }
     vec_sort(&functions->ranges, order_ranges);
     warn_of_subprograms(functions, shared_starts.len, warnings);
@@ -136,7 +146,7 @@ static void add_symbols_outside_dwarf(Arena *arena, Functions *functions, const 
             continue;
         BinaryFunction *function = function_named(arena, functions, functions_source_name(symbol));
         function->from_symbol = true;
-        function->range_count++;
+        vec_push(arena, &function->starts, symbol->address);
         covered_until = symbol->address + symbol->size;
         vec_push(arena, &functions->ranges,
                  (FunctionRange){symbol->address, covered_until, function});
@@ -170,22 +180,29 @@ static void compare_with_symbol(FunctionRange *range, const Symbol *symbol, Warn
 static void recognise_entry(FunctionRange *range, const Symbol *symbol)
 {
     BinaryFunction *function = range->function;
-    if (function->range_count == 1 || function_is_recovered(function) ||
+    if (function->starts.len == 1 || function_is_recovered(function) ||
         str_eq(functions_profile_name(symbol->name), function->name))
-        range->is_entry = function->has_entry = true;
+        range->is_entry = true;
 }
 
-Functions functions_build(Arena *arena, const Image *image, Subprograms subprograms,
-                          Warnings warnings)
+static void add_symbols(Arena *arena, Functions *functions, const Symbols *symbols,
+                        Warnings warnings)
 {
-    Functions functions = {0};
-    add_subprograms(arena, &functions, subprograms, image_preferred_base(image), warnings);
-    add_symbols_outside_dwarf(arena, &functions, &image->symbols);
-    vec_each (symbol, &image->symbols) {
-        FunctionRange *range = functions_range_at(&functions, symbol->address);
+    add_symbols_outside_dwarf(arena, functions, symbols);
+    vec_each (symbol, symbols) {
+        FunctionRange *range = functions_range_at(functions, symbol->address);
         if (range && is_sized_function(symbol))
             compare_with_symbol(range, symbol, warnings);
     }
+}
+
+Functions functions_build(Arena *arena, const Image *image, Subprograms subprograms,
+                          bool use_symbols, Warnings warnings)
+{
+    Functions functions = {0};
+    add_subprograms(arena, &functions, subprograms, image_preferred_base(image), warnings);
+    if (use_symbols)
+        add_symbols(arena, &functions, &image->symbols, warnings);
     vec_each (symbol, &image->symbols) {
         FunctionRange *range = functions_range_at(&functions, symbol->address);
         if (range && symbol->in_code)
@@ -194,12 +211,22 @@ Functions functions_build(Arena *arena, const Image *image, Subprograms subprogr
     return functions;
 }
 
+static bool has_entry(const Functions *functions, const BinaryFunction *function)
+{
+    vec_each (start, &function->starts) {
+        const FunctionRange *range = functions_range_from(functions, *start);
+        if (range && range->is_entry)
+            return true;
+    }
+    return false;
+}
+
 void functions_warn_of_missing_entries(const Functions *functions, Warnings warnings)
 {
     size_t missing = 0;
     vec_each (entry, &functions->by_name) {
         const BinaryFunction *function = entry->value;
-        if (function->range_count == 0 || function->has_entry)
+        if (function->starts.len == 0 || has_entry(functions, function))
             continue;
         missing++;
         warn_in_detail(warnings,

@@ -2,18 +2,18 @@
 #ifndef MATCHER_PROFGEN_FUNCTIONS_H
 #define MATCHER_PROFGEN_FUNCTIONS_H
 #include "base/map.h"
-#include "matcher/profgen/debug_info.h"
+#include "matcher/dwarf/subprograms.h"
 #include "matcher/profgen/image.h"
+#include "matcher/profgen/warnings.h"
 
 /* There is one for each name. */
 typedef struct {
     Str name;
-    uint32_t number; /* Counts from 0, in the order of the table's `by_name`. */
-    uint32_t range_count;
-    bool has_entry;
-    bool from_symbol;    /* DWARF lacks some part of it. */
-    bool has_other_name; /* A symbol calls it something else. */
-    bool sampled;        /* Some count or context names one of its instructions. */
+    uint32_t number;      /* Counts from 0, in the order of the table's `by_name`. */
+    VEC(uint64_t) starts; /* Of its ranges, with those that another function keeps. */
+    bool from_symbol;     /* DWARF lacks some part of it. */
+    bool has_other_name;  /* A symbol calls it something else. */
+    bool sampled;         /* Some count or context names one of its instructions. */
 } BinaryFunction;
 
 static inline bool function_is_recovered(const BinaryFunction *function)
@@ -25,6 +25,7 @@ static inline bool function_is_recovered(const BinaryFunction *function)
 typedef struct {
     uint64_t start, end; /* The end is excluded. */
     BinaryFunction *function;
+    const Subprogram *subprogram; /* NULL if only a symbol describes it. */
     bool is_entry;
 } FunctionRange;
 
@@ -33,8 +34,9 @@ typedef struct {
     VEC(FunctionRange) ranges; /* By start; no two start together. */
 } Functions;
 
+/* Without `use_symbols`, the symbols only tell which ranges are entries. */
 Functions functions_build(Arena *arena, const Image *image, Subprograms subprograms,
-                          Warnings warnings);
+                          bool use_symbols, Warnings warnings);
 void functions_warn_of_missing_entries(const Functions *functions, Warnings warnings);
 
 /* Each gives NULL if there is none. */

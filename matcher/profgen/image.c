@@ -1,12 +1,11 @@
 #include "matcher/profgen/image.h"
 
 #include "base/file.h"
+#include "matcher/dwarf/sections.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <gelf.h>
-#include <unistd.h>
 
 enum { PAGE_BYTES = 4096 };
 
@@ -22,16 +21,10 @@ static bool fail_as_damaged(const Image *image, Diag *diag)
 
 static bool map_file(Arena *arena, Image *image, Diag *diag)
 {
-    int fd = file_is_folder(image->path) ? (errno = EISDIR, -1)
-                                         : open(str_c(arena, image->path), O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return image_fail(diag, image, "cannot read the binary: %s", file_error(errno));
-    elf_version(EV_CURRENT);
-    image->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    bool mapped = image->elf && elf_cntl(image->elf, ELF_C_FDREAD) == 0;
-    close(fd);
-    return (mapped && elf_kind(image->elf) == ELF_K_ELF) ||
-           image_fail(diag, image, "not an ELF file");
+    int error = elf_file_open(arena, image->path, &image->elf);
+    if (error == ENOEXEC)
+        return image_fail(diag, image, "not an ELF file");
+    return !error || image_fail(diag, image, "cannot read the binary: %s", file_error(error));
 }
 
 static bool check_header(const Image *image, Diag *diag)
@@ -61,7 +54,8 @@ static bool read_segments(Arena *arena, Image *image, Diag *diag)
             return fail_as_damaged(image, diag);
         if (header.p_type != PT_LOAD)
             continue;
-        Segment segment = {page_of(header.p_vaddr), page_of(header.p_offset)};
+        Segment segment = {page_of(header.p_vaddr), page_of(header.p_offset),
+                           header.p_memsz + header.p_vaddr % PAGE_BYTES};
         if (image->first_loaded_page == 0)
             image->first_loaded_page = segment.address;
         if (header.p_flags & PF_X)
@@ -102,9 +96,9 @@ static bool read_bytes(Elf_Scn *section, Str *bytes)
     return data != NULL;
 }
 
-static bool read_code(Arena *arena, Image *image, Elf_Scn *section, uint64_t address)
+static bool read_code(Arena *arena, Image *image, Elf_Scn *section, uint64_t address, Str name)
 {
-    CodeSection code = {.address = address};
+    CodeSection code = {.address = address, .name = name};
     if (!read_bytes(section, &code.bytes))
         return false;
     if (code.bytes.len > 0)
@@ -124,8 +118,8 @@ static bool read_section(Arena *arena, Image *image, Elf_Scn *section, size_t se
         return read_bytes(section, &image->probes);
     if (str_is(name, ".pseudo_probe_desc"))
         return read_bytes(section, &image->probe_functions);
-    if ((header.sh_flags & SHF_EXECINSTR) && !str_is(name, ".plt"))
-        return read_code(arena, image, section, header.sh_addr);
+    if (header.sh_flags & SHF_EXECINSTR)
+        return read_code(arena, image, section, header.sh_addr, name);
     return true;
 }
 

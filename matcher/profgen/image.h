@@ -6,14 +6,14 @@
 
 #include <libelf.h>
 
-/* Both are rounded down to a page. */
+/* Its start is rounded down to a page. */
 typedef struct {
-    uint64_t address, file_offset;
+    uint64_t address, file_offset, size;
 } Segment;
 
 typedef struct {
     uint64_t address;
-    Str bytes;
+    Str bytes, name;
 } CodeSection;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     Elf *elf;
     VEC(Segment) segments;       /* The executable ones, in the file's order. */
     uint64_t first_loaded_page;  /* Of any segment, page 0 aside. */
-    VEC(CodeSection) sections;   /* By address, without the PLT. */
+    VEC(CodeSection) sections;   /* By address. */
     Symbols symbols;             /* In the order of .symtab; none if the file is stripped. */
     Str probes, probe_functions; /* .pseudo_probe and .pseudo_probe_desc */
     Str build_id;                /* Raw bytes; may be empty. */

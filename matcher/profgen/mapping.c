@@ -1,80 +1,99 @@
-/* An event has one of these forms, after anything at all:
- *
- *   PERF_RECORD_MMAP PID/TID: [0xADDRESS(0xLENGTH) @ OFFSET]: x PATH
- *   PERF_RECORD_MMAP2 PID/TID: [0xADDRESS(0xLENGTH) @ OFFSET DEVICE INODE GENERATION]: r-xp PATH
- *   PERF_RECORD_MMAP2 PID/TID: [0xADDRESS(0xLENGTH) @ OFFSET <BUILD-ID>]: r-xp PATH
- */
 #include "matcher/profgen/mapping.h"
 
 #include "base/path.h"
 
-#define EVENT_NAME STR("PERF_RECORD_MMAP")
-enum { SHORTEST_EVENT = 50 };
+/* A process that was forked has no events, and so has the first state or no entry. */
+typedef enum { PROCESS_UNKNOWN, PROCESS_HAS_BINARY, PROCESS_HAS_OTHER_FILE } ProcessState;
 
-bool mmap_is_event(Str line)
+typedef struct {
+    ProcessState state;
+    uint64_t base;
+} Process;
+
+Mapping mapping_new(Arena *arena, const Image *image, MappingOptions options)
 {
-    return str_trim_right(line).len >= SHORTEST_EVENT && !char_is_digit(line.ptr[0]) &&
-           str_contains(line, EVENT_NAME);
+    Mapping mapping = {arena, image, options, .base = image_preferred_base(image)};
+    vec_each (segment, &image->segments)
+        mapping.extent = MAX_OF(mapping.extent, segment->address + segment->size - mapping.base);
+    /* perf names the file that a link leads to. */
+    vec_push(arena, &mapping.names, path_name(image->path));
+    vec_push(arena, &mapping.names, path_name(path_real(arena, image->path)));
+    return mapping;
 }
 
-static bool is_hex_digit(char c)
+bool mapping_is_binary(const Mapping *mapping, Str path)
 {
-    return char_digit_value(c) < 16;
+    if (mapping->options.is_kernel)
+        return str_starts_with(path, STR("[kernel.kallsyms]"));
+    str_consume_suffix(&path, STR(" (deleted)"));
+    return strlist_contains(mapping->names, path_name(path));
 }
 
-static bool is_permission(char c)
+/* The position of the first load whose base is above the address. */
+static size_t first_load_above(const Mapping *mapping, uint64_t address)
 {
-    return c == '-' || (c >= 'a' && c <= 'z');
+    size_t low = 0, high = mapping->loads.len;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (mapping->loads.items[middle].base <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
-/* perf writes zero without the 0x. */
-static bool take_hex(Str *text, uint64_t *number)
+/* Adds it if need be. */
+static Load *load_at(Mapping *mapping, uint64_t base)
 {
-    *number = 0;
-    if (!str_consume(text, STR("0x")))
-        return str_consume(text, STR("0"));
-    return str_to_u64_radix(str_take_while(text, is_hex_digit), 16, number);
+    size_t position = first_load_above(mapping, base);
+    if (position > 0 && mapping->loads.items[position - 1].base == base)
+        return &mapping->loads.items[position - 1];
+    vec_reserve(mapping->arena, &mapping->loads, 1);
+    Load *load = &mapping->loads.items[position];
+    memmove(load + 1, load, (mapping->loads.len++ - position) * sizeof *load);
+    *load = (Load){base};
+    return load;
 }
 
-static bool take_process(Str *text, int64_t *pid)
+static Process *process_of(Mapping *mapping, const MmapEvent *event)
 {
-    bool negative = str_consume(text, STR("-"));
-    uint32_t magnitude, thread;
-    if (!str_to_u32(str_take_until(text, '/'), &magnitude))
-        return false;
-    *pid = negative ? -(int64_t)magnitude : magnitude;
-    return str_to_u32(str_take_until(text, ':'), &thread);
+    IdEntry *entry = idmap_insert(mapping->arena, &mapping->processes, (uint64_t)event->pid, NULL);
+    return entry->value = entry->value ? entry->value : NEW(mapping->arena, Process);
 }
 
-static bool take_extent(Str *text, MmapEvent *event)
+static void unload(Mapping *mapping, Process *process)
 {
-    uint64_t length;
-    return str_consume(text, STR(" [")) && take_hex(text, &event->address) &&
-           str_consume(text, STR("(")) && take_hex(text, &length) &&
-           str_consume(text, STR(") @ ")) && take_hex(text, &event->file_offset);
+    if (process->state == PROCESS_HAS_BINARY)
+        load_at(mapping, process->base)->processes--;
+    process->state = PROCESS_HAS_OTHER_FILE;
 }
 
-static bool take_identity(Str *text, MmapEvent *event)
+static void load(Mapping *mapping, Process *process, uint64_t base)
 {
-    if (!str_consume(text, STR(" ")))
-        return false;
-    if (str_consume(text, STR("<")))
-        event->build_id = str_take_while(text, is_hex_digit);
-    *text = str_skip(*text, str_find(*text, STR("]: ")));
-    return true;
+    unload(mapping, process);
+    *process = (Process){PROCESS_HAS_BINARY, base};
+    Load *entry = load_at(mapping, base);
+    entry->processes++;
+    entry->event = ++mapping->events;
+    mapping->base = base;
 }
 
-bool mmap_parse(Str line, MmapEvent *event)
+static bool overlaps(const Mapping *mapping, uint64_t base, const MmapEvent *event)
 {
-    *event = (MmapEvent){0};
-    Str rest = str_skip(str_skip(line, str_find(line, EVENT_NAME)), EVENT_NAME.len);
-    bool has_identity = str_consume(&rest, STR("2"));
-    bool valid = str_consume(&rest, STR(" ")) && take_process(&rest, &event->pid) &&
-                 take_extent(&rest, event) && (!has_identity || take_identity(&rest, event)) &&
-                 str_consume(&rest, STR("]: ")) && str_take_while(&rest, is_permission).len > 0 &&
-                 str_consume(&rest, STR(" "));
-    event->path = str_trim_right(rest);
-    return valid;
+    return event->address < base + mapping->extent && base < event->address + event->length;
+}
+
+static void apply_other_file(Mapping *mapping, const MmapEvent *event)
+{
+    size_t above = first_load_above(mapping, event->address + event->length - 1);
+    uint64_t nearest = above > 0 ? mapping->loads.items[above - 1].base : mapping->base;
+    if (!overlaps(mapping, nearest, event))
+        return;
+    Process *process = process_of(mapping, event);
+    if (process->state != PROCESS_HAS_BINARY || overlaps(mapping, process->base, event))
+        unload(mapping, process);
+    mapping->has_overlap = true;
 }
 
 /* Older kernels pad a short ID with zeros, so only what both sides have is compared. */
@@ -89,33 +108,128 @@ static bool is_other_build(Str bytes, Str hex)
     return false;
 }
 
-/* One base serves the whole binary, so a later part must keep its distance from the first. */
-static MappingFault check_later_part(const Mapping *mapping, const MmapEvent *event)
+/* The base, if the event maps this segment. Under large pages the mapping starts well before it. */
+static uint64_t base_by_segment(const Image *image, const Segment *segment, const MmapEvent *event)
 {
-    const Segment *before = NULL;
-    vec_each (segment, &mapping->image->segments) {
+    return event->address + (segment->file_offset - event->file_offset) -
+           (segment->address - image_preferred_base(image));
+}
+
+static bool reaches_segment(const Segment *segment, const MmapEvent *event)
+{
+    return event->file_offset >= segment->file_offset ||
+           event->length > segment->file_offset - event->file_offset;
+}
+
+/* One base serves the whole binary, so a later part must keep its distance from the first. */
+static MappingFault check_against_base(const Image *image, uint64_t base, const MmapEvent *event)
+{
+    MappingFault fault = MAPPING_BEFORE_CODE;
+    vec_each (segment, &image->segments) {
+        bool starts_after = segment != vec_last(&image->segments) &&
+                            event->file_offset >= segment->file_offset + segment->size;
+        if (!starts_after && reaches_segment(segment, event) &&
+            base_by_segment(image, segment, event) == base)
+            return MAPPING_OK;
         if (segment->file_offset <= event->file_offset)
-            before = segment;
+            fault = segment->file_offset == event->file_offset ? MAPPING_SEGMENTS_MOVED
+                                                               : MAPPING_PARTS_MOVED;
     }
-    if (!before)
-        return MAPPING_BEFORE_CODE;
-    uint64_t into_segment = event->file_offset - before->file_offset;
-    if (mapping_translate(mapping, event->address) == before->address + into_segment)
+    return fault;
+}
+
+static MappingFault apply_binary(Mapping *mapping, Process *process, const MmapEvent *event)
+{
+    const Segment *first = &mapping->image->segments.items[0];
+    bool is_loaded = process->state == PROCESS_HAS_BINARY;
+    uint64_t base = is_loaded ? process->base : mapping->base;
+    MappingFault fault = check_against_base(mapping->image, base, event);
+    if (mapping->options.is_kernel || event->address == base)
+        base = event->address;
+    else if (is_loaded && fault == MAPPING_OK)
         return MAPPING_OK;
-    return into_segment == 0 ? MAPPING_SEGMENTS_MOVED : MAPPING_PARTS_MOVED;
+    else if (event->file_offset <= first->file_offset && reaches_segment(first, event))
+        base = base_by_segment(mapping->image, first, event);
+    else
+        return fault;
+    load(mapping, process, base);
+    return MAPPING_OK;
 }
 
 MappingFault mapping_apply(Mapping *mapping, const MmapEvent *event)
 {
-    const Image *image = mapping->image;
-    if (!str_eq(path_name(event->path), path_name(image->path)))
+    if (!event->is_executable)
         return MAPPING_OK;
-    if (is_other_build(image->build_id, event->build_id))
-        return MAPPING_OTHER_BUILD;
-    if (event->address != mapping->base &&
-        event->file_offset != image->segments.items[0].file_offset)
-        return check_later_part(mapping, event);
-    mapping->base = event->address;
-    mapping->seen = true;
-    return MAPPING_OK;
+    Str build_id = mapping->image->build_id;
+    bool other_build = is_other_build(build_id, event->build_id);
+    if (!mapping_is_binary(mapping, event->path)) {
+        if (other_build || build_id.len == 0 || event->build_id.len == 0) {
+            apply_other_file(mapping, event);
+            return MAPPING_OK;
+        }
+        vec_push(mapping->arena, &mapping->names, str_copy(mapping->arena, path_name(event->path)));
+    }
+    Process *process = process_of(mapping, event);
+    if (mapping->options.one_process && event->pid != mapping->options.pid) {
+        unload(mapping, process);
+        return MAPPING_OK;
+    }
+    return other_build ? MAPPING_OTHER_BUILD : apply_binary(mapping, process, event);
+}
+
+/* How many of the sample's branches start in the binary's code, but at no instruction that can
+ * branch. Those that leave the binary are left out, since an interrupt can come anywhere. */
+static size_t count_impossible(const Mapping *mapping, const Code *code, const RawSample *sample,
+                               uint64_t base)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sample->branch_count; i++) {
+        uint64_t from = mapping_translate(mapping->image, base, sample->branches[i].from);
+        count += code_contains(code, from) && sample->branches[i].to - base < mapping->extent &&
+                 code_flow(code, code_find(code, from)) == FLOW_ONWARD;
+    }
+    return count;
+}
+
+/* Of the loads that hold the address, the one that fits the sample best, or else the latest. */
+static const Load *best_load_at(const Mapping *mapping, const Code *code, const RawSample *sample,
+                                uint64_t address)
+{
+    const Load *best = NULL;
+    for (size_t end = first_load_above(mapping, address); end > 0; end--) {
+        const Load *each = &mapping->loads.items[end - 1];
+        if (address - each->base >= mapping->extent)
+            break;
+        if (each->processes == 0)
+            continue;
+        int order = best ? ORDER_OF(count_impossible(mapping, code, sample, each->base),
+                                    count_impossible(mapping, code, sample, best->base))
+                         : -1;
+        if (order < 0 || (order == 0 && each->event > best->event))
+            best = each;
+    }
+    return best;
+}
+
+static uint64_t base_by_addresses(const Mapping *mapping, const Code *code, const RawSample *sample)
+{
+    const Load *found = NULL;
+    for (size_t i = 0; mapping->loads.len > 1 && !found && i < 2 * sample->branch_count; i++) {
+        RawBranch branch = sample->branches[i / 2];
+        found = best_load_at(mapping, code, sample, i % 2 ? branch.from : branch.to);
+    }
+    return found ? found->base : mapping->base;
+}
+
+bool mapping_find_base(const Mapping *mapping, const Code *code, const RawSample *sample,
+                       uint64_t *base)
+{
+    const Process *process =
+        sample->has_pid && mapping->events > 0 ? idmap_get(&mapping->processes, sample->pid) : NULL;
+    if (process && process->state != PROCESS_UNKNOWN) {
+        *base = process->base;
+        return process->state == PROCESS_HAS_BINARY;
+    }
+    *base = base_by_addresses(mapping, code, sample);
+    return !mapping->has_overlap || count_impossible(mapping, code, sample, *base) == 0;
 }

@@ -4,6 +4,9 @@
  *   .pseudo_probe, repeated:       BODY
  *   BODY:   u64 GUID, uleb probes, uleb inlinees, each PROBE, each (uleb site, BODY)
  *   PROBE:  uleb index, u8 bits, sleb step or u64 value, perhaps uleb discriminator
+ *
+ * An outermost body steps from its function's symbol. clang 12 to 14 instead give an address to
+ * the first probe of each object's section, and step on from there across functions.
  */
 #include "matcher/profgen/probes.h"
 
@@ -27,7 +30,6 @@ typedef struct {
     const Code *code;
     Probes *probes;
     Diag *diag;
-    IdMap functions;        /* ProbedFunction by GUID. */
     IdMap symbol_addresses; /* Of the sampled functions, by the GUID of the symbol's name. */
     IdMap sampled;          /* The set of the GUIDs that those functions go by. */
     size_t undescribed;     /* Probes that were left out. */
@@ -36,6 +38,7 @@ typedef struct {
     ByteCursor cursor;
     uint64_t address;   /* Of the probe read last. */
     bool address_known; /* It is not if the function is unsampled, or the linker dropped it. */
+    bool has_addresses; /* The encoding is that of clang 12 to 14. */
     bool keeping;       /* Otherwise the outermost body is only checked. */
 } ProbeReader;
 
@@ -70,10 +73,10 @@ static bool read_function(ProbeReader *reader)
 {
     uint64_t guid = bytes_take_u64(&reader->cursor), checksum = bytes_take_u64(&reader->cursor);
     Str name = bytes_take(&reader->cursor, bytes_take_uleb(&reader->cursor));
-    IdEntry *entry = idmap_insert(reader->arena, &reader->functions, guid, NULL);
+    IdEntry *entry = idmap_insert(reader->arena, &reader->probes->functions, guid, NULL);
     if (!entry->value) {
         ProbedFunction *function = entry->value = NEW(reader->arena, ProbedFunction);
-        *function = (ProbedFunction){name, checksum, (uint32_t)reader->functions.len - 1};
+        *function = (ProbedFunction){name, checksum, (uint32_t)reader->probes->functions.len - 1};
     }
     return check_cursor(reader);
 }
@@ -108,7 +111,7 @@ static void read_address(ProbeReader *reader, uint8_t bits)
         continue_from_symbol(reader, bytes_take_u64(&reader->cursor));
     } else {
         reader->address = bytes_take_u64(&reader->cursor);
-        reader->address_known = true;
+        reader->address_known = reader->has_addresses = true;
     }
 }
 
@@ -130,6 +133,7 @@ static bool read_probe(ProbeReader *reader, ProbeBody *body)
     if (!reader->keeping || !body->function)
         return true;
     probe.is_call = (bits & BITS_OF_TYPE) != TYPE_BLOCK;
+    probe.is_indirect = (bits & BITS_OF_TYPE) == TYPE_INDIRECT_CALL;
     probe.instruction = reader->address_known ? code_find(reader->code, reader->address) : EXTERNAL;
     vec_push(reader->arena, &reader->probes->all, probe);
     body->probe_count++;
@@ -150,10 +154,11 @@ static bool read_body(ProbeReader *reader, const ProbeBody *inliner, size_t dept
     if (inliner && !take_u32(reader, &header.site))
         return false;
     uint64_t guid = bytes_take_u64(&reader->cursor);
-    header.function = idmap_get(&reader->functions, guid);
+    header.function = idmap_get(&reader->probes->functions, guid);
     if (!inliner) {
         reader->keeping = idmap_find(&reader->sampled, guid) != NULL;
-        continue_from_symbol(reader, guid);
+        if (!reader->has_addresses)
+            continue_from_symbol(reader, guid);
     }
     ProbeBody *body =
         reader->keeping ? memcpy(NEW(reader->arena, ProbeBody), &header, sizeof header) : &header;

@@ -25,7 +25,7 @@ typedef struct {
     const ProbeBody *body;
     uint32_t index, discriminator;
     InstructionId instruction; /* EXTERNAL if it lies at none. */
-    bool is_call;
+    bool is_call, is_indirect;
 } Probe;
 
 typedef struct {
@@ -34,6 +34,7 @@ typedef struct {
 } ProbeRun;
 
 typedef struct {
+    IdMap functions;            /* ProbedFunction by GUID. */
     VEC(Probe) all;             /* In the file's order. */
     const Probe **placed;       /* By instruction, then in the file's order. */
     uint32_t *placed_before_id; /* For each id and one more: where its probes start in `placed`. */

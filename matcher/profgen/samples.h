@@ -5,6 +5,26 @@
 
 enum { SAMPLE_MAX_FRAMES = 4096, SAMPLE_MAX_BRANCHES = 1024 };
 
+typedef enum { FRAME_IN_UNNAMED_FILE, FRAME_IN_BINARY, FRAME_IN_OTHER_FILE } FrameFile;
+
+typedef struct {
+    uint64_t address; /* Or an offset in the file. */
+    FrameFile file;
+} RawFrame;
+
+typedef struct {
+    uint64_t from, to;
+} RawBranch;
+
+/* A sample in the numbers that perf printed. */
+typedef struct {
+    bool has_pid;
+    uint32_t pid;
+    size_t depth, branch_count;
+    RawFrame frames[SAMPLE_MAX_FRAMES];
+    RawBranch branches[SAMPLE_MAX_BRANCHES];
+} RawSample;
+
 typedef struct {
     InstructionId from, to;
 } Branch;

@@ -5,34 +5,40 @@
  *             4010dc                           the sampled address
  *             401151                           return addresses, outwards
  *    0x4010e0/0x4010d0/P/-/-/0  0x40114c/...   the branches last taken, newest first
+ *
+ * Given more fields, perf begins each sample with columns such as the process ID. They have a line
+ * of their own before a stack, and leave no place for a count.
  */
 #include "matcher/profgen/script.h"
 
 #include "base/path.h"
 #include "base/text.h"
-#include "matcher/profgen/mapping.h"
 #include "matcher/profgen/script_words.h"
+#include "matcher/profgen/stack.h"
 
 #include <inttypes.h>
 
+typedef enum { SAMPLE_KEPT, LOST_OUTSIDE, LOST_STACK, LOST_DAMAGED, OUTCOME_COUNT } Outcome;
+
 typedef struct {
     Arena *arena;
-    Lines *lines;
+    LineReader *lines;
     const Binary *binary;
     const ScriptOptions *options;
     PerfSamples *samples;
     Warnings warnings;
     Mapping mapping;
-    bool has_stacks, warned_of_mapping;
-    uint64_t attempts, external_leaves, branches_read;
-    IdMap bad_returns; /* A set of return addresses that follow no call. */
+    StackReader stack;
+    bool has_stacks, has_columns, warned_of_mapping;
+    uint64_t attempts, outcomes[OUTCOME_COUNT];
 
-    size_t depth, branch_count; /* Of the sample being read. */
-    InstructionId frames[SAMPLE_MAX_FRAMES];
+    /* The sample being read. */
+    RawSample raw;
+    bool has_invalid_word;
+    uint64_t count;
+    size_t branch_count;
     Branch branches[SAMPLE_MAX_BRANCHES];
 } ScriptReader;
-
-typedef enum { PART_USABLE, PART_UNUSABLE, PART_FATAL } PartResult;
 
 /* llvm-profgen's own line names no place, so a note follows it. */
 static bool fail_as_llvm(const ScriptReader *reader, const char *message, const char *explanation)
@@ -43,37 +49,54 @@ static bool fail_as_llvm(const ScriptReader *reader, const char *message, const 
     return false;
 }
 
-static PartResult fail_at_limit(const ScriptReader *reader, int limit, const char *items)
+static bool fail_at_limit(const ScriptReader *reader, int limit, const char *items)
 {
-    diag_error(reader->warnings.diag, lines_place(reader->lines), (Str){0},
-               "a sample has more than %d %s", limit, items);
-    return PART_FATAL;
+    return diag_error(reader->warnings.diag, lines_place(reader->lines), (Str){0},
+                      "a sample has more than %d %s", limit, items);
 }
 
-static uint64_t take_repeat_count(Lines *lines)
+static bool parse_repeat_count(Str line, uint64_t *count)
 {
-    uint64_t count;
-    if (lines->line.len == 0 || !char_is_digit(lines->line.ptr[0]) ||
-        !str_to_u64(str_trim_right(lines->line), &count))
-        return 1;
-    lines_advance(lines);
-    return count;
+    return line.len > 0 && char_is_digit(line.ptr[0]) && str_to_u64(str_trim_right(line), count);
 }
 
-/* The first sample decides whether all of them have stacks. */
-static bool detect_stacks(ScriptReader *reader)
+static bool is_indented_by_tab(Str line)
 {
-    Lines *lines = reader->lines;
+    return str_starts_with(line, STR("\t"));
+}
+
+typedef enum { LINE_OTHER, LINE_COUNT, LINE_FRAME } LineKind;
+
+static LineKind kind_of_line(Str line, LineKind previous)
+{
+    uint64_t number;
+    if (previous == LINE_OTHER && parse_repeat_count(line, &number))
+        return LINE_COUNT;
+    return script_parse_frame(line, &number, &(Str){0}) ? LINE_FRAME : LINE_OTHER;
+}
+
+/* The first sample decides the form of all. perf ends a line of columns with a space, and no frame;
+ * that tells a process ID from a count or a frame. */
+static bool detect_form(ScriptReader *reader)
+{
+    LineReader *lines = reader->lines;
+    LineKind previous = LINE_OTHER;
+    bool after_columns = false;
     for (lines_keep(lines); !lines->at_end; lines_advance(lines)) {
-        take_repeat_count(lines);
-        uint64_t address;
-        for (reader->has_stacks = false; script_parse_frame(lines->line, &address);
-             lines_advance(lines))
-            reader->has_stacks = true;
-        if (script_has_branches(lines->line)) {
+        Str line = lines->line;
+        size_t branches = script_find_branches(line);
+        if (branches != STR_NOT_FOUND) {
+            reader->has_stacks = previous == LINE_FRAME;
+            if (!reader->has_stacks)
+                reader->has_columns = str_contains(str_trim(str_head(line, branches)), STR(" "));
             lines_replay(lines);
             return true;
         }
+        bool ends_with_space = str_ends_with(line, STR(" "));
+        reader->has_columns |= after_columns && is_indented_by_tab(line) && !ends_with_space;
+        after_columns = ends_with_space && !is_indented_by_tab(line) && str_trim(line).len > 0 &&
+                        !mmap_is_event(line);
+        previous = kind_of_line(line, previous);
     }
     return !lines->failed &&
            fail_as_llvm(reader, "Invalid perf script input!",
@@ -115,8 +138,7 @@ static bool read_event(ScriptReader *reader)
     } else {
         if (options->mmap_log)
             log_event(options->mmap_log, &event);
-        if (!options->one_process || event.pid == options->pid)
-            fault = mapping_apply(&reader->mapping, &event);
+        fault = mapping_apply(&reader->mapping, &event);
     }
     if (fault != MAPPING_OK)
         return report_mapping_fault(reader, fault);
@@ -126,7 +148,7 @@ static bool read_event(ScriptReader *reader)
 
 static void warn_if_unmapped(ScriptReader *reader)
 {
-    if (reader->mapping.seen || reader->warned_of_mapping)
+    if (reader->mapping.events > 0 || reader->warned_of_mapping)
         return;
     const Image *image = &reader->binary->image;
     reader->warned_of_mapping = true;
@@ -136,160 +158,239 @@ static void warn_if_unmapped(ScriptReader *reader)
                 STR_ARG(path_name(image->path)), image_preferred_base(image));
 }
 
-static InstructionId sampled_instruction(const ScriptReader *reader, uint64_t address)
-{
-    return code_find(&reader->binary->code, mapping_translate(&reader->mapping, address));
-}
-
-static bool at_branches(const Lines *lines)
+static bool at_branches(const LineReader *lines)
 {
     return str_starts_with(lines->line, STR(" 0x"));
 }
 
-/* Unusable if the frame cannot be trusted, and so neither can those outside it. */
-static PartResult add_frame(ScriptReader *reader, uint64_t address)
+static FrameFile file_of_frame(const ScriptReader *reader, Str file)
+{
+    if (file.len == 0)
+        return FRAME_IN_UNNAMED_FILE;
+    return mapping_is_binary(&reader->mapping, file) ? FRAME_IN_BINARY : FRAME_IN_OTHER_FILE;
+}
+
+/* Stops at the first line that is no frame. perf may repeat a frame for each call inlined there. */
+static bool parse_frames(ScriptReader *reader)
+{
+    LineReader *lines = reader->lines;
+    RawSample *raw = &reader->raw;
+    uint64_t address;
+    for (Str file; script_parse_frame(lines->line, &address, &file); lines_advance(lines)) {
+        if (str_is(file, "inlined"))
+            continue;
+        if (raw->depth == SAMPLE_MAX_FRAMES)
+            return fail_at_limit(reader, SAMPLE_MAX_FRAMES, "stack frames");
+        raw->frames[raw->depth++] = (RawFrame){address, file_of_frame(reader, file)};
+    }
+    return true;
+}
+
+/* Stays at the line. The branches before an invalid word still count. */
+static bool parse_branches(ScriptReader *reader, Str text)
+{
+    RawSample *raw = &reader->raw;
+    Str rest = str_trim_right(text);
+    WordKind word = script_skip_address(&rest) ? WORD_BRANCH : WORD_INVALID;
+    RawBranch branch;
+    while (word == WORD_BRANCH &&
+           (word = script_take_branch(&rest, &branch.from, &branch.to)) == WORD_BRANCH) {
+        if (raw->branch_count == SAMPLE_MAX_BRANCHES)
+            return fail_at_limit(reader, SAMPLE_MAX_BRANCHES, "branch records");
+        raw->branches[raw->branch_count++] = branch;
+    }
+    reader->has_invalid_word = word == WORD_INVALID;
+    return true;
+}
+
+/* Keeps the branches that start or end in the binary. False if the sample is of another program. */
+static bool place_branches(ScriptReader *reader, uint64_t *base)
 {
     const Code *code = &reader->binary->code;
-    InstructionId sampled = sampled_instruction(reader, address);
-    InstructionId frame = reader->depth == 0 ? sampled : code_call_before(code, sampled);
-    if (frame == NO_INSTRUCTION) {
-        idmap_insert(reader->arena, &reader->bad_returns, code_address(code, sampled), NULL);
-        return PART_UNUSABLE;
+    const Image *image = &reader->binary->image;
+    reader->branch_count = 0;
+    if (!mapping_find_base(&reader->mapping, code, &reader->raw, base))
+        return false;
+    for (size_t i = 0; i < reader->raw.branch_count; i++) {
+        RawBranch raw = reader->raw.branches[i];
+        Branch branch = {code_find(code, mapping_translate(image, *base, raw.from)),
+                         code_find(code, mapping_translate(image, *base, raw.to))};
+        if (branch.from != EXTERNAL || branch.to != EXTERNAL)
+            reader->branches[reader->branch_count++] = branch;
     }
-    if (frame == EXTERNAL && reader->depth > 0 && reader->frames[reader->depth - 1] == EXTERNAL)
-        return PART_USABLE;
-    if (reader->depth == SAMPLE_MAX_FRAMES)
-        return fail_at_limit(reader, SAMPLE_MAX_FRAMES, "stack frames");
-    reader->external_leaves += frame == EXTERNAL && reader->depth == 0;
-    reader->frames[reader->depth++] = frame;
-    return PART_USABLE;
+    return true;
 }
 
-static PartResult read_stack(ScriptReader *reader)
+static void count_outcome(ScriptReader *reader, Outcome outcome)
 {
-    Lines *lines = reader->lines;
-    PartResult last = PART_USABLE;
-    for (; !lines->at_end && !at_branches(lines); lines_advance(lines)) {
-        uint64_t address;
-        if (last == PART_UNUSABLE)
-            continue;
-        if (!script_parse_frame(lines->line, &address)) {
-            lines_advance(lines);
-            return PART_UNUSABLE;
-        }
-        if ((last = add_frame(reader, address)) == PART_FATAL)
-            return PART_FATAL;
-    }
-    if (reader->depth > 1 && reader->frames[reader->depth - 1] == EXTERNAL)
-        reader->depth--;
-    const Instruction *instructions = reader->binary->code.instructions.items;
-    return reader->depth > 0 && !instructions[reader->frames[0]].in_fringe ? PART_USABLE
-                                                                           : PART_UNUSABLE;
+    if (reader->raw.branch_count > 0)
+        saturate_add(&reader->outcomes[reader->branch_count > 0 ? outcome : LOST_OUTSIDE],
+                     reader->count);
 }
 
-/* The branches before a damaged word still count. */
-static PartResult read_branches(ScriptReader *reader)
+/* At the line of its branches. */
+static void keep_sample(ScriptReader *reader)
 {
-    Lines *lines = reader->lines;
-    Str rest = str_trim_right(lines->line);
-    WordKind word = script_skip_address(&rest) ? WORD_BRANCH : WORD_INVALID;
-    uint64_t from, to;
-    while (word == WORD_BRANCH && (word = script_take_branch(&rest, &from, &to)) == WORD_BRANCH) {
-        Branch branch = {sampled_instruction(reader, from), sampled_instruction(reader, to)};
-        reader->branches_read++;
-        if (branch.from == EXTERNAL && branch.to == EXTERNAL)
-            continue;
-        if (reader->branch_count == SAMPLE_MAX_BRANCHES)
-            return fail_at_limit(reader, SAMPLE_MAX_BRANCHES, "branch records");
-        reader->branches[reader->branch_count++] = branch;
-    }
-    if (word == WORD_INVALID)
+    LineReader *lines = reader->lines;
+    if (reader->has_invalid_word)
         warn_always(reader->warnings, "Invalid address in LBR record at line %zu: %.*s",
                     lines->number, STR_ARG(lines->line));
-    lines_advance(lines);
-    return reader->branch_count > 0 ? PART_USABLE : PART_UNUSABLE;
+    count_outcome(reader, SAMPLE_KEPT);
+    if (reader->branch_count == 0)
+        return;
+    warn_if_unmapped(reader);
+    /* The sampled address can have skidded past the newest branch. */
+    reader->stack.frames[0] = reader->branches[0].to;
+    samples_add(reader->arena, reader->samples,
+                &(PerfSample){reader->stack.frames,
+                              reader->samples->has_stacks ? reader->stack.depth : 0,
+                              reader->branches, reader->branch_count, reader->count});
 }
 
-static PartResult read_stack_and_branches(ScriptReader *reader)
+static bool read_branches_alone(ScriptReader *reader)
 {
-    PartResult stack = read_stack(reader);
-    if (stack != PART_USABLE) {
-        if (at_branches(reader->lines))
-            lines_advance(reader->lines);
-        return stack;
+    Str line = reader->lines->line;
+    Str columns = str_head(line, reader->has_columns ? script_find_branches(line) : 0);
+    reader->raw.has_pid = script_find_pid(columns, &reader->raw.pid);
+    if (!parse_branches(reader, str_skip(line, columns.len)))
+        return false;
+    uint64_t base;
+    place_branches(reader, &base);
+    keep_sample(reader);
+    lines_advance(reader->lines);
+    return true;
+}
+
+/* As in LLVM, a line that is no frame spoils the sample. Only if the stack was cut before it are
+ * all lines up to the branches passed over. Returns whether the sample can still be used. */
+static bool pass_stray_lines(ScriptReader *reader)
+{
+    LineReader *lines = reader->lines;
+    do
+        lines_advance(lines);
+    while (reader->stack.is_cut && !lines->at_end && !at_branches(lines));
+    return reader->stack.is_cut;
+}
+
+static bool parse_branches_after_stack(ScriptReader *reader)
+{
+    return !at_branches(reader->lines) || parse_branches(reader, reader->lines->line);
+}
+
+static bool read_stack_and_branches(ScriptReader *reader)
+{
+    LineReader *lines = reader->lines;
+    if (!parse_frames(reader) || !parse_branches_after_stack(reader))
+        return false;
+    uint64_t base;
+    reader->stack.is_cut = false;
+    bool usable = place_branches(reader, &base) && stack_read(&reader->stack, &reader->raw, base);
+    Outcome loss = LOST_STACK;
+    if (!lines->at_end && !at_branches(lines)) {
+        usable &= pass_stray_lines(reader);
+        loss = LOST_DAMAGED;
+        if (!parse_branches_after_stack(reader))
+            return false;
+        place_branches(reader, &base);
     }
-    warn_if_unmapped(reader);
-    if (!reader->lines->at_end)
-        return read_branches(reader);
-    if (!reader->lines->failed)
-        fail_as_llvm(reader, "'Hybrid perf sample is corrupted, No LBR sample line",
-                     "the script ends after a call stack, without that sample's branch records");
-    return PART_FATAL;
+    if (usable)
+        warn_if_unmapped(reader);
+    if (usable && lines->at_end)
+        return !lines->failed &&
+               fail_as_llvm(
+                   reader, "'Hybrid perf sample is corrupted, No LBR sample line",
+                   "the script ends after a call stack, without that sample's branch records");
+    if (usable)
+        keep_sample(reader);
+    else
+        count_outcome(reader, loss);
+    if (at_branches(lines))
+        lines_advance(lines);
+    return true;
 }
 
 static bool read_sample(ScriptReader *reader)
 {
+    LineReader *lines = reader->lines;
+    RawSample *raw = &reader->raw;
+    if (reader->has_stacks && reader->has_columns && !is_indented_by_tab(lines->line) &&
+        !at_branches(lines)) {
+        raw->has_pid = script_find_pid(lines->line, &raw->pid);
+        lines_advance(lines);
+        return true;
+    }
     reader->attempts++;
-    reader->depth = reader->branch_count = 0;
-    uint64_t count = take_repeat_count(reader->lines);
-    PartResult result =
-        reader->has_stacks ? read_stack_and_branches(reader) : read_branches(reader);
-    if (result != PART_USABLE)
-        return result == PART_UNUSABLE;
-    warn_if_unmapped(reader);
-    /* The sampled address can have skidded past the newest branch. */
-    reader->frames[0] = reader->branches[0].to;
-    samples_add(reader->arena, reader->samples,
-                &(PerfSample){reader->frames, reader->samples->has_stacks ? reader->depth : 0,
-                              reader->branches, reader->branch_count, count});
-    return true;
+    raw->depth = raw->branch_count = 0;
+    if (!reader->has_columns && parse_repeat_count(lines->line, &reader->count))
+        lines_advance(lines);
+    else
+        reader->count = 1;
+    return reader->has_stacks ? read_stack_and_branches(reader) : read_branches_alone(reader);
 }
 
-static int order_keys(const void *a, const void *b)
+static const char *why_outside(const Mapping *mapping)
 {
-    return ORDER_OF(((const IdEntry *)a)->key, ((const IdEntry *)b)->key);
+    if (mapping->events == 0)
+        return "no mmap event names that file";
+    return mapping->has_overlap ? "they ran other code, perhaps at the same addresses; "
+                                  "'perf script -F pid,ip,brstack' tells processes apart"
+                                : "they ran other code, or another build";
 }
 
-static void warn_of_stacks(ScriptReader *reader)
+/* Some loss is normal, so it is only reported once it is most of the samples. */
+static bool report_losses(const ScriptReader *reader)
 {
-    Warnings warnings = reader->warnings;
-    warn_of_share(warnings, reader->external_leaves, reader->attempts,
-                  "of samples have leaf external frame in call stack.");
-    vec_sort(&reader->bad_returns, order_keys);
-    vec_each (entry, &reader->bad_returns)
-        warn_in_detail(warnings,
-                       "Truncated stack sample due to invalid return address at 0x%" PRIx64
-                       ", likely caused by frame pointer omission",
-                       entry->key);
-    warn_of_share(warnings, reader->bad_returns.len, samples_len(reader->samples),
-                  "of truncated stack samples due to invalid return address, likely caused by "
-                  "frame pointer omission.");
+    const uint64_t *outcomes = reader->outcomes;
+    uint64_t total = 0;
+    for (Outcome each = 0; each < OUTCOME_COUNT; each++)
+        saturate_add(&total, outcomes[each]);
+    uint64_t kept = outcomes[SAMPLE_KEPT], lost = total - kept;
+    Diag *diag = reader->warnings.diag;
+    const Source *script = &(Source){.name = reader->lines->path};
+    if (kept > 0 && lost <= kept)
+        return true;
+    if (kept == 0)
+        diag_error(diag, script, (Str){0}, "none of the %" PRIu64 " samples can be used", total);
+    else
+        diag_warning(diag, script, (Str){0},
+                     "%" PRIu64 " of the %" PRIu64 " samples cannot be used", lost, total);
+    if (outcomes[LOST_OUTSIDE] > 0)
+        diag_note(diag, script, (Str){0}, "%" PRIu64 " with no branch in %.*s: %s",
+                  outcomes[LOST_OUTSIDE], STR_ARG(reader->binary->image.path),
+                  why_outside(&reader->mapping));
+    if (outcomes[LOST_STACK] > 0)
+        diag_note(
+            diag, script, (Str){0},
+            "%" PRIu64
+            " with no call stack, or one from a prologue or an epilogue, which lacks the caller",
+            outcomes[LOST_STACK]);
+    if (outcomes[LOST_DAMAGED] > 0)
+        diag_note(diag, script, (Str){0},
+                  "%" PRIu64 " with a line in the call stack that is no frame",
+                  outcomes[LOST_DAMAGED]);
+    return kept > 0;
 }
 
-/* Here llvm-profgen would say only that the profile is empty. */
-static void explain_if_all_external(const ScriptReader *reader)
+bool script_read(Arena *arena, LineReader *lines, const Binary *binary,
+                 const ScriptOptions *options, PerfSamples *samples, Warnings warnings)
 {
-    if (reader->branches_read == 0 || samples_len(reader->samples) > 0 || reader->warned_of_mapping)
-        return;
-    diag_note(reader->warnings.diag, &(Source){.name = reader->lines->path}, (Str){0},
-              "no sampled branch is at an instruction of %.*s; %s",
-              STR_ARG(reader->binary->image.path),
-              reader->mapping.seen ? "the samples may be of another build"
-                                   : "no mmap event names that file");
-}
-
-bool script_read(Arena *arena, Lines *lines, const Binary *binary, const ScriptOptions *options,
-                 PerfSamples *samples, Warnings warnings)
-{
-    ScriptReader reader = {
-        arena, lines, binary, options, samples, warnings, mapping_new(&binary->image)};
-    bool valid = detect_stacks(&reader);
+    ScriptReader reader = {arena,
+                           lines,
+                           binary,
+                           options,
+                           samples,
+                           warnings,
+                           mapping_new(arena, &binary->image, options->mapping),
+                           {arena, binary}};
+    bool valid = detect_form(&reader);
     *samples = (PerfSamples){.has_stacks = reader.has_stacks && !options->ignore_stacks};
     while (valid && !lines->at_end)
         valid = mmap_is_event(lines->line) ? read_event(&reader) : read_sample(&reader);
     if (!valid || lines->failed)
         return false;
-    warn_of_stacks(&reader);
-    explain_if_all_external(&reader);
-    return true;
+    if (options->mapping.is_kernel && reader.mapping.events == 0)
+        return fail_as_llvm(&reader, "Kernel is requested, but no kernel is found in mmap events.",
+                            "the script ends without an event for [kernel.kallsyms]");
+    stack_warn(&reader.stack, reader.attempts, samples_len(samples), warnings);
+    return report_losses(&reader);
 }

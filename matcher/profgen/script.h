@@ -3,17 +3,16 @@
 #ifndef MATCHER_PROFGEN_SCRIPT_H
 #define MATCHER_PROFGEN_SCRIPT_H
 #include "matcher/profgen/binary.h"
-#include "matcher/profgen/lines.h"
-#include "matcher/profgen/samples.h"
+#include "matcher/profgen/line_reader.h"
+#include "matcher/profgen/mapping.h"
 
 typedef struct {
-    bool one_process; /* Heed only the mmap events of `pid`. */
-    uint32_t pid;
+    MappingOptions mapping;
     bool ignore_stacks;
     Buf *mmap_log; /* Gains a line for each event; may be NULL. */
 } ScriptOptions;
 
-/* `lines` must be at its first line. */
-bool script_read(Arena *arena, Lines *lines, const Binary *binary, const ScriptOptions *options,
-                 PerfSamples *samples, Warnings warnings);
+/* `lines` must be at its first line. Fails if no sample can be used. */
+bool script_read(Arena *arena, LineReader *lines, const Binary *binary,
+                 const ScriptOptions *options, PerfSamples *samples, Warnings warnings);
 #endif

@@ -10,18 +10,12 @@ struct Frame {
 };
 
 typedef struct {
-    uint64_t branches, paired_excursions, unpaired_excursions;
-    uint64_t external_mismatches, prologue_mismatches;
-    bool truncated;
-} Tally;
-
-typedef struct {
     Arena *arena; /* For the counts. */
     Arena scratch;
     const Code *code;
     ContextLimits limits;
     Counts counts;
-    Tally tally;
+    UnwindStatistics statistics;
     Frame root;
     IdMap frames; /* By the caller's number and the call. */
     Context calls;
@@ -40,7 +34,7 @@ static void push_call(Unwinder *unwinder, InstructionId call)
     if (!entry->value) {
         Frame *frame = entry->value = NEW(&unwinder->scratch, Frame);
         *frame = (Frame){unwinder->stack, call, (uint32_t)unwinder->frames.len};
-        unwinder->tally.truncated |= call == EXTERNAL;
+        unwinder->statistics.truncated |= call == EXTERNAL;
     }
     unwinder->stack = entry->value;
 }
@@ -66,12 +60,12 @@ static void undo_range(Unwinder *unwinder, InstructionId start)
 {
     InstructionId end = unwinder->position;
     if (start == EXTERNAL && end == EXTERNAL) {
-        unwinder->tally.paired_excursions++;
+        unwinder->statistics.paired_external++;
     } else if (code_is_straight(unwinder->code, start, end)) {
         pair_counts_add(unwinder->arena, &table_of(unwinder, unwinder->stack)->ranges, start, end,
                         unwinder->count);
     } else {
-        unwinder->tally.unpaired_excursions += start == EXTERNAL || end == EXTERNAL;
+        unwinder->statistics.unpaired_external += start == EXTERNAL || end == EXTERNAL;
         unwinder->broken = true;
     }
 }
@@ -83,9 +77,9 @@ static void undo_call(Unwinder *unwinder, InstructionId call)
     if (unwinder->stack->call == call)
         unwinder->stack = unwinder->stack->caller;
     else if (call == EXTERNAL)
-        unwinder->tally.external_mismatches++;
+        unwinder->statistics.external_mismatches++;
     else
-        unwinder->tally.prologue_mismatches++;
+        unwinder->statistics.prologue_mismatches++;
 }
 
 /* A branch out of external code can only be judged by where it lands. */
@@ -130,41 +124,41 @@ static void unwind_sample(Unwinder *unwinder, const PerfSample *sample)
         undo_branch(unwinder, sample->branches[i]);
         count_branch(unwinder, sample->branches[i]);
     }
-    unwinder->tally.branches += sample->branch_count;
+    unwinder->statistics.branches += sample->branch_count;
 }
 
 /* LLVM counts the addresses at which contexts are cut, and all external code has one address. */
-static void warn_of_tally(const Tally *tally, size_t contexts, Warnings warnings)
+void unwind_warn(const UnwindStatistics *statistics, size_t contexts, Warnings warnings)
 {
-    if (tally->truncated)
+    if (statistics->truncated)
         warn_in_detail(
             warnings, "Profile context truncated due to missing probe for call instruction at 0x%x",
             EXTERNAL_ADDRESS);
-    warn_of_share(warnings, tally->truncated, contexts,
+    warn_of_share(warnings, statistics->truncated, contexts,
                   "of profiled contexts are truncated due to missing probe for call instruction.");
-    warn_of_share(warnings, tally->external_mismatches, tally->branches,
+    warn_of_share(warnings, statistics->external_mismatches, statistics->branches,
                   "of branches'source is a call instruction but doesn't match call frame stack, "
                   "likely due to unwinding error of external frame.");
-    warn_of_share(warnings, tally->paired_excursions * 2, tally->branches,
+    warn_of_share(warnings, statistics->paired_external * 2, statistics->branches,
                   "of branches containing paired external address.");
-    warn_of_share(warnings, tally->unpaired_excursions, tally->branches,
+    warn_of_share(warnings, statistics->unpaired_external, statistics->branches,
                   "of branches containing external address but doesn't have another external "
                   "address to pair, likely due to interrupt jmp or broken perf script.");
-    warn_of_share(warnings, tally->prologue_mismatches, tally->branches,
+    warn_of_share(warnings, statistics->prologue_mismatches, statistics->branches,
                   "of branches'source is a call instruction but doesn't match call frame stack, "
                   "likely due to frame in prolog/epilog.");
 }
 
 Counts unwind_samples(Arena *arena, const Code *code, const PerfSamples *samples,
-                      ContextLimits limits, Warnings warnings)
+                      ContextLimits limits, UnwindStatistics *statistics)
 {
     Unwinder unwinder = {
-        .arena = arena, .code = code, .limits = limits, .counts = {.has_contexts = true}};
+        .arena = arena, .code = code, .limits = limits, .counts = {.contexts = CONTEXTS_OF_CALLS}};
     for (size_t i = 0; i < samples_len(samples); i++) {
         PerfSample sample = samples_at(samples, i);
         unwind_sample(&unwinder, &sample);
     }
     arena_free(&unwinder.scratch);
-    warn_of_tally(&unwinder.tally, unwinder.counts.tables.len, warnings);
+    *statistics = unwinder.statistics;
     return unwinder.counts;
 }

@@ -50,6 +50,9 @@ bool sample_parse(Arena *arena, Str bytes, SampleReadOptions options, SampleFile
 bool sample_read(Arena *arena, Str path, SampleReadOptions options, SampleFile *file,
                  SampleError *error);
 
+/* Takes the first frame of a context as text has it, such as "main:2.1 @ parse". */
+SampleFrame sample_take_frame(Str *context);
+
 typedef enum { SAMPLE_WORDS_OF_PROFDATA, SAMPLE_WORDS_OF_OPT } SampleWording;
 
 /* Adds "error: PATH:LINE: ..." as that tool of LLVM's would, and returns false. */

@@ -187,6 +187,14 @@ static size_t find_frame_end(Str frames)
     return frames.len;
 }
 
+SampleFrame sample_take_frame(Str *context)
+{
+    size_t end = find_frame_end(*context);
+    SampleFrame frame = parse_frame(str_head(*context, end));
+    *context = str_skip(*context, end + strlen(" @ "));
+    return frame;
+}
+
 static bool parse_context(Reader *reader, Str label)
 {
     if (!str_consume_suffix(&label, STR("]")) || !consume_byte(&label, '[') || label.len == 0)
@@ -195,9 +203,7 @@ static bool parse_context(Reader *reader, Str label)
     while (label.len > 0) {
         if (reader->frames.len == SAMPLE_MAX_DEPTH)
             return fail_too_deep(reader, "frames in a context");
-        size_t end = find_frame_end(label);
-        vec_push(&reader->scratch, &reader->frames, parse_frame(str_head(label, end)));
-        label = str_skip(label, end + strlen(" @ "));
+        vec_push(&reader->scratch, &reader->frames, sample_take_frame(&label));
     }
     vec_last(&reader->frames)->site = (SampleSite){0};
     return true;

@@ -22,7 +22,7 @@ bool discriminator_is_probe(uint32_t discriminator)
     return (discriminator & PROBE_MARK) == PROBE_MARK && discriminator != PROBE_MARK;
 }
 
-static uint32_t probe_id(uint32_t discriminator)
+uint32_t discriminator_probe_id(uint32_t discriminator)
 {
     return discriminator >> PROBE_ID_SHIFT &
            (discriminator & PROBE_HAS_BASE ? PROBE_SHORT_ID_MASK : PROBE_ID_MASK);
@@ -32,7 +32,7 @@ uint32_t discriminator_base(uint32_t discriminator)
 {
     if (discriminator_is_probe(discriminator))
         return discriminator & PROBE_HAS_BASE ? discriminator >> PROBE_BASE_SHIFT & PROBE_BASE_MASK
-                                              : probe_id(discriminator);
+                                              : discriminator_probe_id(discriminator);
     if (discriminator & BASE_ABSENT)
         return 0;
     uint32_t bits = discriminator >> 1;
@@ -50,7 +50,7 @@ SampleSite site_of_frame(SampleTraits traits, const IrLocation *frame)
 {
     uint32_t discriminator = frame->scope->discriminator;
     if (traits.probe_based)
-        return (SampleSite){probe_id(discriminator), 0};
+        return (SampleSite){discriminator_probe_id(discriminator), 0};
     return (SampleSite){ir_line_offset(frame),
                         traits.flow_sensitive ? discriminator : discriminator_base(discriminator)};
 }

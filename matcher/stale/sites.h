@@ -6,6 +6,7 @@
 
 /* Whether the discriminator holds a call's pseudo probe. */
 bool discriminator_is_probe(uint32_t discriminator);
+uint32_t discriminator_probe_id(uint32_t discriminator);
 
 /* What tells apart the blocks of one line, without duplication factors and copy numbers. */
 uint32_t discriminator_base(uint32_t discriminator);

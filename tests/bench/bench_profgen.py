@@ -1,10 +1,11 @@
 """profmatch profgen on scripts of 100 MB, sampled from a random walk through a large program."""
 import hashlib
+import re
 import subprocess
 from collections import deque
 from pathlib import Path
 from random import Random
-from typing import Iterator, NamedTuple
+from typing import Callable, Iterator, NamedTuple
 
 from support import PROFMATCH, Row, compare
 
@@ -23,6 +24,8 @@ class Step(NamedTuple):
 
 
 Program = dict[str, list[Step]]
+# Yields taken branches for ever, and keeps the return addresses in the list that it is given.
+Walk = Callable[[list[int]], Iterator[tuple[int, int]]]
 
 
 def design(random: Random) -> Program:
@@ -71,7 +74,6 @@ def build(program: Program, work: Path) -> dict[str, int]:
 
 def walk(program: Program, at: dict[str, int], random: Random,
          stack: list[int]) -> Iterator[tuple[int, int]]:
-    """Yields taken branches for ever, and keeps the return addresses in `stack`."""
     def run(name: str) -> Iterator[tuple[int, int]]:
         for step in program[name]:
             if random.random() > step.chance:
@@ -88,12 +90,56 @@ def walk(program: Program, at: dict[str, int], random: Random,
         yield at["main.again"], at["main.1"]
 
 
-def write_script(path: Path, program: Program, at: dict[str, int], with_stacks: bool) -> None:
+def c_source(program: Program) -> Iterator[str]:
+    yield "volatile int taken, sink;"
+    yield "#define INLINE static inline __attribute__((always_inline))"
+    yield "INLINE void store(int n) {\nsink += n;\n}"
+    yield "INLINE void helper(void (*callee)(void)) {\nstore(1);\ncallee();\nstore(2);\n}"
+    yield "INLINE void nothing(void) {}"
+    for name, steps in reversed(program.items()):
+        yield f"__attribute__((noinline)) void {name}(void) {{"
+        for number, step in enumerate(steps):
+            callee = step.callee or "nothing"
+            action = f"helper({callee});" if step.inlined else f"{callee}();\nsink = {number};"
+            yield f"if (taken) {{\n{action}\n}}"
+        yield "}"
+
+
+def compile_walk(program: Program, work: Path) -> Walk:
+    """Builds the program without probes, from C. The walk follows its disassembly."""
+    (work / "program.c").write_text("\n".join(c_source(program)) + "\n")
+    subprocess.run("cc -w -O1 -g -fno-omit-frame-pointer -nostdlib -static program.c -o program "
+                   "-Wl,-e,main,-z,separate-code,-Ttext=0x401000".split(), cwd=work, check=True)
+    listing = subprocess.check_output(["objdump", "-d", "--no-show-raw-insn", "program"], cwd=work,
+                                      text=True)
+    code = re.findall(r"^ +(\w+):\t(\w+) *(\w*)", listing, re.MULTILINE)
+    position = {address: index for index, (address, _, _) in enumerate(code)}
+    entry = position[re.findall(r"^0+(\w+) <main>:", listing, re.MULTILINE)[0]]
+    chances = Random(3).choices([0.1, 0.7, 0.98], k=len(code))
+
+    def follow(stack: list[int]) -> Iterator[tuple[int, int]]:
+        random, index = Random(2), entry
+        while True:
+            address, name, target = code[index]
+            if name == "call":
+                stack.append(int(code[index + 1][0], 16))
+            elif name == "ret":
+                target = f"{stack.pop():x}" if stack else code[entry][0]
+            elif name != "jmp" and (name[0] != "j" or random.random() > chances[index]):
+                index += 1
+                continue
+            yield int(address, 16), int(target, 16)
+            index = position[target]
+
+    return follow
+
+
+def write_script(path: Path, branches: Walk, with_stacks: bool) -> None:
     stack: list[int] = []
     recent: deque[str] = deque(maxlen=BRANCHES_IN_SAMPLE)
     with path.open("w") as script:
         size = script.write(EVENT)
-        for number, (source, target) in enumerate(walk(program, at, Random(2), stack), 1):
+        for number, (source, target) in enumerate(branches(stack), 1):
             recent.appendleft(f" {source:#x}/{target:#x}/P/-/-/1 ")
             if number % BRANCHES_IN_SAMPLE:
                 continue
@@ -104,12 +150,18 @@ def write_script(path: Path, program: Program, at: dict[str, int], with_stacks: 
                 return
 
 
-def rows(work: Path) -> Iterator[Row]:
-    program = design(Random(1))
-    addresses = build(program, work)
+def compare_scripts(title: str, branches: Walk, work: Path) -> Iterator[Row]:
     flags = [f"--binary={work}/program", f"--perfscript={work}/perf.script",
              f"--output={work}/profile", "--csspgo-preinliner=0"]
     for kind, with_stacks in (("with call stacks", True), ("of branches alone", False)):
-        write_script(work / "perf.script", program, addresses, with_stacks)
-        yield compare(f"profgen, 100 MB script {kind}", [PROFMATCH, "profgen", *flags],
+        write_script(work / "perf.script", branches, with_stacks)
+        yield compare(f"{title}, 100 MB script {kind}", [PROFMATCH, "profgen", *flags],
                       "llvm-profgen", flags)
+
+
+def rows(work: Path) -> Iterator[Row]:
+    program = design(Random(1))
+    addresses = build(program, work)
+    yield from compare_scripts("profgen by probes",
+                               lambda stack: walk(program, addresses, Random(2), stack), work)
+    yield from compare_scripts("profgen by lines", compile_walk(program, work), work)

@@ -19,15 +19,22 @@ from support import PROFMATCH, new_parser
 
 HERE = Path(__file__).resolve().parent
 
+# LLVM gives calls from outside the binary to any function that the linker discarded to address 0.
+FAR_TOMBSTONES = " ".join(f"-Wl,-z,dead-reloc-in-nonalloc=.debug_{section}=0x70000000"
+                          for section in ("info", "addr", "ranges", "rnglists"))
+
 # One entry of each row is taken.
 BUILD_CHOICES = [
     ["-xc", "-xc", "-xc++ -fno-exceptions"],
     ["-O0", "-O1", "-O2", "-O2", "-O3", "-Os"],
     ["-g", "-g", "-gdwarf-4", "-gline-tables-only -fdebug-info-for-profiling", "-g -gsplit-dwarf",
-     "-g -gz"],
+     "-g -gz", "-g -gz=zstd", "-g -gdwarf64", "-gdwarf-4 -gsplit-dwarf", "-g -gsplit-dwarf=single",
+     "-g -gsplit-dwarf -fsplit-dwarf-inlining"],
+    ["-fpseudo-probe-for-profiling"] * 3 + ["-fdebug-info-for-profiling", "",
+                                            "-fbasic-block-sections=all"],
     ["-fPIE -pie", "-fno-pie -no-pie", "-static"],
     ["-fuse-ld=bfd", "-fuse-ld=lld", "-fuse-ld=lld -flto=thin", "-fuse-ld=lld -flto",
-     "-fuse-ld=lld -ffunction-sections -Wl,--icf=all,--gc-sections"],
+     "-fuse-ld=lld -ffunction-sections -Wl,--icf=all,--gc-sections " + FAR_TOMBSTONES],
     ["-fno-omit-frame-pointer"] * 5 + ["-fno-omit-frame-pointer -momit-leaf-frame-pointer", ""],
     ["", "", "", "-fno-plt", "-fcf-protection", "-mllvm -enable-fs-discriminator"],
 ]
@@ -43,10 +50,13 @@ FLAGS = [
     "--profile-density-cutoff-hot=500000", "--pid=7", "--pid=8", "--skip-symbolization",
     "--skip-symbolization --use-offset=0",
     "--skip-symbolization --use-first-loadable-segment-as-base",
+    "--use-dwarf-correlation", "--use-dwarf-correlation",
     "--mark-all-context-preinlined", "--mark-all-context-preinlined --ignore-stack-samples",
     "--format=extbinary", "--format=extbinary --use-md5",
     "--format=extbinary --populate-profile-symbol-list",
 ]
+OUR_ADDITIONS = re.compile(r": note: |samples cannot be used")
+NOTHING_ATTRIBUTED = re.compile(r"samples can be used|no sample can be attributed")
 
 
 def build_and_sample(random: Random, folder: Path, sampler: Path) -> str:
@@ -54,8 +64,15 @@ def build_and_sample(random: Random, folder: Path, sampler: Path) -> str:
         (folder / name).write_text(text)
     flags = " ".join(map(random.choice, BUILD_CHOICES)).split()
     (folder / "flags").write_text(" ".join(flags))
-    subprocess.run([options.llvm / "clang", "-w", "-fpseudo-probe-for-profiling", *flags,
-                    "first.c", "second.c", "-o", "program"], cwd=folder, check=True)
+    compiler = [options.llvm / "clang", "-w", "-Qunused-arguments", *flags]
+    subprocess.run([*compiler, "-c", "first.c", "second.c"], cwd=folder, check=True)
+    subprocess.run([*compiler, "-xnone", "first.o", "second.o", "-o", "program"], cwd=folder,
+                   check=True)
+    if list(folder.glob("*.dwo")) and random.random() < 0.5:
+        subprocess.run([options.llvm / "llvm-dwp", "-e", "program", "-o", "program.dwp"],
+                       cwd=folder, check=True)
+        for split in folder.glob("*.dwo"):
+            split.unlink()
     settings = random.getrandbits(30), random.choice([5, 20]), random.choice([4, 16, 32]), 15000
     return subprocess.check_output([sampler, *map(str, settings), folder / "program"], text=True)
 
@@ -78,15 +95,22 @@ def read_profile(output: Path, flags: list[str]) -> list[str]:
 
 
 def outcome(tool: list[str | Path], folder: Path, flags: list[str]) -> list[str]:
-    """Our notes are additions, and LLVM's detailed warnings come in the order of its hashes."""
+    """LLVM's detailed warnings come in the order of its hashes."""
     output = folder / "profile"
     output.write_text("")
     done = subprocess.run([*tool, "--binary=program", "--output=profile", *flags], cwd=folder,
                           capture_output=True, text=True)
-    errors = [line for line in done.stderr.splitlines() if ": note: " not in line]
+    errors = [line for line in done.stderr.splitlines() if not OUR_ADDITIONS.search(line)]
     return [f"status {done.returncode}", *done.stdout.splitlines(),
             *(sorted(errors) if "--show-detailed-warning" in flags else errors),
             *read_profile(output, flags)]
+
+
+def agree(theirs: list[str], ours: list[str]) -> bool:
+    """Where LLVM writes a profile without any count, we fail."""
+    if any(map(NOTHING_ATTRIBUTED.search, ours)):
+        return not any(re.match(r" +[\d.]+: [1-9]| *\w+->?\w+:[1-9]", line) for line in theirs)
+    return theirs == ours
 
 
 def trials(random: Random, folder: Path, script: str) -> Iterator[list[str]]:
@@ -101,7 +125,7 @@ def count_differences(seed: int, folder: Path, sampler: Path) -> int:
     for flags in trials(random, folder, build_and_sample(random, folder, sampler)):
         theirs = outcome([options.llvm / "llvm-profgen"], folder, flags)
         ours = outcome([PROFMATCH, "profgen"], folder, flags)
-        if theirs != ours:
+        if not agree(theirs, ours):
             differences += 1
             changes = list(difflib.unified_diff(theirs, ours, n=0, lineterm=""))[3:9]
             print(f"seed {seed}: {(folder / 'flags').read_text()}: {' '.join(flags)}", *changes,
@@ -110,6 +134,7 @@ def count_differences(seed: int, folder: Path, sampler: Path) -> int:
 
 
 def main(work: Path) -> bool:
+    work.mkdir(exist_ok=True)
     sampler, differences = work / "sampler", 0
     subprocess.run(["cc", "-O2", HERE / "profgen_support/sampler.c", "-lZydis", "-o", sampler],
                    check=True)

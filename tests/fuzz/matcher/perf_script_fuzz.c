@@ -1,9 +1,9 @@
 /* Any text as a perf script and as address counts, all the way to a profile. The counts that a
  * script gives must also read back unchanged. */
-#include "matcher/profgen/context_profile.h"
 #include "matcher/profgen/counts_text.h"
 #include "matcher/profgen/finish.h"
-#include "matcher/profgen/flat_profile.h"
+#include "matcher/profgen/probe_context_profile.h"
+#include "matcher/profgen/probe_profile.h"
 #include "matcher/profgen/range_check.h"
 #include "matcher/profgen/script.h"
 #include "matcher/profgen/unwind.h"
@@ -15,7 +15,7 @@ static const ContextLimits unlimited = {CONTEXT_UNLIMITED, CONTEXT_UNLIMITED};
 static bool count_script(Arena *arena, const Binary *binary, Str text, Counts *counts, Diag *diag)
 {
     Warnings warnings = {diag, .detailed = true};
-    Lines lines = program_lines_of(arena, text, diag);
+    LineReader lines = program_lines_of(arena, text, diag);
     PerfSamples samples;
     bool valid = script_read(arena, &lines, binary, &(ScriptOptions){0}, &samples, warnings);
     lines_close(&lines);
@@ -23,15 +23,15 @@ static bool count_script(Arena *arena, const Binary *binary, Str text, Counts *c
         return false;
     PairCounts ranges = counts_sampled_ranges(arena, &samples);
     range_check(arena, binary, &ranges, warnings);
-    *counts = samples.has_stacks
-                  ? unwind_samples(arena, &binary->code, &samples, unlimited, warnings)
-                  : counts_without_contexts(arena, &binary->code, &samples, &ranges);
+    *counts = samples.has_stacks ? unwind_samples(arena, &binary->code, &samples, unlimited,
+                                                  &(UnwindStatistics){0})
+                                 : counts_without_contexts(arena, &binary->code, &samples, &ranges);
     return true;
 }
 
 static bool read_counts(Arena *arena, const Binary *binary, Str text, Counts *counts, Diag *diag)
 {
-    Lines lines = program_lines_of(arena, text, diag);
+    LineReader lines = program_lines_of(arena, text, diag);
     bool valid = counts_read(arena, &lines, &binary->code, 0, counts, diag);
     lines_close(&lines);
     return valid;
@@ -52,13 +52,16 @@ static void make_profile(Arena *arena, Binary *binary, const Counts *counts, Dia
     Cuts cuts = {0};
     if (!binary_load_probes(arena, binary, counts, diag))
         abort();
-    if (!counts->has_contexts)
-        profile = flat_profile_build(arena, binary, counts->tables.items[0].value, true);
-    else if (!context_profile_build(arena, binary, counts,
-                                    &(ContextProfileOptions){unlimited, UINT32_MAX}, &profile,
-                                    &cuts, diag))
+    if (counts->contexts == CONTEXTS_OF_SOURCE)
+        return;
+    if (counts->contexts == CONTEXTS_NONE)
+        profile = probe_profile_build(arena, binary, counts->tables.items[0].value, true);
+    else if (!probe_context_profile_build(arena, binary, counts,
+                                          &(ContextProfileOptions){unlimited, UINT32_MAX}, &profile,
+                                          &cuts, diag))
         return;
     cuts_explain(arena, &cuts, binary, diag);
+    finish_counts(&profile, false);
     finish_profile(
         arena, &profile,
         &(FinishOptions){

@@ -1,15 +1,15 @@
 /* Any bytes as the two probe sections, and then both kinds of profile from what was decoded. The
  * first byte says how many of the others are added to a sound .pseudo_probe_desc. */
-#include "matcher/profgen/context_profile.h"
 #include "matcher/profgen/finish.h"
-#include "matcher/profgen/flat_profile.h"
+#include "matcher/profgen/probe_context_profile.h"
+#include "matcher/profgen/probe_profile.h"
 #include "matcher/sample/write.h"
 #include "tests/unit/matcher/profgen_program.h"
 
 /* Under main's first call, every instruction has run and has branched to leaf. */
 static Counts count_everything(Arena *arena, const Code *code)
 {
-    Counts counts = {.has_contexts = true};
+    Counts counts = {.contexts = CONTEXTS_OF_CALLS};
     InstructionId call = code_find(code, 0x1005);
     CountTable *table = counts_table(arena, &counts, &(Context){&call, 1});
     for (InstructionId id = EXTERNAL + 1; id < code->instructions.len; id++) {
@@ -21,7 +21,8 @@ static Counts count_everything(Arena *arena, const Code *code)
 
 static void finish_and_write(Arena *arena, SampleProfile profile)
 {
-    finish_profile(arena, &profile, &(FinishOptions){.nest = true, .recompute_totals = true});
+    finish_counts(&profile, true);
+    finish_profile(arena, &profile, &(FinishOptions){.nest = true});
     sample_write(arena, &profile, &(SampleWriteOptions){0});
 }
 
@@ -29,9 +30,10 @@ static void make_profiles(Arena *arena, const Binary *binary, const Counts *coun
 {
     ContextProfileOptions options = {{CONTEXT_UNLIMITED, CONTEXT_UNLIMITED}, UINT32_MAX};
     SampleProfile profile;
-    if (context_profile_build(arena, binary, counts, &options, &profile, &(Cuts){0}, diag))
+    if (probe_context_profile_build(arena, binary, counts, &options, &profile, &(Cuts){0}, diag))
         finish_and_write(arena, profile);
-    finish_and_write(arena, flat_profile_build(arena, binary, counts->tables.items[0].value, true));
+    finish_and_write(arena,
+                     probe_profile_build(arena, binary, counts->tables.items[0].value, true));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -66,15 +66,15 @@ static void calls_returns_and_direct_jumps_end_a_straight_range(void **state)
                          ranges[i].straight);
 }
 
-static void the_fringe_is_two_instructions_at_each_end(void **state)
+static void prologues_and_epilogues_are_two_instructions(void **state)
 {
     const Binary *binary = new_program();
-    Buf fringe = buf_new(test_arena);
+    Buf marked = buf_new(test_arena);
     vec_each (instruction, &binary->code.instructions) {
-        if (instruction->in_fringe)
-            buf_printf(&fringe, "%lx ", instruction->address);
+        if (instruction->in_prologue_or_epilogue)
+            buf_printf(&marked, "%lx ", instruction->address);
     }
-    assert_str(buf_str(&fringe), "1000 1001 1020 1021 1030 1031 1037 1038 ");
+    assert_str(buf_str(&marked), "1000 1001 1020 1021 1030 1031 1037 1038 ");
 }
 
 static void names_lose_the_suffixes_that_profiles_lack(void **state)
@@ -153,7 +153,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(only_the_starts_of_instructions_are_code),
         UNIT(calls_returns_and_direct_jumps_end_a_straight_range),
-        UNIT(the_fringe_is_two_instructions_at_each_end),
+        UNIT(prologues_and_epilogues_are_two_instructions),
         UNIT(names_lose_the_suffixes_that_profiles_lack),
         UNIT(only_the_probes_of_sampled_functions_are_kept),
         UNIT(sentinels_absolute_addresses_and_backward_steps_move_the_address),

@@ -16,7 +16,7 @@
 #include "base/file.h"
 #include "matcher/ir/guid.h"
 #include "matcher/profgen/binary.h"
-#include "matcher/profgen/lines.h"
+#include "matcher/profgen/line_reader.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -64,30 +64,37 @@ static inline Binary *program_new(Arena *arena, Diag *diag)
                    "\x75\xf2\xeb\xf0\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc"
                    "\x55\x48\x89\xe5\x90\x5d\xe9\5\0\0\0\xff\xe0\xcc\xcc\xcc"
                    "\x55\x48\x89\xe5\x90\x90\x90\x5d\xc3");
-    Subprogram functions[] = {{STR("main"), 0x1000, 0x1014},
-                              {STR("relay"), 0x1020, 0x102d},
-                              {STR("leaf"), 0x1030, 0x1039}};
+    static Subprogram functions[] = {{{"main", 4}, 0x1000, 0x1014},
+                                     {{"relay", 5}, 0x1020, 0x102d},
+                                     {{"leaf", 4}, 0x1030, 0x1039}};
+    static DwarfUnit unit_without_lines;
+    static DwarfFile file;
+    file.arena = arena;
+    unit_without_lines = (DwarfUnit){.file = &file, .linked = &unit_without_lines};
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        functions[i].unit = &unit_without_lines;
     Binary *binary = NEW(arena, Binary);
     Image *image = &binary->image;
     *image = (Image){.path = STR("program"),
                      .probes = program_probes(arena),
                      .probe_functions = program_probe_functions(arena)};
-    vec_push(arena, &image->segments, (Segment){0x1000, 0x1000});
+    vec_push(arena, &image->segments, (Segment){0x1000, 0x1000, code.len});
     vec_push(arena, &image->sections, (CodeSection){0x1000, code});
     for (const Subprogram *each = functions; each < functions + COUNT_OF(functions); each++)
         vec_push(arena, &image->symbols,
                  (Symbol){each->name, each->start, each->end - each->start, true, true});
-    if (!binary_analyse(arena, binary, (Subprograms){functions, COUNT_OF(functions)},
-                        (Warnings){diag}))
+    binary->uses_probes = true;
+    binary->dwarf.subprograms = (Subprograms){functions, COUNT_OF(functions)};
+    if (!binary_analyse(arena, binary, true, (Warnings){diag}))
         abort();
     return binary;
 }
 
 /* Opens text as if it were a file called "script". Close it with `lines_close`. */
-static inline Lines program_lines_of(Arena *arena, Str text, Diag *diag)
+static inline LineReader program_lines_of(Arena *arena, Str text, Diag *diag)
 {
     int fd = memfd_create("script", 0);
-    Lines lines;
+    LineReader lines;
     if (fd < 0 || file_write_all(fd, text) != 0 ||
         !lines_open(arena, str_format(arena, "/proc/self/fd/%d", fd), &lines, diag))
         abort();

@@ -12,7 +12,7 @@ static Str samples_of(Str script)
 {
     diag = diag_new(test_arena);
     const Binary *binary = program_new(test_arena, &diag);
-    Lines lines = program_lines_of(test_arena, script, &diag);
+    LineReader lines = program_lines_of(test_arena, script, &diag);
     PerfSamples samples;
     bool valid =
         script_read(test_arena, &lines, binary, &(ScriptOptions){0}, &samples, (Warnings){&diag});
@@ -137,8 +137,8 @@ static void an_event_keeps_the_spaces_of_its_path(void **state)
 static void later_parts_of_a_binary_must_keep_their_distance(void **state)
 {
     Image image = {.path = STR("/build/program")};
-    vec_push(test_arena, &image.segments, (Segment){0x1000, 0x1000});
-    vec_push(test_arena, &image.segments, (Segment){0x9000, 0x4000});
+    vec_push(test_arena, &image.segments, (Segment){0x1000, 0x1000, 0x2000});
+    vec_push(test_arena, &image.segments, (Segment){0x9000, 0x4000, 0x1000});
     const struct {
         uint64_t address, file_offset;
         MappingFault fault;
@@ -147,11 +147,12 @@ static void later_parts_of_a_binary_must_keep_their_distance(void **state)
         {0x59000, 0x4000, MAPPING_OK},          {0x54000, 0x4000, MAPPING_SEGMENTS_MOVED},
         {0x53000, 0x2000, MAPPING_PARTS_MOVED}, {0x50000, 0, MAPPING_BEFORE_CODE},
     };
-    Mapping mapping = mapping_new(&image);
+    Mapping mapping = mapping_new(test_arena, &image, (MappingOptions){0});
     for (size_t i = 0; i < COUNT_OF(events); i++) {
-        MmapEvent event = {7, events[i].address, events[i].file_offset, .path = STR("/x/program")};
+        MmapEvent event = {7,    events[i].address,        0x1000, events[i].file_offset,
+                           true, .path = STR("/x/program")};
         assert_int_equal(mapping_apply(&mapping, &event), events[i].fault);
-        assert_int_equal(mapping_translate(&mapping, 0x51004), 0x1004);
+        assert_int_equal(mapping_translate(&image, mapping.base, 0x51004), 0x1004);
     }
 }
 

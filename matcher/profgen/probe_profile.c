@@ -1,6 +1,6 @@
-#include "matcher/profgen/flat_profile.h"
+#include "matcher/profgen/probe_profile.h"
 
-#include "matcher/profgen/hits.h"
+#include "matcher/profgen/probe_hits.h"
 
 /* Also adds `count` to the total of the record and of all that enclose it. */
 static SampleRecord *record_of(Arena *arena, SampleProfile *profile, const ProbeBody *body,
@@ -15,21 +15,6 @@ static SampleRecord *record_of(Arena *arena, SampleProfile *profile, const Probe
     record->checksum = body->function->checksum;
     saturate_add(&record->total, count);
     return record;
-}
-
-static void list_unsampled_probes(Hits *hits, const Binary *binary, const PairCounts *ranges,
-                                  bool every_function)
-{
-    bool *sampled = NEW_ARRAY(hits->arena, bool, binary->functions.by_name.len);
-    vec_each (range, ranges) {
-        const BinaryFunction *function = binary_function_at(binary, pair_first(range));
-        if (function)
-            sampled[function->number] = true;
-    }
-    vec_each (range, &binary->functions.ranges) {
-        if (every_function || sampled[range->function->number])
-            hits_add(hits, binary_probes_in(binary, range), 0);
-    }
 }
 
 static void add_hit(Arena *arena, SampleProfile *profile, const Hit *hit)
@@ -52,12 +37,14 @@ static void add_branch(Arena *arena, SampleProfile *profile, const Binary *binar
     saturate_add(&sample_add_target(arena, line, sample_name(callee))->count, branch->number);
 }
 
-SampleProfile flat_profile_build(Arena *arena, const Binary *binary, const CountTable *table,
-                                 bool every_function)
+SampleProfile probe_profile_build(Arena *arena, const Binary *binary, const CountTable *table,
+                                  bool every_function)
 {
     SampleProfile profile = {.traits = {.probe_based = true}};
     Hits hits = hits_new(arena, &binary->probes);
-    list_unsampled_probes(&hits, binary, &table->ranges, every_function);
+    InstructionRuns listed = binary_sampled_code(arena, binary, &table->ranges, every_function);
+    vec_each (run, &listed)
+        hits_add(&hits, probes_between(&binary->probes, run->first, run->end), 0);
     hits_add_ranges(&hits, &table->ranges);
     vec_each (hit, &hits)
         add_hit(arena, &profile, hit);

@@ -1,6 +1,6 @@
-#include "matcher/profgen/context_profile.h"
+#include "matcher/profgen/probe_context_profile.h"
 
-#include "matcher/profgen/hits.h"
+#include "matcher/profgen/probe_hits.h"
 #include "matcher/profgen/tail_calls.h"
 
 /* Where the counts of one body go, under the table in hand. */
@@ -94,12 +94,8 @@ static bool find_record(Builder *builder, Destination *destination)
     builder->calls.len = calls_of_table;
     context_reverse(&builder->numbered, 0);
     context_shorten(&builder->numbered, builder->limits);
-    if (builder->numbered.len >= SAMPLE_MAX_DEPTH) {
-        diag_fail(builder->diag,
-                  "a context has more than %d frames; set --csprof-max-context-depth",
-                  SAMPLE_MAX_DEPTH);
+    if (!context_check_depth(builder->numbered.len + 1, builder->diag))
         return false;
-    }
     builder->named.len = 0;
     vec_each (number, &builder->numbered)
         vec_push(&builder->scratch, &builder->named, builder->frames.items[*number]);
@@ -197,7 +193,7 @@ static void start_table(Builder *builder, const CountTable *table)
 {
     builder->table = table;
     builder->calls.len = 0;
-    vec_each (call, &table->calls) {
+    vec_each (call, &table->context) {
         infer_tail_calls(builder, binary_function_at(builder->binary, *call));
         vec_push(&builder->scratch, &builder->calls, *call);
     }
@@ -220,9 +216,9 @@ static bool add_table(Builder *builder, const CountTable *table)
     return true;
 }
 
-bool context_profile_build(Arena *arena, const Binary *binary, const Counts *counts,
-                           const ContextProfileOptions *options, SampleProfile *profile, Cuts *cuts,
-                           Diag *diag)
+bool probe_context_profile_build(Arena *arena, const Binary *binary, const Counts *counts,
+                                 const ContextProfileOptions *options, SampleProfile *profile,
+                                 Cuts *cuts, Diag *diag)
 {
     *profile = (SampleProfile){.traits = {.has_contexts = true, .probe_based = true}};
     Builder builder = {arena, {0}, binary, options->limits, profile, cuts, diag};

@@ -1,4 +1,4 @@
-#include "matcher/profgen/hits.h"
+#include "matcher/profgen/probe_hits.h"
 
 Hits hits_new(Arena *arena, const Probes *probes)
 {

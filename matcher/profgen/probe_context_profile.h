@@ -1,6 +1,6 @@
 /* Turns counts by stacks of call instructions into records by contexts of call probes. */
-#ifndef MATCHER_PROFGEN_CONTEXT_PROFILE_H
-#define MATCHER_PROFGEN_CONTEXT_PROFILE_H
+#ifndef MATCHER_PROFGEN_PROBE_CONTEXT_PROFILE_H
+#define MATCHER_PROFGEN_PROBE_CONTEXT_PROFILE_H
 #include "matcher/profgen/cuts.h"
 
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
 } ContextProfileOptions;
 
 /* Fails if a context is too deep for a profile. */
-bool context_profile_build(Arena *arena, const Binary *binary, const Counts *counts,
-                           const ContextProfileOptions *options, SampleProfile *profile, Cuts *cuts,
-                           Diag *diag);
+bool probe_context_profile_build(Arena *arena, const Binary *binary, const Counts *counts,
+                                 const ContextProfileOptions *options, SampleProfile *profile,
+                                 Cuts *cuts, Diag *diag);
 #endif

@@ -1,6 +1,6 @@
 /* Reads a file or a pipe line by line, holding little more than the current line. */
-#ifndef MATCHER_PROFGEN_LINES_H
-#define MATCHER_PROFGEN_LINES_H
+#ifndef MATCHER_PROFGEN_LINE_READER_H
+#define MATCHER_PROFGEN_LINE_READER_H
 #include "base/diag.h"
 
 /* The most text held at once: one line, or all that is kept for a replay. */
@@ -20,19 +20,21 @@ typedef struct {
     Buf held;
     size_t next; /* The offset in `held` of the line after the current one. */
     bool drained, keeping;
-} Lines;
+} LineReader;
 
 /* Reads the first line; "-" is standard input. Call `lines_close` whatever the result. */
-bool lines_open(Arena *arena, Str path, Lines *lines, Diag *diag);
-void lines_close(Lines *lines);
+bool lines_open(Arena *arena, Str path, LineReader *lines, Diag *diag);
+/* The same from a descriptor, which `lines_close` closes. `path` is only for messages. */
+bool lines_open_fd(Arena *arena, Str path, int fd, LineReader *lines, Diag *diag);
+void lines_close(LineReader *lines);
 
-void lines_advance(Lines *lines);
+void lines_advance(LineReader *lines);
 
 /* Keeps every line from the first, which must be the current one, until `lines_replay` goes back
  * to it. That is how a pipe can be looked into. */
-void lines_keep(Lines *lines);
-void lines_replay(Lines *lines);
+void lines_keep(LineReader *lines);
+void lines_replay(LineReader *lines);
 
 /* "PATH:LINE", for a message about the current line, or about the last one at the end. */
-const Source *lines_place(Lines *lines);
+const Source *lines_place(LineReader *lines);
 #endif

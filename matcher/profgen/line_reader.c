@@ -1,4 +1,4 @@
-#include "matcher/profgen/lines.h"
+#include "matcher/profgen/line_reader.h"
 
 #include "base/file.h"
 
@@ -8,7 +8,7 @@
 
 enum { READ_BYTES = 128 << 10 };
 
-static bool fail_to_read(Lines *lines, const char *cause)
+static bool fail_to_read(LineReader *lines, const char *cause)
 {
     lines->failed = lines->at_end = true;
     lines->line = STR("");
@@ -16,7 +16,7 @@ static bool fail_to_read(Lines *lines, const char *cause)
                       cause);
 }
 
-static void drop_passed_lines(Lines *lines)
+static void drop_passed_lines(LineReader *lines)
 {
     if (lines->keeping || lines->next == 0)
         return;
@@ -25,7 +25,7 @@ static void drop_passed_lines(Lines *lines)
     lines->next = 0;
 }
 
-static bool read_more(Lines *lines)
+static bool read_more(LineReader *lines)
 {
     drop_passed_lines(lines);
     if (lines->held.len > LINES_MAX_HELD_BYTES)
@@ -42,7 +42,7 @@ static bool read_more(Lines *lines)
 }
 
 /* The next line with its LF, if it has one; empty at the end of the input and after a failure. */
-static Str find_line(Lines *lines)
+static Str find_line(LineReader *lines)
 {
     for (size_t searched = 0;;) {
         Str rest = {lines->held.data + lines->next, lines->held.len - lines->next};
@@ -55,7 +55,7 @@ static Str find_line(Lines *lines)
     }
 }
 
-void lines_advance(Lines *lines)
+void lines_advance(LineReader *lines)
 {
     if (lines->at_end)
         return;
@@ -68,30 +68,35 @@ void lines_advance(Lines *lines)
     lines->line = lines->number == 1 ? str_skip_bom(line) : line;
 }
 
-bool lines_open(Arena *arena, Str path, Lines *lines, Diag *diag)
+bool lines_open(Arena *arena, Str path, LineReader *lines, Diag *diag)
 {
-    *lines = (Lines){.path = path, .diag = diag, .held = buf_new(arena)};
+    int fd = str_is(path, "-") ? dup(STDIN_FILENO) : open(str_c(arena, path), O_RDONLY | O_CLOEXEC);
+    if (fd >= 0)
+        return lines_open_fd(arena, path, fd, lines, diag);
+    *lines = (LineReader){.path = path, .fd = fd, .diag = diag};
+    return fail_to_read(lines, file_error(errno));
+}
+
+bool lines_open_fd(Arena *arena, Str path, int fd, LineReader *lines, Diag *diag)
+{
+    *lines = (LineReader){.path = path, .fd = fd, .diag = diag, .held = buf_new(arena)};
     buf_reserve(&lines->held, READ_BYTES);
-    lines->fd =
-        str_is(path, "-") ? dup(STDIN_FILENO) : open(str_c(arena, path), O_RDONLY | O_CLOEXEC);
-    if (lines->fd < 0)
-        return fail_to_read(lines, file_error(errno));
     lines_advance(lines);
     return !lines->failed;
 }
 
-void lines_close(Lines *lines)
+void lines_close(LineReader *lines)
 {
     if (lines->fd >= 0)
         close(lines->fd);
 }
 
-void lines_keep(Lines *lines)
+void lines_keep(LineReader *lines)
 {
     lines->keeping = true;
 }
 
-void lines_replay(Lines *lines)
+void lines_replay(LineReader *lines)
 {
     lines->keeping = false;
     lines->at_end = lines->failed;
@@ -99,7 +104,7 @@ void lines_replay(Lines *lines)
     lines_advance(lines);
 }
 
-const Source *lines_place(Lines *lines)
+const Source *lines_place(LineReader *lines)
 {
     Source *place = NEW(lines->held.arena, Source);
     place->name =

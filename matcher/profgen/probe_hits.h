@@ -1,6 +1,6 @@
 /* How often each probe was passed, by the ranges of one table at a time. */
-#ifndef MATCHER_PROFGEN_HITS_H
-#define MATCHER_PROFGEN_HITS_H
+#ifndef MATCHER_PROFGEN_PROBE_HITS_H
+#define MATCHER_PROFGEN_PROBE_HITS_H
 #include "matcher/profgen/counts.h"
 #include "matcher/profgen/probes.h"
 
