@@ -41,6 +41,7 @@ static const OptionGroup groups[] = {
     {"MemProf hints", memprof_setting_options, FIELD(memprof.settings)},
     {"Sample profiles", sample_pass_options, FIELD(sample)},
     {"Stale sample profiles", sample_threshold_options, FIELD(sample.thresholds)},
+    {"Inlining with sample profiles", inline_policy_options, FIELD(sample.inlining)},
     {0},
 };
 

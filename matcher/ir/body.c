@@ -10,29 +10,48 @@ static const Opcode *opcode_at(const Parser *parser)
     return parser_at(parser, TOKEN_WORD) ? opcode_find(parser->token.text) : NULL;
 }
 
-/* LLVM itself breaks the lines of invokes, callbrs and landing pads before these words. */
+static bool at_tail_mark(const Parser *parser)
+{
+    return parser_at_word(parser, "tail") || parser_at_word(parser, "musttail") ||
+           parser_at_word(parser, "notail");
+}
+
+/* Past an instruction's first type, only these words come right before another type. */
 static bool at_clause(const Parser *parser)
 {
     return parser_at_word(parser, "to") || parser_at_word(parser, "unwind") ||
-           parser_at_word(parser, "cleanup") || parser_at_word(parser, "catch") ||
-           parser_at_word(parser, "filter");
+           parser_at_word(parser, "catch") || parser_at_word(parser, "filter");
 }
 
-static bool continues_instruction(const Parser *parser)
+static bool at_unknown_opcode(const Parser *parser)
 {
-    if (parser_at(parser, '}') || parser_at(parser, TOKEN_LABEL))
-        return false;
-    if (!parser_continues_statement(parser))
-        return at_clause(parser);
-    const Opcode *opcode = opcode_at(parser);
-    return !opcode || !(opcode->is_call || opcode->ends_block);
+    return parser->token.starts_line && !at_clause(parser) &&
+           type_name_is_word(parser_peek(parser).text);
 }
 
-/* Reads the rest of an instruction token by token. */
+bool body_at_boundary(const Parser *parser)
+{
+    if (parser_at(parser, TOKEN_LOCAL)) {
+        TextCursor rest = {str_end(parser->token.text), parser->end};
+        return cursor_take(&rest, STR(" = ")) || parser_peek(parser).kind == '=';
+    }
+    if (!parser_at(parser, TOKEN_WORD))
+        return parser_at(parser, TOKEN_LABEL) || parser_at(parser, TOKEN_RECORD) ||
+               parser_at(parser, '}') || parser_at(parser, TOKEN_END);
+    const Opcode *opcode = opcode_at(parser);
+    if (opcode)
+        return op_is_call(opcode->op) || op_ends_block(opcode->op) || opcode->op == OP_STORE ||
+               !parser_at_expression(parser);
+    return at_tail_mark(parser) || parser_at_word(parser, "uselistorder") ||
+           at_unknown_opcode(parser);
+}
+
+/* Reads the rest of an instruction token by token. With `lists_operands`, square brackets hold
+ * operands, and are no array. */
 static bool read_rest(Parser *parser, bool lists_operands, IrConstants *operands, NodeRef *location)
 {
     bool ok = true;
-    while (ok && continues_instruction(parser)) {
+    while (ok && !body_at_boundary(parser)) {
         if (parser_at(parser, TOKEN_NODE_NAME))
             ok = metadata_read_attachment(parser, location);
         else if (lists_operands && parser_at(parser, '['))
@@ -43,27 +62,33 @@ static bool read_rest(Parser *parser, bool lists_operands, IrConstants *operands
     return ok;
 }
 
-static bool read_instruction_location(Parser *parser, const Opcode *opcode, IrFunction *function)
+/* Most lines hold one whole instruction with no operand that matters. */
+static bool skip_instruction_fast(Parser *parser)
 {
-    NodeRef location = {0};
-    parser_advance(parser);
-    bool ok = read_rest(parser, opcode->lists_operands, &function->operands, &location);
-    if (location.at && !str_is(opcode->name, "br") && !str_is(opcode->name, "phi"))
-        vec_push(parser->scratch, &parser->pending_instruction_locations, location);
-    return ok;
+    Token opcode = parser->token;
+    const char *line_end = scan_plain_line(str_end(opcode.text), parser->end);
+    if (!line_end)
+        return false;
+    parser_seek(parser, line_end);
+    if (body_at_boundary(parser))
+        return true;
+    parser->token = opcode;
+    return false;
 }
 
-/* A line without a global or a parenthesis has no operand that matters and no call. */
-static bool skip_instruction(Parser *parser, const Opcode *opcode, IrFunction *function)
+static bool skip_instruction(Parser *parser, IrOp op, IrFunction *function)
 {
-    if (parser->keeps_instruction_locations)
-        return read_instruction_location(parser, opcode, function);
-    LineScan scan = scan_line(parser->token.text.ptr, parser->end);
-    if (scan.end && !scan.has_global && !scan.has_parenthesis)
-        parser_seek(parser, scan.end);
-    else
-        parser_advance(parser);
-    return read_rest(parser, opcode->lists_operands, &function->operands, &(NodeRef){0});
+    if (!parser->keeps_instruction_locations && skip_instruction_fast(parser))
+        return true;
+    parser_advance(parser);
+    bool lists_operands = op == OP_PHI || op == OP_SWITCH || op_is_funclet(op);
+    NodeRef location = {0};
+    if ((op_starts_with_type(op) && !type_name_skip_prefix(parser)) ||
+        !read_rest(parser, lists_operands, &function->operands, &location))
+        return false;
+    if (parser->keeps_instruction_locations && location.at && op != OP_BR && op != OP_PHI)
+        vec_push(parser->scratch, &parser->pending_instruction_locations, location);
+    return true;
 }
 
 static void add_call(Parser *parser, IrCall call, PendingCall pending)
@@ -116,37 +141,29 @@ static bool skip_intrinsic_call(Parser *parser, IrFunction *function)
 {
     if (str_starts_with(parser->token.text, STR("@llvm.dbg."))) {
         parser->has_debug_info = true;
-        const char *arguments = str_end(parser->token.text);
-        const char *line_end = scan_line(arguments, parser->end).end;
-        parser_seek(parser, line_end ? line_end : arguments);
-        return read_rest(parser, true, NULL, &(NodeRef){0});
+        parser_advance(parser);
+        return read_rest(parser, false, NULL, &(NodeRef){0});
     }
     parser_advance(parser);
     return type_name_read_parameters(parser, &function->operands) &&
            read_rest(parser, true, &function->operands, &(NodeRef){0});
 }
 
+bool body_skip_assembly(Parser *parser)
+{
+    while (parser_accept(parser, TOKEN_WORD))
+        continue;
+    return parser_string(parser, &(Str){0}) && parser_expect(parser, ',') &&
+           parser_string(parser, &(Str){0});
+}
+
 /* Reads a callee that is no plain name: inline assembly, `null`, or a constant expression. */
 static bool read_computed_callee(Parser *parser, IrConstants *callee)
 {
-    if (parser_accept_word(parser, "asm")) {
-        while (parser_accept(parser, TOKEN_WORD))
-            continue;
-        return parser_string(parser, &(Str){0}) && parser_expect(parser, ',') &&
-               parser_string(parser, &(Str){0});
-    }
-    if (parser_accept_word(parser, "null") || parser_accept_word(parser, "undef") ||
-        parser_accept_word(parser, "poison") || parser_accept_word(parser, "zeroinitializer"))
-        return true;
-    if (!parser_at(parser, TOKEN_WORD))
-        return parser_expected(parser, "a function to call");
-    while (parser_at(parser, TOKEN_WORD)) {
-        bool has_bounds = parser_at_word(parser, "inrange");
-        parser_advance(parser);
-        if (has_bounds && !parser_skip_value(parser, NULL))
-            return false;
-    }
-    return parser_skip_value(parser, callee);
+    if (parser_at_word(parser, "asm"))
+        return body_skip_assembly(parser);
+    return parser_at(parser, TOKEN_WORD) ? parser_skip_constant(parser, callee)
+                                         : parser_expected(parser, "a function to call");
 }
 
 /* Reads the callee, giving the global that it names, or else the constants that it mentions. */
@@ -167,7 +184,7 @@ static bool read_callee(Parser *parser, const Global **named, IrConstants *menti
 }
 
 /* Reads a call from its callee on. The type before that is in `parser->type`. */
-static bool read_ordinary_call(Parser *parser, IrFunction *function, IrCallOpcode opcode,
+static bool read_ordinary_call(Parser *parser, IrFunction *function, IrOp opcode,
                                bool is_whole_type)
 {
     PendingCall pending = {0};
@@ -187,14 +204,16 @@ static bool read_ordinary_call(Parser *parser, IrFunction *function, IrCallOpcod
     }
     vec_each (constant, &mentioned)
         vec_push(parser->arena, operands, *constant);
-    add_call(
-        parser,
-        (IrCall){.kind = IR_CALL_INDIRECT, .opcode = opcode, .block = function->block_count - 1},
-        pending);
+    add_call(parser, (IrCall){.kind = IR_CALL_INDIRECT, .opcode = opcode}, pending);
     return true;
 }
 
-static bool read_call(Parser *parser, IrFunction *function, IrCallOpcode opcode)
+bool body_names_intrinsic(Str callee)
+{
+    return str_starts_with(callee, STR("@llvm.")) || str_starts_with(callee, STR("@\"llvm."));
+}
+
+static bool read_call(Parser *parser, IrFunction *function, IrOp opcode)
 {
     if (read_probe_fast(parser))
         return read_rest(parser, true, NULL, &(NodeRef){0});
@@ -206,7 +225,7 @@ static bool read_call(Parser *parser, IrFunction *function, IrCallOpcode opcode)
     Str callee = parser->token.text;
     if (str_is(callee, "@llvm.pseudoprobe"))
         return read_probe(parser);
-    if (str_starts_with(callee, STR("@llvm.")) || str_starts_with(callee, STR("@\"llvm.")))
+    if (body_names_intrinsic(callee))
         return skip_intrinsic_call(parser, function);
     return read_ordinary_call(parser, function, opcode, is_whole_type);
 }
@@ -219,46 +238,52 @@ static bool skip_result(Parser *parser)
     return has_sign || parser_expect(parser, '=');
 }
 
+const Opcode *body_read_opcode(Parser *parser)
+{
+    if (at_tail_mark(parser))
+        parser_advance(parser);
+    const Opcode *opcode = opcode_at(parser);
+    if (!opcode)
+        parser_expected(parser, "an instruction");
+    return opcode;
+}
+
 static bool read_instruction(Parser *parser, IrFunction *function, bool *is_in_block)
 {
     if (parser_at(parser, TOKEN_LOCAL) && !skip_result(parser))
         return false;
-    if (parser_at_word(parser, "tail") || parser_at_word(parser, "musttail") ||
-        parser_at_word(parser, "notail"))
-        parser_advance(parser);
-    const Opcode *opcode = opcode_at(parser);
+    const Opcode *opcode = body_read_opcode(parser);
     if (!opcode)
-        return parser_expected(parser, "an instruction");
+        return false;
     function->block_count += !*is_in_block;
-    function->instruction_count++;
-    *is_in_block = !opcode->ends_block;
-    return opcode->is_call ? read_call(parser, function, opcode->call_opcode)
-                           : skip_instruction(parser, opcode, function);
+    *is_in_block = !op_ends_block(opcode->op);
+    return op_is_call(opcode->op) ? read_call(parser, function, opcode->op)
+                                  : skip_instruction(parser, opcode->op, function);
 }
 
-/* A debug record, or a "uselistorder", is no instruction. */
-static bool skip_annotation(Parser *parser)
+bool body_at_annotation(const Parser *parser)
+{
+    return parser_at(parser, TOKEN_RECORD) || parser_at_word(parser, "uselistorder");
+}
+
+bool body_skip_annotation(Parser *parser)
 {
     parser->has_debug_info |= parser_at(parser, TOKEN_RECORD);
-    LineScan scan = scan_line(parser->token.text.ptr, parser->end);
-    if (scan.end && scan.end[-1] == ')') {
-        parser_seek(parser, scan.end);
-        return true;
-    }
     parser_advance(parser);
     return read_rest(parser, false, NULL, &(NodeRef){0});
 }
 
 bool body_read(Parser *parser, IrFunction *function)
 {
+    function->body_text = parser->token.text.ptr;
     bool is_in_block = false, ok = parser_expect(parser, '{');
     while (ok && !(parser_at(parser, '}') && !is_in_block && function->block_count > 0)) {
         if (is_in_block && (parser_at(parser, TOKEN_LABEL) || parser_at(parser, '}')))
             return parser_expected(parser, "an instruction that ends the block");
         if (parser_at(parser, TOKEN_END))
             return parser_expected(parser, "the rest of the function");
-        if (parser_at(parser, TOKEN_RECORD) || parser_at_word(parser, "uselistorder"))
-            ok = skip_annotation(parser);
+        if (body_at_annotation(parser))
+            ok = body_skip_annotation(parser);
         else if (!parser_accept(parser, TOKEN_LABEL))
             ok = read_instruction(parser, function, &is_in_block);
     }

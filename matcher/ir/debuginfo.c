@@ -262,11 +262,12 @@ bool debuginfo_resolve(Parser *parser)
     return true;
 }
 
-static bool is_location(const Parser *parser, const Node *node)
+static bool is_location(Parser *parser, const Node *node)
 {
-    TextCursor text = metadata_cursor(parser, node);
-    cursor_take(&text, STR("distinct "));
-    return node->offset && cursor_take(&text, STR("!DILocation("));
+    if (!node->offset)
+        return false;
+    metadata_seek(parser, node);
+    return str_is(parser->token.text, "!DILocation");
 }
 
 static void add_inlinings(Parser *parser, IdMap *seen, const IrLocation *frame)

@@ -1,5 +1,7 @@
 #include "matcher/ir/globals.h"
 
+#include "base/text.h"
+#include "matcher/ir/attributes.h"
 #include "matcher/ir/body.h"
 #include "matcher/ir/metadata.h"
 #include "matcher/ir/type_names.h"
@@ -39,12 +41,42 @@ static bool at_variable_kind(const Parser *parser)
            parser_at_word(parser, "alias") || parser_at_word(parser, "ifunc");
 }
 
+/* Skips what follows a variable's initialiser or an alias's target. */
+static bool skip_properties(Parser *parser)
+{
+    bool ok = true;
+    while (ok && parser_accept(parser, ',')) {
+        if (parser_at(parser, TOKEN_NODE_NAME)) {
+            ok = metadata_read_attachment(parser, &(NodeRef){0});
+            continue;
+        }
+        bool has_number = parser_at_word(parser, "align");
+        ok = parser_accept(parser, TOKEN_WORD) || parser_expected(parser, "a property");
+        if (ok && (has_number || parser_at(parser, TOKEN_STRING) || parser_at(parser, '(')))
+            ok = parser_skip_value(parser, NULL);
+    }
+    while (ok && (parser_at(parser, TOKEN_GROUP_ID) || parser_at(parser, TOKEN_STRING) ||
+                  parser_at(parser, '=')))
+        parser_advance(parser);
+    return ok;
+}
+
+/* The target of an alias has no type before it if it is an expression. */
+static bool skip_target(Parser *parser, IrConstants *constants)
+{
+    return parser_expect(parser, ',') &&
+           (parser_at_expression(parser) || type_name_read(parser, NULL)) &&
+           parser_skip_constant(parser, constants);
+}
+
 bool globals_read_variable(Parser *parser)
 {
     Global *global = define_global(parser);
     if (!global || !parser_expect(parser, '='))
         return false;
+    global->constant.text = parser->token.text.ptr;
     IrLinkage linkage = linkage_at(parser);
+    bool is_external = parser_at_word(parser, "external") || parser_at_word(parser, "extern_weak");
     while (!at_variable_kind(parser)) {
         if (type_name_at_start(parser) ||
             !(parser_at(parser, TOKEN_WORD) || parser_at(parser, '(')))
@@ -58,27 +90,17 @@ bool globals_read_variable(Parser *parser)
     else if (parser_at_word(parser, "ifunc"))
         roots = NULL;
     parser_advance(parser);
-    if (!type_name_at_start(parser))
-        return parser_expected(parser, "a type");
-    if (!parser_skip_statement(parser, &global->constant.operands))
+    parser->type.len = 0;
+    IrConstants *operands = &global->constant.operands;
+    bool ok = type_name_read(parser, NULL);
+    if (roots != &parser->module->initializers)
+        ok = ok && skip_target(parser, operands);
+    else if (!is_external)
+        ok = ok && parser_skip_constant(parser, operands);
+    if (!ok || !skip_properties(parser))
         return false;
     for (size_t i = 0; roots && i < global->constant.operands.len; i++)
         vec_push(parser->arena, roots, global->constant.operands.items[i]);
-    return true;
-}
-
-/* Reads one attribute, or skips a token that is none. */
-static bool read_attribute(Parser *parser, IrAttributes *attributes)
-{
-    IrAttribute attribute = {.key = parser->token.text};
-    if (parser_at(parser, TOKEN_STRING)) {
-        if (!parser_string(parser, &attribute.key) ||
-            (parser_accept(parser, '=') && !parser_string(parser, &attribute.value)))
-            return false;
-    } else if (!parser_accept(parser, TOKEN_WORD)) {
-        return parser_skip_value(parser, NULL);
-    }
-    vec_push(parser->arena, attributes, attribute);
     return true;
 }
 
@@ -88,7 +110,7 @@ static IrAttributes *read_group_id(Parser *parser)
     uint32_t id;
     if (!parser_number(parser, UINT32_MAX, &id))
         return NULL;
-    IdEntry *entry = idmap_insert(parser->scratch, &parser->attribute_groups, id, NULL);
+    IdEntry *entry = idmap_insert(parser->arena, &parser->module->attribute_groups, id, NULL);
     if (!entry->value)
         entry->value = NEW(parser->arena, IrAttributes);
     return entry->value;
@@ -104,16 +126,20 @@ bool globals_read_attribute_group(Parser *parser)
         return false;
     while (parser_at(parser, TOKEN_WORD) || parser_at(parser, TOKEN_STRING) ||
            parser_at(parser, '(') || parser_at(parser, '=')) {
-        if (!read_attribute(parser, group))
+        if (!attribute_read(parser, group))
             return false;
     }
     return parser_expect(parser, '}');
 }
 
 /* The typed constant that follows "personality", "prefix" or "prologue" may start with a brace. */
-static bool skip_typed_constant(Parser *parser)
+static bool read_typed_constant(Parser *parser, const IrConstant **constant)
 {
-    return type_name_read(parser, NULL) && parser_skip_value(parser, NULL);
+    IrConstants mentioned = {0};
+    if (!type_name_read(parser, NULL) || !parser_skip_constant(parser, &mentioned))
+        return false;
+    *constant = mentioned.len ? mentioned.items[0] : NULL;
+    return true;
 }
 
 /* Reads one of the things between a function's parameters and its body. */
@@ -126,24 +152,32 @@ static bool read_header_item(Parser *parser, IrFunction *function, IrAttributes 
         vec_push(parser->arena, &function->attribute_groups, group);
         return group != NULL;
     }
-    if (parser_accept_word(parser, "personality") || parser_accept_word(parser, "prefix") ||
-        parser_accept_word(parser, "prologue"))
-        return skip_typed_constant(parser);
-    if (parser_accept_word(parser, "section") || parser_accept_word(parser, "gc") ||
-        parser_accept_word(parser, "partition"))
-        return parser_string(parser, &(Str){0});
-    return read_attribute(parser, own_attributes);
+    if (parser_accept_word(parser, "personality"))
+        return read_typed_constant(parser, &function->personality);
+    if (parser_accept_word(parser, "prefix") || parser_accept_word(parser, "prologue"))
+        return read_typed_constant(parser, &(const IrConstant *){0});
+    return attribute_read(parser, own_attributes);
 }
 
+static bool at_statement_word(const Parser *parser)
+{
+    return *parser->token.text.ptr == '$' ||
+           text_is_among(parser->token.text,
+                         "define declare attributes target source_filename module uselistorder "
+                         "uselistorder_bb");
+}
+
+/* No token ends a declaration. So that stray text after one is refused, a word that starts a line
+ * must be one that is known. */
 static bool at_header_item(const Parser *parser, const IrFunction *function)
 {
-    if (parser_at_word(parser, "define") || parser_at_word(parser, "declare"))
-        return false;
-    if (!function->is_definition && !parser_continues_statement(parser))
-        return false;
-    return parser_at(parser, TOKEN_WORD) || parser_at(parser, TOKEN_STRING) ||
-           parser_at(parser, TOKEN_GROUP_ID) || parser_at(parser, TOKEN_NODE_NAME) ||
-           parser_at(parser, '(');
+    if (parser_at(parser, TOKEN_WORD))
+        return !at_statement_word(parser) &&
+               (function->is_definition || !parser->token.starts_line ||
+                attribute_is_known(parser->token.text));
+    if (parser_at(parser, TOKEN_NODE_NAME))
+        return parser_peek(parser).kind != '=';
+    return parser_at(parser, TOKEN_STRING) || parser_at(parser, TOKEN_GROUP_ID);
 }
 
 static bool read_signature(Parser *parser, IrFunction *function)
@@ -152,6 +186,7 @@ static bool read_signature(Parser *parser, IrFunction *function)
         if (!metadata_read_attachment(parser, &(NodeRef){0}))
             return false;
     }
+    const char *text = parser->token.text.ptr;
     function->linkage = linkage_at(parser);
     parser->type.len = 0;
     if (!type_name_skip_prefix(parser) || !type_name_read(parser, NULL))
@@ -161,6 +196,8 @@ static bool read_signature(Parser *parser, IrFunction *function)
     if (!global || !type_name_read_parameters(parser, NULL))
         return false;
     global->constant.function = function;
+    global->constant.text = text;
+    function->global = &global->constant;
     function->name = char_is_digit(name.text.ptr[1]) ? STR("") : token_value(parser->arena, &name);
     function->type = type_name_intern(parser);
     return true;
@@ -200,7 +237,7 @@ bool globals_check_defined(Parser *parser)
         if (!check_defined(parser, entry->value))
             return false;
     }
-    vec_each (entry, &parser->numbered_globals) {
+    vec_each (entry, &parser->module->numbered_globals) {
         if (!check_defined(parser, entry->value))
             return false;
     }

@@ -76,6 +76,16 @@ static inline const char *skip_name(const char *at, const char *end, int *kind)
     return close ? close + 1 : end;
 }
 
+/* A node's number may stand apart from the "!" that ends at `at`. */
+static const char *skip_detached_id(const char *at, const char *end, int *kind)
+{
+    const char *next = skip_space(at, end, &(bool){0});
+    if (next == end || !char_is_digit(*next))
+        return at;
+    *kind = TOKEN_NODE_ID;
+    return skip_word(next, end);
+}
+
 /* Returns the end of the token that starts at `at`. */
 static const char *classify(const char *at, const char *end, int *kind)
 {
@@ -89,7 +99,7 @@ static const char *classify(const char *at, const char *end, int *kind)
     }
     *kind = (unsigned char)*at++;
     if (at == end || (!is_word_byte(*at) && *at != '"'))
-        return at;
+        return *kind == '!' ? skip_detached_id(at, end, kind) : at;
     if (*kind == '@' || *kind == '%') {
         *kind = *kind == '@' ? TOKEN_GLOBAL : TOKEN_LOCAL;
         return skip_name(at, end, kind);

@@ -27,6 +27,14 @@ typedef struct {
 /* The first token at or after `at`. */
 void lexer_read(const char *at, const char *end, Token *token);
 
+/* The first token after this text. */
+static inline Token token_after(Str text, const char *end)
+{
+    Token token;
+    lexer_read(str_end(text), end, &token);
+    return token;
+}
+
 /* The end of the comment that starts at `at`, or `at` if none does. */
 const char *lexer_skip_comment(const char *at, const char *end);
 

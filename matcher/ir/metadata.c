@@ -44,12 +44,21 @@ static void add_node(Parser *parser, uint32_t id, Node node)
 
 static bool at_node(const Parser *parser)
 {
-    const char *after = str_end(parser->token.text);
-    return (parser_at(parser, TOKEN_NODE_NAME) || parser_at(parser, '!')) && after < parser->end &&
-           (*after == '(' || *after == '{' || *after == ' ');
+    if (parser_at(parser, '!'))
+        return parser_peek(parser).kind == '{';
+    return parser_at(parser, TOKEN_NODE_NAME) && parser_peek(parser).kind == '(';
 }
 
-/* Indexes one node that fills its line and is followed by another statement about metadata. */
+static bool skip_node(Parser *parser)
+{
+    parser_accept_word(parser, "distinct");
+    if (!at_node(parser))
+        return parser_expected(parser, "a metadata node");
+    parser_advance(parser);
+    return parser_skip_value(parser, NULL);
+}
+
+/* Indexes one node that fills its line. */
 static bool index_node_fast(Parser *parser, TextCursor *text)
 {
     uint32_t id;
@@ -61,9 +70,8 @@ static bool index_node_fast(Parser *parser, TextCursor *text)
     if (!cursor_take(text, STR("!DI")) &&
         !cursor_take(&(TextCursor){text->at, text->end}, STR("!{")))
         return false;
-    text->at = scan_line(text->at, text->end).end;
-    if (!text->at || (text->at[-1] != ')' && text->at[-1] != '}') ||
-        !cursor_take(text, STR("\n")) || !cursor_at(text, '!'))
+    text->at = scan_group(text->at, text->end).end;
+    if (!text->at || !cursor_take(text, STR("\n")))
         return false;
     add_node(parser, id, node);
     return true;
@@ -85,9 +93,7 @@ bool metadata_read_numbered(Parser *parser)
     if (find_node(parser, id))
         return parser_error(parser, name, "redefinition of metadata '%.*s'", STR_ARG(name));
     add_node(parser, id, (Node){.offset = offset_of(parser, parser->token.text.ptr)});
-    parser_accept_word(parser, "distinct");
-    return at_node(parser) ? parser_skip_statement(parser, NULL)
-                           : parser_expected(parser, "a metadata node");
+    return skip_node(parser);
 }
 
 bool metadata_read_ref(Parser *parser, NodeRef *ref)
@@ -96,11 +102,7 @@ bool metadata_read_ref(Parser *parser, NodeRef *ref)
     if (parser_at(parser, TOKEN_NODE_ID))
         return parser_number(parser, UINT32_MAX, &ref->id);
     ref->is_in_place = true;
-    parser_accept_word(parser, "distinct");
-    if (!at_node(parser))
-        return parser_expected(parser, "a metadata node");
-    parser_advance(parser);
-    return parser_skip_value(parser, NULL);
+    return skip_node(parser);
 }
 
 bool metadata_read_ref_fast(TextCursor *text, NodeRef *ref)
@@ -196,11 +198,13 @@ static bool check_node_references(Parser *parser)
 typedef struct {
     Str string;
     uint64_t integer;
+    NodeRef node;
     bool is_string, is_integer;
 } TupleOperand;
+typedef VEC(TupleOperand) Tuple;
 
 /* Module flags and probe descriptors both have three operands. */
-enum { OPERANDS_READ = 3 };
+enum { LEAST_OPERANDS = 3 };
 
 static bool read_integer(Str word, uint64_t *integer)
 {
@@ -215,6 +219,8 @@ static bool read_integer(Str word, uint64_t *integer)
 static bool read_operand(Parser *parser, TupleOperand *operand)
 {
     *operand = (TupleOperand){0};
+    if (parser_at(parser, TOKEN_NODE_ID) || at_node(parser))
+        return metadata_read_ref(parser, &operand->node);
     if (parser_accept(parser, '!') && parser_at(parser, TOKEN_STRING))
         operand->is_string = parser_string(parser, &operand->string);
     else if (parser_accept(parser, TOKEN_WORD) && parser_at(parser, TOKEN_WORD))
@@ -222,37 +228,69 @@ static bool read_operand(Parser *parser, TupleOperand *operand)
     return parser_skip_item(parser, '}', NULL);
 }
 
-/* If the tuple is shorter, the remaining operands are neither strings nor integers. */
-static bool read_first_operands(Parser *parser, NodeRef ref, TupleOperand operands[OPERANDS_READ])
+/* Reuses the room of `tuple`. Past its end, up to LEAST_OPERANDS, are operands of no kind. */
+static bool read_tuple(Parser *parser, NodeRef ref, Tuple *tuple)
 {
     const Node *node = metadata_node(parser, ref);
     if (!node)
         return false;
+    tuple->len = 0;
+    vec_reserve(parser->scratch, tuple, LEAST_OPERANDS);
+    memset(tuple->items, 0, LEAST_OPERANDS * sizeof *tuple->items);
     metadata_seek(parser, node);
     bool ok = parser_expect(parser, '!') && parser_expect(parser, '{');
-    for (size_t i = 0; ok && i < OPERANDS_READ; i++) {
-        ok = read_operand(parser, &operands[i]);
-        parser_accept(parser, ',');
+    for (bool more = !parser_at(parser, '}'); ok && more; more = parser_accept(parser, ',')) {
+        vec_push(parser->scratch, tuple, (TupleOperand){0});
+        ok = read_operand(parser, vec_last(tuple));
     }
     return ok;
 }
 
-static bool read_flag(Parser *parser, NodeRef ref)
+static bool read_cutoffs(Parser *parser, NodeRef ref)
 {
-    TupleOperand operands[OPERANDS_READ];
-    if (!read_first_operands(parser, ref, operands))
+    Tuple rows = {0}, row = {0};
+    if (!read_tuple(parser, ref, &rows))
         return false;
-    if (operands[1].is_string && operands[2].is_integer)
-        strmap_insert(parser->arena, &parser->module->flags, operands[1].string, NULL)->number =
-            operands[2].integer;
+    vec_each (each, &rows) {
+        if (!each->node.at)
+            continue;
+        if (!read_tuple(parser, each->node, &row))
+            return false;
+        vec_push(parser->arena, &parser->module->profile_cutoffs,
+                 (IrProfileCutoff){row.items[0].integer, row.items[1].integer});
+    }
     return true;
 }
 
-static bool read_probe_descriptor(Parser *parser, NodeRef ref)
+/* The last field of a summary is its table of cutoffs. */
+static bool read_profile_summary(Parser *parser, NodeRef ref)
 {
-    TupleOperand operands[OPERANDS_READ];
-    if (!read_first_operands(parser, ref, operands))
+    Tuple fields = {0}, last = {0};
+    if (!read_tuple(parser, ref, &fields))
         return false;
+    if (fields.len == 0 || !vec_last(&fields)->node.at)
+        return true;
+    return read_tuple(parser, vec_last(&fields)->node, &last) &&
+           (!last.items[1].node.at || read_cutoffs(parser, last.items[1].node));
+}
+
+static bool read_flag(Parser *parser, NodeRef ref, Tuple *room)
+{
+    if (!read_tuple(parser, ref, room))
+        return false;
+    TupleOperand name = room->items[1], value = room->items[2];
+    if (name.is_string && value.is_integer)
+        strmap_insert(parser->arena, &parser->module->flags, name.string, NULL)->number =
+            value.integer;
+    return !str_is(name.string, "ProfileSummary") || !value.node.at ||
+           read_profile_summary(parser, value.node);
+}
+
+static bool read_probe_descriptor(Parser *parser, NodeRef ref, Tuple *room)
+{
+    if (!read_tuple(parser, ref, room))
+        return false;
+    const TupleOperand *operands = room->items;
     if (!operands[0].is_integer || !operands[1].is_integer)
         return parser_error(parser, metadata_ref_text(parser, ref),
                             "a probe descriptor must start with a GUID and a checksum");
@@ -265,12 +303,13 @@ bool metadata_finish(Parser *parser)
 {
     if (may_lack_nodes(parser) && !check_node_references(parser))
         return false;
+    Tuple room = {0};
     vec_each (ref, &parser->metadata.flags) {
-        if (!read_flag(parser, *ref))
+        if (!read_flag(parser, *ref, &room))
             return false;
     }
     vec_each (ref, &parser->metadata.probe_descriptors) {
-        if (!read_probe_descriptor(parser, *ref))
+        if (!read_probe_descriptor(parser, *ref, &room))
             return false;
     }
     return true;

@@ -5,6 +5,7 @@
 #include "base/diag.h"
 #include "base/file.h"
 #include "base/map.h"
+#include "matcher/ir/opcodes.h"
 
 typedef struct {
     Str name, directory;
@@ -42,6 +43,7 @@ struct IrConstant {
     const IrFunction *function; /* NULL unless the constant is itself a function. */
     IrConstants operands;       /* Of a variable or an alias: its initialiser or target. */
     size_t index;               /* Below the module's `constant_count`. */
+    const char *text;           /* Of a global: its statement, from the linkage on. */
 };
 
 typedef enum {
@@ -50,17 +52,12 @@ typedef enum {
     IR_CALL_PROBE,    /* To llvm.pseudoprobe. Calls to other intrinsics are not kept. */
 } IrCallKind;
 
-typedef enum { IR_OPCODE_CALL, IR_OPCODE_INVOKE, IR_OPCODE_CALLBR } IrCallOpcode;
-
 typedef struct {
     const IrFunction *callee;   /* NULL unless the call is direct. */
     const IrLocation *location; /* NULL without debug information. */
     IrCallKind kind : 8;
-    IrCallOpcode opcode : 8;
-    union {
-        uint32_t probe_id;
-        uint32_t block; /* Of any other call: its block's place in the text, from 0. */
-    };
+    IrOp opcode : 8;
+    uint32_t probe_id;
 } IrCall;
 
 typedef struct {
@@ -75,7 +72,8 @@ typedef enum {
     IR_LINKAGE_AVAILABLE_EXTERNALLY,
 } IrLinkage;
 
-/* `"key"="value"`, `"key"`, or a keyword such as noinline. */
+/* `"key"="value"`, `"key"`, or a keyword such as noinline. The value of `memory(read)` is "(read)".
+ */
 typedef struct {
     Str key, value;
 } IrAttribute;
@@ -85,9 +83,11 @@ struct IrFunction {
     Str name;     /* Empty for a numbered function. */
     Str type;     /* Without spaces or attributes, every pointer opaque: "ptr(i64,ptr,...)". */
     size_t index; /* In the module's `functions`. */
+    const IrConstant *global, *personality; /* The second may be NULL. */
+    const char *body_text;                  /* From the opening brace on. */
     IrLinkage linkage;
     bool is_definition;
-    uint32_t block_count, instruction_count;
+    uint32_t block_count;
     const IrSubprogram *subprogram; /* Of a definition; NULL without debug information. */
     VEC(const IrAttributes *) attribute_groups; /* For `ir_function_attribute`. */
     IrCalls calls;                              /* In text order. */
@@ -102,12 +102,22 @@ typedef struct {
 } IrProbeDescriptor;
 
 typedef struct {
+    uint64_t cutoff, min_count;
+} IrProfileCutoff;
+
+typedef struct {
     Source source;               /* Named by the path as typed, or "<stdin>". */
     Str source_filename;         /* Empty if the module names none. */
     unsigned size_bits;          /* The width of size_t on the target. */
     FileView file;               /* For `ir_module_release`. */
     VEC(IrFunction *) functions; /* Definitions and declarations, in text order. */
     StrMap globals;              /* The IrConstant of each global that has a name. */
+    IdMap numbered_globals;      /* The same for the others. */
+
+    /* For reading a function's code later. */
+    Str triple, data_layout; /* Empty if the module names none. */
+    StrMap type_texts;       /* By name: what follows the word "type". */
+    IdMap attribute_groups;  /* The IrAttributes of each "#N". */
 
     IrConstants initializers;  /* Of the variables, in text order. */
     IrConstants alias_targets; /* Of the aliases that are not local, in text order. */
@@ -122,6 +132,7 @@ typedef struct {
 
     bool has_probe_descriptors; /* Whether !llvm.pseudo_probe_desc is there, even empty. */
     VEC(IrProbeDescriptor) probe_descriptors;
+    VEC(IrProfileCutoff) profile_cutoffs; /* Of the flag "ProfileSummary", if there is one. */
     StrMap flags;           /* The `number` of each module flag whose value is an integer. */
     StrMap named_metadata;  /* A set of names, without their "!". */
     uint64_t next_metadata; /* One more than the highest `!N` defined. */
@@ -129,6 +140,9 @@ typedef struct {
 
 /* The definition or declaration of that name, or NULL. */
 const IrFunction *ir_module_function(const IrModule *module, Str name);
+
+/* The last attribute with that key, or NULL. */
+const IrAttribute *ir_attribute_find(const IrAttributes *attributes, Str key);
 
 /* Whether the function has the attribute. `value` may be NULL. */
 bool ir_function_attribute(const IrFunction *function, Str key, Str *value);

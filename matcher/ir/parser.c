@@ -1,5 +1,6 @@
 #include "matcher/ir/parser.h"
 
+#include "matcher/ir/opcodes.h"
 #include "matcher/ir/scan.h"
 
 enum { MOST_QUOTED_BYTES = 40 };
@@ -25,11 +26,20 @@ bool parser_expect(Parser *parser, char punctuation)
            parser_expected(parser, (char[]){'\'', punctuation, '\'', '\0'});
 }
 
+bool parser_expect_word(Parser *parser, const char *word)
+{
+    return parser_accept_word(parser, word) ||
+           parser_expected(parser, str_format(parser->scratch, "'%s'", word).ptr);
+}
+
 bool parser_number(Parser *parser, uint32_t most, uint32_t *number)
 {
-    bool has_sigil = parser_at(parser, TOKEN_NODE_ID) || parser_at(parser, TOKEN_GROUP_ID);
     TextCursor digits = parser_cursor(parser);
-    digits.at += has_sigil;
+    if (parser_at(parser, TOKEN_NODE_ID) || parser_at(parser, TOKEN_GROUP_ID)) {
+        digits.at++;
+        if (!char_is_digit(*digits.at))
+            digits.at = token_after(str_head(parser->token.text, 1), parser->end).text.ptr;
+    }
     if (!cursor_take_number(&digits, most, number) || digits.at != str_end(parser->token.text))
         return parser_expected(parser, str_format(parser->scratch, "a number up to %u", most).ptr);
     parser_advance(parser);
@@ -81,7 +91,7 @@ Global *parser_global(Parser *parser)
     uint64_t number;
     void **slot =
         str_to_u64(str_skip(parser->token.text, 1), &number)
-            ? &idmap_insert(parser->scratch, &parser->numbered_globals, number, NULL)->value
+            ? &idmap_insert(parser->arena, &parser->module->numbered_globals, number, NULL)->value
             : &strmap_insert(parser->arena, &parser->module->globals,
                              token_value(parser->arena, &parser->token), NULL)
                    ->value;
@@ -121,6 +131,13 @@ static bool skip_group(Parser *parser, IrConstants *constants, Str *text)
 
 static bool skip_compound(Parser *parser, IrConstants *constants)
 {
+    GroupScan scan = {0};
+    if (parser->depth == 0 && !parser_at(parser, '<'))
+        scan = scan_group(parser->token.text.ptr, parser->end);
+    if (scan.end && !(scan.has_global && constants)) {
+        parser_seek(parser, scan.end);
+        return true;
+    }
     IrConstants parts = {0};
     Str text;
     if (!skip_group(parser, constants ? &parts : NULL, &text))
@@ -171,36 +188,40 @@ bool parser_skip_item(Parser *parser, char closer, IrConstants *constants)
     return true;
 }
 
-static bool follows_comma(const Parser *parser)
+bool parser_at_expression(const Parser *parser)
 {
-    const char *at = parser->token.text.ptr;
-    while (at > parser->module->source.text.ptr && char_is_space(at[-1]))
-        at--;
-    if (at == parser->module->source.text.ptr || at[-1] != ',')
+    if (!parser_at(parser, TOKEN_WORD))
         return false;
-    Str before = str_between(parser->module->source.text.ptr, at);
-    Str last_line = str_skip(before, str_find_last_byte(before, '\n') + 1);
-    return str_find_byte(last_line, ';') == STR_NOT_FOUND;
+    const Opcode *opcode = opcode_find(parser->token.text);
+    if (!opcode)
+        return parser_at_word(parser, "blockaddress") || parser_at_word(parser, "splat") ||
+               parser_at_word(parser, "ptrauth");
+    Token next = parser_peek(parser);
+    while (next.kind == TOKEN_WORD && opcode_flag_find(next.text))
+        next = token_after(next.text, parser->end);
+    return next.kind == '(' || str_is(next.text, "inrange");
 }
 
-bool parser_continues_statement(const Parser *parser)
+bool parser_skip_expression_words(Parser *parser)
 {
-    if (parser_at(parser, TOKEN_END))
-        return false;
-    return !parser->token.starts_line || parser_at(parser, ',') || parser_closer(parser) ||
-           parser_at(parser, TOKEN_GROUP_ID) || follows_comma(parser);
-}
-
-bool parser_skip_statement(Parser *parser, IrConstants *constants)
-{
-    LineScan scan = scan_line(parser->token.text.ptr, parser->end);
-    if (scan.end && !(scan.has_global && constants))
-        parser_seek(parser, scan.end);
-    else
-        parser->token.starts_line = false;
-    while (parser_continues_statement(parser)) {
-        if (!parser_skip_value(parser, constants))
+    while (parser_at(parser, TOKEN_WORD)) {
+        bool has_bounds = parser_at_word(parser, "inrange");
+        parser_advance(parser);
+        if (has_bounds && !parser_skip_value(parser, NULL))
             return false;
     }
-    return true;
+    return parser_at(parser, '(') || parser_expect(parser, '(');
+}
+
+bool parser_skip_constant(Parser *parser, IrConstants *constants)
+{
+    if (parser_at_expression(parser) && !parser_at_word(parser, "bitcast") &&
+        !parser_at_word(parser, "blockaddress")) {
+        if (!parser_skip_expression_words(parser))
+            return false;
+    } else if (parser_at_word(parser, "c") || parser_at_word(parser, "dso_local_equivalent") ||
+               parser_at_word(parser, "no_cfi")) {
+        parser_advance(parser);
+    }
+    return parser_skip_value(parser, constants);
 }

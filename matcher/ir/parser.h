@@ -62,14 +62,13 @@ typedef struct {
 
     Buf type; /* The name of the type that is being read. */
     StrMap types, compounds;
-    IdMap numbered_globals, attribute_groups;
     VEC(IrCall) calls; /* Of all functions. */
     VEC(PendingCall) pending_calls;
     VEC(PendingFunction) pending_functions;
     bool keeps_instruction_locations;
     NodeRefs pending_instruction_locations;
     Metadata metadata;
-    bool has_debug_info, has_data_layout;
+    bool has_debug_info;
 } Parser;
 
 static inline void parser_seek(Parser *parser, const char *at)
@@ -80,6 +79,12 @@ static inline void parser_seek(Parser *parser, const char *at)
 static inline void parser_advance(Parser *parser)
 {
     parser_seek(parser, parser->token.text.ptr + parser->token.text.len);
+}
+
+/* The token after the next one. */
+static inline Token parser_peek(const Parser *parser)
+{
+    return token_after(parser->token.text, parser->end);
 }
 
 /* The text from the next token on. */
@@ -117,6 +122,7 @@ static inline bool parser_accept_word(Parser *parser, const char *word)
 /* Reports that `what` was expected in place of the next token. */
 bool parser_expected(Parser *parser, const char *what);
 bool parser_expect(Parser *parser, char punctuation);
+bool parser_expect_word(Parser *parser, const char *word);
 /* Reads the digits of the next token, after its sigil if it has one. */
 bool parser_number(Parser *parser, uint32_t most, uint32_t *number);
 bool parser_string(Parser *parser, Str *value);
@@ -138,8 +144,10 @@ bool parser_skip_operands(Parser *parser, IrConstants *constants);
 /* Skips values up to a comma or `closer`. */
 bool parser_skip_item(Parser *parser, char closer, IrConstants *constants);
 
-/* Whether the next token belongs to the statement before it. */
-bool parser_continues_statement(const Parser *parser);
-/* Skips the rest of a statement outside any function. */
-bool parser_skip_statement(Parser *parser, IrConstants *constants);
+/* Whether a constant expression starts here, such as "add nsw (" as against the instruction. */
+bool parser_at_expression(const Parser *parser);
+/* Skips from the start of such an expression to the parenthesis before its operands. */
+bool parser_skip_expression_words(Parser *parser);
+/* Skips the whole of one constant, which follows its type. */
+bool parser_skip_constant(Parser *parser, IrConstants *constants);
 #endif

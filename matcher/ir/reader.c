@@ -3,6 +3,7 @@
 #include "matcher/ir/debuginfo.h"
 #include "matcher/ir/globals.h"
 #include "matcher/ir/metadata.h"
+#include "matcher/ir/type_names.h"
 
 enum { DEBUG_INFO_VERSION = 3, DEFAULT_SIZE_BITS = 64 };
 
@@ -35,28 +36,41 @@ static bool read_target(Parser *parser)
     Str value;
     if (!parser_expect(parser, '=') || !parser_string(parser, &value))
         return false;
-    if (is_layout)
-        parser->module->size_bits = size_bits_of_layout(parser->scratch, value);
-    else if (!parser->has_data_layout)
-        parser->module->size_bits = size_bits_of_triple(value);
-    parser->has_data_layout |= is_layout;
+    *(is_layout ? &parser->module->data_layout : &parser->module->triple) = value;
     return true;
 }
 
-static bool skip_type_definition(Parser *parser)
+static bool read_type_definition(Parser *parser)
 {
+    Str name = token_value(parser->arena, &parser->token);
     parser_advance(parser);
-    return parser_expect(parser, '=') &&
-           (parser_at_word(parser, "type") || parser_expected(parser, "'type'")) &&
-           parser_skip_statement(parser, NULL);
+    if (!parser_expect(parser, '=') || !parser_expect_word(parser, "type"))
+        return false;
+    strmap_insert(parser->arena, &parser->module->type_texts, name, NULL)->value =
+        (void *)parser->token.text.ptr;
+    parser->type.len = 0;
+    if (parser_at(parser, '{') || parser_at_word(parser, "opaque"))
+        return parser_skip_value(parser, NULL);
+    return type_name_read(parser, NULL);
 }
 
-/* Comdats, summary entries, module assembly and use lists. */
-static bool at_unread_statement(const Parser *parser)
+/* Skips "$name = comdat any" or "^0 = kind: VALUE". */
+static bool skip_comdat_or_summary(Parser *parser)
 {
-    return str_starts_with(parser->token.text, STR("$")) || parser_at(parser, '^') ||
-           parser_at_word(parser, "module") || parser_at_word(parser, "uselistorder") ||
-           parser_at_word(parser, "uselistorder_bb");
+    bool has_separate_name = parser_at(parser, '^') || parser_at_word(parser, "$");
+    parser_advance(parser);
+    return (!has_separate_name || parser_skip_value(parser, NULL)) && parser_expect(parser, '=') &&
+           parser_skip_value(parser, NULL) && parser_skip_value(parser, NULL);
+}
+
+/* Skips the operands, and the list in braces that follows their last comma. */
+static bool skip_use_list(Parser *parser)
+{
+    do {
+        if (!parser_skip_item(parser, ',', NULL) || !parser_expect(parser, ','))
+            return false;
+    } while (!parser_at(parser, '{'));
+    return parser_skip_value(parser, NULL);
 }
 
 static bool read_statement(Parser *parser)
@@ -68,7 +82,7 @@ static bool read_statement(Parser *parser)
     if (parser_at(parser, TOKEN_GLOBAL))
         return globals_read_variable(parser);
     if (parser_at(parser, TOKEN_LOCAL))
-        return skip_type_definition(parser);
+        return read_type_definition(parser);
     if (parser_at_word(parser, "define") || parser_at_word(parser, "declare"))
         return globals_read_function(parser);
     if (parser_at_word(parser, "attributes"))
@@ -78,8 +92,12 @@ static bool read_statement(Parser *parser)
     if (parser_accept_word(parser, "source_filename"))
         return parser_expect(parser, '=') &&
                parser_string(parser, &parser->module->source_filename);
-    if (at_unread_statement(parser))
-        return parser_skip_statement(parser, NULL);
+    if (str_starts_with(parser->token.text, STR("$")) || parser_at(parser, '^'))
+        return skip_comdat_or_summary(parser);
+    if (parser_accept_word(parser, "module"))
+        return parser_expect_word(parser, "asm") && parser_string(parser, &(Str){0});
+    if (parser_at_word(parser, "uselistorder") || parser_at_word(parser, "uselistorder_bb"))
+        return skip_use_list(parser);
     return parser_expected(parser, "a definition or declaration of LLVM IR");
 }
 
@@ -137,6 +155,10 @@ static bool read_module(Parser *parser, IrDetail detail)
         if (!read_statement(parser))
             return false;
     }
+    IrModule *module = parser->module;
+    module->size_bits = module->data_layout.ptr
+                            ? size_bits_of_layout(parser->scratch, module->data_layout)
+                            : size_bits_of_triple(module->triple);
     link_functions(parser);
     return globals_check_defined(parser) && metadata_finish(parser) &&
            read_debug_info(parser, detail);
@@ -159,7 +181,7 @@ bool ir_module_parse(Arena *arena, const Source *source, IrDetail detail, IrModu
                      Diag *diag)
 {
     Str text = source->text.len ? str_skip_bom(source->text) : STR("");
-    *module = (IrModule){.source = {source->name, text}, .size_bits = DEFAULT_SIZE_BITS};
+    *module = (IrModule){.source = {source->name, text}};
     Arena scratch = {0};
     Parser parser = {arena, &scratch, module, diag, str_end(text), .type = buf_new(&scratch)};
     bool ok = check_is_text(source, diag) && read_module(&parser, detail);

@@ -7,55 +7,45 @@
 static unsigned structural_bits(Lanes bytes)
 {
     Lanes bracket = ((bytes | 1) == ')') | ((bytes | 0x20) == '{') | ((bytes | 0x20) == '}');
-    return lanes_mask(bracket | (bytes == '\n') | (bytes == '\r') | (bytes == '"') |
-                      (bytes == ';') | (bytes == '/') | (bytes == '@'));
+    return lanes_mask(bracket | (bytes == '"') | (bytes == ';') | (bytes == '/') | (bytes == '@'));
 }
 
 typedef struct {
-    LineScan result;
+    GroupScan result;
     size_t depth;
     char closers[IR_MAX_NESTING];
 } Scanner;
-
-static const char *finish(Scanner *scanner, const char *at)
-{
-    scanner->result.end = at;
-    return NULL;
-}
 
 /* Handles the byte at `at`, and returns where to continue, or NULL to stop. */
 static const char *visit(Scanner *scanner, const char *at, const char *end)
 {
     char byte = *at;
-    if (byte == '\n' || byte == '\r')
-        return scanner->depth ? at + 1 : finish(scanner, at);
     if (byte == '(' || byte == '[' || byte == '{') {
         if (scanner->depth == IR_MAX_NESTING)
             return NULL;
-        scanner->result.has_parenthesis |= byte == '(';
         scanner->closers[scanner->depth++] = (char)(byte == '(' ? ')' : byte == '[' ? ']' : '}');
     } else if (byte == ')' || byte == ']' || byte == '}') {
-        if (scanner->depth == 0)
-            return finish(scanner, at);
-        if (scanner->closers[--scanner->depth] != byte)
+        if (scanner->depth == 0 || scanner->closers[--scanner->depth] != byte)
             return NULL;
+        if (scanner->depth == 0) {
+            scanner->result.end = at + 1;
+            return NULL;
+        }
     } else if (byte == '"') {
         const char *close = memchr(at + 1, '"', (size_t)(end - at - 1));
         return close ? close + 1 : NULL;
     } else if (byte == '@') {
         scanner->result.has_global = true;
-    } else if (byte == ';' && scanner->depth == 0) {
-        return finish(scanner, at);
     } else {
         return MAX_OF(lexer_skip_comment(at, end), at + 1);
     }
     return at + 1;
 }
 
-LineScan scan_line(const char *at, const char *end)
+GroupScan scan_group(const char *at, const char *end)
 {
     Scanner scanner;
-    scanner.result = (LineScan){0};
+    scanner.result = (GroupScan){0};
     scanner.depth = 0;
     while (at < end) {
         const char *next = at + MIN_OF(end - at, LANE_COUNT);
@@ -70,8 +60,26 @@ LineScan scan_line(const char *at, const char *end)
         }
         at = next;
     }
-    finish(&scanner, scanner.depth ? NULL : end);
     return scanner.result;
+}
+
+const char *scan_plain_line(const char *at, const char *end)
+{
+    for (; end - at > LANE_COUNT; at += LANE_COUNT) {
+        Lanes bytes = lanes_load(at), next = lanes_load(at + 1);
+        /* Every opcode that ends a block and is no call has one of these pairs of letters. */
+        Lanes may_end_block = ((bytes == 'b') & (next == 'r')) | ((bytes == 'r') & (next == 'e')) |
+                              ((bytes == 'w') & (next == 'i'));
+        /* The colon and the semicolon differ in a single bit. */
+        unsigned stops = lanes_mask(may_end_block | (bytes == '\n') | (bytes == '\r') |
+                                    ((bytes | 1) == ';') | (bytes == '@') | (bytes == '(') |
+                                    (bytes == '}') | (bytes == '"') | (bytes == '/'));
+        if (stops) {
+            at += __builtin_ctz(stops);
+            return *at == '\n' || *at == '\r' || *at == ';' ? at : NULL;
+        }
+    }
+    return NULL;
 }
 
 bool scan_contains(Str text, Str word)

@@ -7,13 +7,18 @@
 enum { IR_MAX_NESTING = 256 };
 
 typedef struct {
-    /* The first line end, comment or closing bracket outside all brackets. NULL if a bracket or
-     * a string is left open, or brackets nest past the limit. */
+    /* Just past the bracket that closes the first one. NULL if a bracket or a string is left open,
+     * or brackets nest past the limit. */
     const char *end;
-    bool has_global, has_parenthesis;
-} LineScan;
+    bool has_global;
+} GroupScan;
 
-LineScan scan_line(const char *at, const char *end);
+/* Angle brackets do not count. */
+GroupScan scan_group(const char *at, const char *end);
+
+/* The end of the line, or the start of its comment, if the text up to there certainly holds no
+ * global, call, label, end of a block or end of a function. Otherwise NULL. */
+const char *scan_plain_line(const char *at, const char *end);
 
 /* Whether the text holds `word`, which is at least two bytes long. */
 bool scan_contains(Str text, Str word);

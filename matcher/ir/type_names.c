@@ -1,6 +1,6 @@
 #include "matcher/ir/type_names.h"
 
-static bool is_type_word(Str word)
+bool type_name_is_word(Str word)
 {
     static const char *const names[] = {
         "ptr",   "void",      "double", "float", "metadata", "x86_fp80", "half",   "bfloat",
@@ -9,7 +9,7 @@ static bool is_type_word(Str word)
     if (word.len > 1 && word.ptr[0] == 'i' && char_is_digit(word.ptr[1]))
         return true;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (word.ptr[0] == names[i][0] && str_is(word, names[i]))
+        if (word.len > 0 && word.ptr[0] == names[i][0] && str_is(word, names[i]))
             return true;
     }
     return false;
@@ -18,7 +18,7 @@ static bool is_type_word(Str word)
 bool type_name_at_start(const Parser *parser)
 {
     if (parser_at(parser, TOKEN_WORD))
-        return is_type_word(parser->token.text);
+        return type_name_is_word(parser->token.text);
     return parser_at(parser, TOKEN_LOCAL) || (parser_closer(parser) && !parser_at(parser, '('));
 }
 
@@ -62,17 +62,30 @@ static bool read_members(Parser *parser)
     return parser_leave(parser, closer);
 }
 
-/* Reads the "*" or "addrspace(N)" that makes the type from `start` on a pointer. */
-static bool read_pointer(Parser *parser, size_t start)
+bool type_name_at_pointer_mark(const Parser *parser)
 {
-    uint32_t space = 0;
+    return parser_at(parser, '*') || parser_at_word(parser, "addrspace");
+}
+
+bool type_name_read_pointer_mark(Parser *parser, uint32_t *space)
+{
+    *space = 0;
     if (parser_accept_word(parser, "addrspace")) {
         if (!parser_expect(parser, '(') ||
-            !(parser_accept(parser, TOKEN_STRING) || parser_number(parser, UINT32_MAX, &space)) ||
+            !(parser_accept(parser, TOKEN_STRING) || parser_number(parser, UINT32_MAX, space)) ||
             !parser_expect(parser, ')'))
             return false;
     }
     parser_accept(parser, '*');
+    return true;
+}
+
+/* Makes the type from `start` on a pointer. */
+static bool read_pointer(Parser *parser, size_t start)
+{
+    uint32_t space;
+    if (!type_name_read_pointer_mark(parser, &space))
+        return false;
     parser->type.len = start;
     buf_add(&parser->type, STR("ptr"));
     if (space != 0)
@@ -97,8 +110,7 @@ bool type_name_read(Parser *parser, bool *is_function)
     if (!read_base(parser))
         return false;
     bool has_parameters = false;
-    while (parser_at(parser, '(') || parser_at(parser, '*') ||
-           parser_at_word(parser, "addrspace")) {
+    while (parser_at(parser, '(') || type_name_at_pointer_mark(parser)) {
         has_parameters = parser_at(parser, '(');
         if (!(has_parameters ? read_members(parser) : read_pointer(parser, start)))
             return false;

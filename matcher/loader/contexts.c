@@ -55,6 +55,9 @@ static void nest(Arena *arena, SampleRecord *root, Appearance appearance)
     SampleRecord *node = root;
     for (size_t i = appearance.frame; i + 1 < record->context.len; i++)
         node = sample_add_inlinee(arena, node, frames[i].site, frames[i + 1].name);
+    /* The preinliner's mark is for one context, and is lost if that is cut or joined by another. */
+    node->attributes =
+        appearance.frame == 0 && !contexts_has_samples(node) ? record->attributes : 0;
     sample_record_merge(arena, node, record, 1);
 }
 

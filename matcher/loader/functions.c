@@ -1,8 +1,7 @@
 #include "matcher/loader/functions.h"
 
-#include "matcher/loader/contexts.h"
 #include "matcher/loader/profile_order.h"
-#include "matcher/loader/replay.h"
+#include "matcher/loader/remarks.h"
 #include "matcher/stale/module_order.h"
 
 #include <inttypes.h>
@@ -11,9 +10,9 @@ typedef struct {
     Arena scratch; /* Lasts for one function. */
     const SampleMatch *match;
     const SamplePassOptions *options;
-    Replayer replayer;
-    Contexts *contexts; /* NULL unless the profile has them. */
-    bool debug;
+    FunctionRecords records;
+    Replayer replayer; /* Without a table if no message depends on what is inlined. */
+    bool debug, has_warned_of_costs;
     Buf *out;
 } Loader;
 
@@ -49,49 +48,20 @@ static bool accepts_lines(const Loader *loader, const IrFunction *function)
     return true;
 }
 
-static void mark_replayed(Loader *loader, const Replay *replay)
-{
-    IdMap replayed = {0};
-    vec_each (inlining, &replay->inlinings)
-        idmap_insert(&loader->scratch, &replayed, (uintptr_t)(*inlining)->record, NULL);
-    contexts_mark_replayed(loader->contexts, &replayed);
-}
-
-static void replay_contexts(Loader *loader, const IrFunction *function, const SampleRecord *record)
-{
-    Replay replay = replay_function(&loader->scratch, &loader->replayer, function, record);
-    if (loader->contexts)
-        mark_replayed(loader, &replay);
-    if (!loader->options->inline_remarks)
-        return;
-    replay_print(&replay, function, loader->out);
-    if (replay.is_cut_short)
-        buf_printf(loader->out,
-                   "warning: the inline contexts of %.*s have more than %d frames in all; the rest "
-                   "are not shown\n",
-                   STR_ARG(function->name), REPLAY_MAX_FRAMES);
-}
-
-static const SampleRecord *find_record(Loader *loader, const ModuleFunction *function)
-{
-    if (!loader->contexts)
-        return sample_lookup_function(&loader->replayer.lookup, function->own_name);
-    SampleName name =
-        function_is_renamed(function) ? function->rename.from : sample_name(function->own_name);
-    return contexts_take(loader->contexts, &loader->scratch, name);
-}
-
 static void load_function(Loader *loader, const ModuleFunction *function)
 {
     print_debug(loader, "\n\nProcessing Function ", function);
-    const SampleRecord *record = find_record(loader, function);
-    if (!record || record->total == 0)
+    FunctionRecord record = function_records_take(&loader->records, &loader->scratch, function);
+    if (!record.root || record.root->total == 0)
         return;
     bool accepted = loader->match->table->profile->traits.probe_based
-                        ? accepts_probes(loader, function, record)
+                        ? accepts_probes(loader, function, record.root)
                         : accepts_lines(loader, function->ir);
-    if (accepted && !loader->options->no_inlining)
-        replay_contexts(loader, function->ir, record);
+    if (!accepted || !loader->replayer.table)
+        return;
+    Replay replay = replay_function(&loader->scratch, &loader->replayer, function->ir, record);
+    if (loader->options->inline_remarks)
+        remarks_print(&replay, function->ir, &loader->has_warned_of_costs, loader->out);
 }
 
 static ModuleFunctions eligible_among(Arena *arena, ModuleFunctions functions)
@@ -116,37 +86,68 @@ static ModuleFunctions processing_order(Arena *arena, const FunctionTable *table
     return eligible_among(arena, all);
 }
 
+static bool may_get_warning(const FunctionTable *table, const ModuleFunction *function)
+{
+    return !table->profile->traits.probe_based && !function->ir->subprogram &&
+           function_is_eligible(function);
+}
+
 static bool may_warn(const FunctionTable *table)
 {
-    if (table->profile->traits.probe_based)
-        return false;
-    vec_each (function, &table->functions)
-        if (!function->ir->subprogram && function_is_eligible(function))
+    vec_each (function, &table->functions) {
+        if (may_get_warning(table, function))
             return true;
+    }
     return false;
 }
 
-void loader_process_functions(Arena *arena, SampleMatch *match, const SamplePassOptions *options,
-                              bool debug, Buf *out)
+/* A function that was only sampled inline has samples if a caller does not inline it. */
+static bool warning_depends_on_inlining(const Loader *loader)
+{
+    const FunctionTable *table = loader->match->table;
+    vec_each (function, &table->functions) {
+        if (may_get_warning(table, function) && function_table_own_record(table, function) &&
+            !sample_lookup_function(&loader->records.lookup, function->own_name))
+            return true;
+    }
+    return false;
+}
+
+static Replayer replayer_new(Arena *arena, Loader *loader, Diag *diag)
+{
+    const FunctionTable *table = loader->match->table;
+    const SamplePassOptions *options = loader->options;
+    InlinePolicy policy = inline_policy_settle(arena, options->inlining, options->parsed,
+                                               table->profile, table->module);
+    policy.merges_inlinees &= options->top_down;
+    return (Replayer){table, policy, cost_model_new(arena, table->module, diag), &loader->records,
+                      function_table_by_profile_name(arena, table)};
+}
+
+bool loader_process_functions(Arena *arena, SampleMatch *match, const SamplePassOptions *options,
+                              bool debug, Buf *out, Diag *diag)
 {
     const FunctionTable *table = match->table;
     if (!options->top_down && options->profiled_order)
         buf_add_c(out, "WARNING: -use-profiled-call-graph ignored, should be used together with "
                        "-sample-profile-top-down-load.\n");
     if (!debug && !options->inline_remarks && !may_warn(table))
-        return;
-    Loader loader = {{0}, match, options, replayer_new(arena, match), NULL, debug, out};
-    if (table->profile->traits.has_contexts)
-        loader.contexts = contexts_new(arena, table->profile);
+        return true;
+    Loader loader = {{0},       match, options, function_records_new(arena, match), .debug = debug,
+                     .out = out};
+    if (debug || options->inline_remarks || warning_depends_on_inlining(&loader))
+        loader.replayer = replayer_new(arena, &loader, diag);
     ModuleFunctions order = processing_order(arena, table, options);
     if (debug && options->top_down) {
         buf_add_c(out, "Function processing order:\n");
         vec_each (function, &order)
             print_debug(&loader, "", *function);
     }
-    vec_each (function, &order) {
-        load_function(&loader, *function);
+    for (size_t i = 0; i < order.len && diag->errors == 0; i++) {
+        load_function(&loader, order.items[i]);
         arena_reset(&loader.scratch);
     }
     arena_free(&loader.scratch);
+    cost_model_free(&loader.replayer.model);
+    return diag->errors == 0;
 }

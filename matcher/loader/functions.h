@@ -5,6 +5,7 @@
 #include "matcher/loader/pass.h"
 #include "matcher/stale/match.h"
 
-void loader_process_functions(Arena *arena, SampleMatch *match, const SamplePassOptions *options,
-                              bool debug, Buf *out);
+/* Returns false if a function that had to be read in full is malformed. */
+bool loader_process_functions(Arena *arena, SampleMatch *match, const SamplePassOptions *options,
+                              bool debug, Buf *out, Diag *diag);
 #endif

@@ -4,6 +4,7 @@ SamplePassOptions sample_pass_defaults(void)
 {
     return (SamplePassOptions){
         .thresholds = sample_thresholds_default(),
+        .inlining = inline_policy_defaults(),
         .load_on_demand = true,
         .limits = {.hot_cutoff = 800000, .min_functions = 50, .percent = 80},
         .top_down = true,
@@ -13,7 +14,6 @@ SamplePassOptions sample_pass_defaults(void)
 }
 
 #define PASS(field) offsetof(SamplePassOptions, field)
-#define FOR_THE_INLINER "Steers LLVM's inliner, whose decisions are not computed."
 #define FOR_THE_WEIGHTS "Steers how LLVM weighs blocks and functions after matching."
 
 const Option sample_pass_options[] = {
@@ -41,27 +41,15 @@ const Option sample_pass_options[] = {
      "Refuse a profile if this share of its hot functions has a wrong checksum. The default is "
      "80."},
     {"sample-profile-top-down-load", OPTION_SWITCH, PASS(top_down), NULL,
-     "Replay callers before their callees, and not in the module's order. On by default."},
+     "Load callers before their callees, and not in the module's order. On by default."},
     {"use-profiled-call-graph", OPTION_SWITCH, PASS(profiled_order), NULL,
      "Take that order from the profile's calls, and not from the module's. On by default."},
     {"sort-profiled-scc-member", OPTION_SWITCH, PASS(sort_cycles), NULL,
      "Order the functions of a cycle by their heaviest calls. On by default."},
-    {"disable-sample-loader-inlining", OPTION_SWITCH, PASS(no_inlining), NULL,
-     "Replay no inline contexts."},
     {"no-warn-sample-unused", OPTION_SWITCH, PASS(no_unused_warning), NULL,
      "Do not warn of a function that has samples but no debug information."},
-    {"sample-profile-inline-size sample-profile-prioritized-inline sample-profile-merge-inlinee "
-     "sample-profile-recursive-inline sample-profile-use-preinliner",
-     OPTION_NO_EFFECT, 0, NULL, FOR_THE_INLINER},
-    {"sample-profile-hot-inline-threshold sample-profile-cold-inline-threshold "
-     "sample-profile-inline-growth-limit sample-profile-inline-limit-min "
-     "sample-profile-inline-limit-max sample-profile-icp-max-prom "
-     "sample-profile-icp-relative-hotness sample-profile-icp-relative-hotness-skip "
-     "profile-summary-hot-count profile-summary-cold-count profile-summary-cutoff-hot "
-     "profile-summary-cutoff-cold",
-     OPTION_NO_EFFECT, 0, "N", FOR_THE_INLINER},
-    {"sample-profile-use-profi profile-sample-accurate profile-sample-block-accurate "
-     "profile-accurate-for-symsinlist overwrite-existing-weights use-iterative-bfi-inference",
+    {"sample-profile-use-profi profile-sample-block-accurate overwrite-existing-weights "
+     "use-iterative-bfi-inference",
      OPTION_NO_EFFECT, 0, NULL, FOR_THE_WEIGHTS},
     {"sample-profile-max-propagate-iterations", OPTION_NO_EFFECT, 0, "N", FOR_THE_WEIGHTS},
     {0},

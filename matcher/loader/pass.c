@@ -84,7 +84,7 @@ static MatchSettings settings_of(const Pass *pass)
     };
 }
 
-static void match_and_print(const Pass *pass, FunctionTable *table, Buf *appendix, Buf *out)
+static bool match_and_print(const Pass *pass, FunctionTable *table, Buf *appendix, Buf *out)
 {
     const SamplePassOptions *options = pass->options;
     SampleMatch match = {table, settings_of(pass), pass->remapper};
@@ -101,8 +101,8 @@ static void match_and_print(const Pass *pass, FunctionTable *table, Buf *appendi
         if (options->persist)
             staleness_print_metadata(&staleness, pass->module, appendix);
     }
-    loader_process_functions(pass->arena, &match, options, wants_debug(pass, STR("sample-profile")),
-                             out);
+    return loader_process_functions(pass->arena, &match, options,
+                                    wants_debug(pass, STR("sample-profile")), out, pass->diag);
 }
 
 bool sample_pass_run(Arena *arena, const SamplePassOptions *options, const IrModule *module,
@@ -125,7 +125,8 @@ bool sample_pass_run(Arena *arena, const SamplePassOptions *options, const IrMod
                          "Please recollect profile to avoid performance regression.",
                          STR_ARG(module->source.name));
     Buf messages = buf_new(arena);
-    match_and_print(&pass, &table, appendix, &messages);
+    if (!match_and_print(&pass, &table, appendix, &messages))
+        return false;
     text_add_visible(&diag->text, buf_str(&messages));
     return true;
 }

@@ -3,14 +3,16 @@
 #ifndef MATCHER_LOADER_PASS_H
 #define MATCHER_LOADER_PASS_H
 #include "matcher/ir/module.h"
+#include "matcher/loader/inline_policy.h"
 #include "matcher/loader/staleness.h"
 #include "matcher/stale/thresholds.h"
 
-/* The name that a -pass-remarks pattern has to match for the inline contexts to be printed. */
+/* The name that a -pass-remarks pattern has to match for the inline remarks to be printed. */
 #define SAMPLE_INLINE_PASS_NAME "sample-profile-inline"
 
 typedef struct {
     SampleThresholds thresholds; /* Filled by `sample_threshold_options`. */
+    InlinePolicy inlining;       /* Filled by `inline_policy_options`. */
 
     /* Filled by `sample_pass_options`. */
     Str profile_path, remapping_path;
@@ -19,11 +21,11 @@ typedef struct {
     bool report, persist;
     StalenessLimits limits;
     bool top_down, profiled_order, sort_cycles;
-    bool no_inlining, no_unused_warning;
+    bool no_unused_warning;
 
     /* For the caller to set. */
-    const ParsedOptions
-        *parsed;         /* Tells a flag that is off from one that is left to the profile. */
+    /* `parsed` tells a flag that is off from one that is left to the profile. */
+    const ParsedOptions *parsed;
     StrList debug_types; /* The values of -debug-only. */
     bool debug_all;      /* -debug */
     bool inline_remarks;

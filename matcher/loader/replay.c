@@ -1,248 +1,343 @@
 #include "matcher/loader/replay.h"
 
-#include "matcher/loader/contexts.h"
+#include "matcher/cost/inliner.h"
+#include "matcher/loader/call_records.h"
 #include "matcher/loader/replay_queue.h"
-#include "matcher/stale/names.h"
 #include "matcher/stale/sites.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* A call for which the profile has an inlinee. */
 typedef struct {
-    Inlining inlining;             /* For an indirect call: no callee, and the largest inlinee. */
-    const SampleRecord *enclosing; /* The record in which the call lies. */
-    size_t block;                  /* Among those that were found together. */
-    bool ends_block;
+    IrValue *call;
+    const SampleRecord *record;
+    uint64_t count;
+    float share; /* Of the record's samples, which copies of one call divide among them. */
 } Candidate;
-typedef VEC(Candidate *) Candidates;
+typedef VEC(Candidate) Candidates;
 
 typedef struct {
     Arena *arena;
-    const Replayer *replayer;
-    const LoadedProfile *profile;
-    const IrFunction *function;
-    Candidates found;              /* In the order of the code, and not scheduled yet. */
-    size_t first_block;            /* What the entry block of the next body becomes part of. */
-    VEC(const IrLocation *) stack; /* The frames of the current call, innermost first. */
+    Replayer *replayer;
+    const InlinePolicy *policy;
+    IrBody *body;
+    CallRecords records;
+    IrValues new_calls;   /* Those that inlining has brought, and that are not queued yet. */
+    Candidates remaining; /* Direct calls that were not inlined when they were tried. */
     size_t frames;
+    uint32_t first_value; /* The number of the first instruction that inlining made. */
     Replay result;
 } ReplayState;
 
-Replayer replayer_new(Arena *arena, SampleMatch *match)
+static uint64_t scale(uint64_t count, float share)
 {
-    return (Replayer){match->table, match_lookup(match),
-                      function_table_by_profile_name(arena, match->table)};
+    float scaled = (float)count * share;
+    return scaled < (float)UINT64_MAX ? (uint64_t)scaled : UINT64_MAX;
 }
 
-static const SampleRecord *find_inlinee(const ReplayState *state, const SampleRecord *caller,
-                                        const IrLocation *frame, Str callee)
+static float share_of(const IrValue *call)
 {
-    return sample_lookup_call(&state->replayer->lookup, caller,
-                              site_of_frame(state->profile->traits, frame),
-                              suffix_trim(callee, state->profile->keep_unique));
+    const IrCallSite *site = call->call;
+    return site->has_share ? site->share
+                           : discriminator_share(site->location->scope->discriminator);
 }
 
-/* Descends through the frames that the module has inlined already. */
-static const SampleRecord *find_enclosing_record(ReplayState *state, const SampleRecord *record,
-                                                 const IrCall *call)
+/* A probe's discriminator holds its share in whole percent. */
+static void set_share(IrValue *call, float share)
 {
-    state->stack.len = 0;
-    for (const IrLocation *frame = call->location; frame; frame = frame->inlined_at)
-        vec_push(state->arena, &state->stack, frame);
-    const IrLocation **frames = state->stack.items;
-    for (size_t i = state->stack.len; i-- > 1;)
-        record = find_inlinee(state, record, frames[i], frames[i - 1]->scope->subprogram->name);
-    return record;
-}
-
-static bool has_samples(const ReplayState *state, const SampleRecord *record)
-{
-    return record && (!state->profile->traits.has_contexts || contexts_has_samples(record));
-}
-
-static ReplayPriority priority_of(const ReplayState *state, const Inlining *inlining)
-{
-    uint64_t count = sample_entry_estimate(inlining->record, state->profile->traits.has_contexts);
-    float share = discriminator_share(inlining->call->location->scope->discriminator);
-    return (ReplayPriority){floorf((float)count * share), inlining->record->lines.len,
-                            sample_name_guid(inlining->record->name)};
-}
-
-static void consider_call(ReplayState *state, const Inlining *within, const SampleRecord *record,
-                          const IrCall *call)
-{
-    const SampleRecord *enclosing = find_enclosing_record(state, record, call);
-    Str callee = call->callee ? call->callee->name : (Str){0};
-    const SampleRecord *inlinee = find_inlinee(state, enclosing, call->location, callee);
-    if (!has_samples(state, inlinee))
+    IrCallSite *site = call->call;
+    if (!site->location || !discriminator_is_probe(site->location->scope->discriminator))
         return;
-    Candidate *candidate = NEW(state->arena, Candidate);
-    size_t frames = state->stack.len + (within ? within->frames : 0);
-    *candidate = (Candidate){
-        {within, call, call->callee, inlinee, frames}, enclosing, state->first_block + call->block};
-    state->frames += frames;
-    vec_push(state->arena, &state->found, candidate);
+    site->share = (float)scale(100, share) / 100;
+    site->has_share = true;
 }
 
-static void consider_body(ReplayState *state, const Inlining *within, const IrFunction *body,
-                          const SampleRecord *record)
+static uint64_t entries_of(const ReplayState *state, const SampleRecord *record)
 {
-    if (record->inlinees.len == 0)
-        return;
-    vec_each (call, &body->calls)
-        if (call->kind != IR_CALL_PROBE && call->location)
-            consider_call(state, within, record, call);
+    return sample_entry_estimate(record, state->replayer->table->profile->traits.has_contexts);
+}
+
+/* Its `record` is NULL if the instruction is none. */
+static Candidate candidate_of(ReplayState *state, IrValue *call)
+{
+    const SampleRecord *record = call_records_inlinee(&state->records, call);
+    if (!record)
+        return (Candidate){0};
+    return (Candidate){call, record, scale(entries_of(state, record), share_of(call)),
+                       share_of(call)};
+}
+
+static InlineCost cost_of(ReplayState *state, IrValue *call, bool allow_recursive)
+{
+    return cost_of_inlining(&state->replayer->model, state->body, call, allow_recursive);
+}
+
+static bool decide(ReplayState *state, Candidate candidate, InlinedCall *decision)
+{
+    const InlinePolicy *policy = state->policy;
+    bool is_hot = !policy->by_priority || candidate.count > policy->hot_count;
+    if (policy->is_disabled || (!is_hot && !policy->inlines_cold))
+        return false;
+    double threshold = is_hot ? policy->hot_threshold : policy->cold_threshold;
+    *decision =
+        (InlinedCall){candidate.call->call->location, ir_callee(candidate.call)->function,
+                      candidate.record, cost_of(state, candidate.call, policy->allows_recursive),
+                      (int)fmax(fmin(threshold, INT32_MAX), INT32_MIN)};
+    if (decision->cost.verdict == INLINE_NEVER || decision->cost.verdict == INLINE_ALWAYS)
+        return decision->cost.verdict == INLINE_ALWAYS;
+    /* Once others are merged into a record, its marks no longer count. */
+    decision->is_preinlined = policy->trusts_preinliner && !state->records.record.original_parts &&
+                              candidate.record->attributes & SAMPLE_SHOULD_BE_INLINED;
+    return decision->is_preinlined || decision->cost.cost < decision->threshold;
+}
+
+static void count_growth(ReplayState *state, const IrLocation *location)
+{
+    for (; location; location = location->inlined_at)
+        state->frames++;
+    state->result.is_cut_short =
+        state->frames > REPLAY_MAX_FRAMES ||
+        state->body->value_count - state->first_value > REPLAY_MAX_INSTRUCTIONS;
+}
+
+static bool try_to_inline(ReplayState *state, Candidate candidate)
+{
+    InlinedCall decision;
+    size_t known = state->new_calls.len;
+    if (state->result.is_cut_short || !decide(state, candidate, &decision) ||
+        !inliner_inline(&state->replayer->model, state->body, candidate.call, state->arena,
+                        &state->new_calls))
+        return false;
+    vec_push(state->arena, &state->result.inlined, decision);
+    for (size_t i = known; i < state->new_calls.len; i++) {
+        IrValue *call = state->new_calls.items[i];
+        count_growth(state, call->call->location);
+        if (candidate.share < 1 && call->call->location)
+            set_share(call, share_of(call) * candidate.share);
+    }
+    count_growth(state, decision.location);
+    return true;
+}
+
+static bool is_indirect(const IrValue *call)
+{
+    const IrValue *callee = ir_operand(call, ir_argument_count(call));
+    return callee->kind == IR_INSTRUCTION || callee->kind == IR_ARGUMENT;
 }
 
 /* A callee without debug information has no sites, and so cannot have been sampled inline. */
-static void follow(ReplayState *state, Inlining inlining)
+static bool can_be_replayed(const ReplayState *state, const IrFunction *callee)
 {
-    if (inlining.callee == state->function || !inlining.callee->subprogram)
-        return;
-    Inlining *kept = NEW(state->arena, Inlining);
-    *kept = inlining;
-    vec_push(state->arena, &state->result.inlinings, kept);
-    consider_body(state, kept, kept->callee, kept->record);
-    /* The callee's last block goes on with the code after the call. */
-    state->first_block += kept->callee->block_count - 1;
+    return callee && callee->is_definition && callee->subprogram &&
+           callee != state->body->function->function;
 }
 
-typedef struct {
-    uint64_t entries, guid;
-    const SampleRecord *record;
-} Target;
-typedef VEC(Target) Targets;
-
-static int most_entered_first(const void *first, const void *second)
+static bool has_replayable_callee(const ReplayState *state, const IrValue *call)
 {
-    const Target *a = first, *b = second;
-    return a->entries != b->entries ? ORDER_OF(b->entries, a->entries) : ORDER_OF(a->guid, b->guid);
+    const IrGlobal *callee = ir_callee(call);
+    return callee && can_be_replayed(state, callee->function);
 }
 
-static Targets find_targets(const ReplayState *state, const Candidate *candidate)
+static bool may_promote(const ReplayState *state, const IrValue *call, const IrGlobal *target)
 {
-    const SampleLookup *lookup = &state->replayer->lookup;
-    SampleTraits traits = state->profile->traits;
-    SampleSite site = site_of_frame(traits, candidate->inlining.call->location);
-    site = lookup->profile_site(lookup->context, candidate->enclosing, site);
-    SampleInlineeRun inlinees = sample_inlinees_at(candidate->enclosing, site);
-    Targets targets = {0};
-    vec_each (inlinee, &inlinees)
-        if (has_samples(state, inlinee->record))
-            vec_push(state->arena, &targets,
-                     (Target){sample_entry_estimate(inlinee->record, traits.has_contexts),
-                              sample_name_guid(inlinee->record->name), inlinee->record});
-    vec_sort(&targets, most_entered_first);
-    return targets;
+    vec_each (promoted, &call->call->promoted) {
+        if (*promoted == target)
+            return false;
+    }
+    return !state->policy->is_disabled && call->call->promoted.len < state->policy->most_promotions;
 }
 
-static void follow_targets(ReplayState *state, const Candidate *candidate)
+/* Splits a direct call of the record's function off an indirect one, and tries to inline that. The
+ * candidate's call becomes the indirect call that is left. */
+static bool try_target(ReplayState *state, Candidate *candidate, uint64_t all_calls)
 {
-    Targets targets = find_targets(state, candidate);
-    vec_each (target, &targets) {
-        uint64_t key = loaded_key(state->profile, target->record->name);
-        const ModuleFunction *callee = idmap_get(&state->replayer->by_profile_name, key);
-        if (!callee)
-            continue;
-        Inlining inlining = candidate->inlining;
-        inlining.callee = callee->ir;
-        inlining.record = target->record;
-        state->frames += inlining.frames;
-        follow(state, inlining);
+    Replayer *replayer = state->replayer;
+    uint64_t key = loaded_key(replayer->table->profile, candidate->record->name);
+    const ModuleFunction *function = idmap_get(&replayer->by_profile_name, key);
+    if (!function || !function_is_eligible(function) || !can_be_replayed(state, function->ir))
+        return false;
+    IrCode *code = replayer->model.code;
+    IrGlobal *target = ir_code_global(code, function->ir->global);
+    Candidate direct = *candidate;
+    if (!target || !may_promote(state, candidate->call, target) ||
+        !(direct.call = inliner_promote(&replayer->model, state->body, &candidate->call, target)))
+        return false;
+    vec_push(code->arena, &candidate->call->call->promoted, target);
+    if (try_to_inline(state, direct))
+        return true;
+    set_share(direct.call, all_calls ? (float)direct.count / (float)all_calls : 0);
+    return false;
+}
+
+static void try_frequent_targets(ReplayState *state, Candidate candidate)
+{
+    const InlinePolicy *policy = state->policy;
+    CallTargets targets = call_records_targets(&state->records, candidate.call);
+    size_t inlined = 0;
+    vec_each (target, &targets.inlinees) {
+        candidate.record = target->record;
+        candidate.count = scale(target->entries, candidate.share);
+        bool is_minor = (IrUnsigned)candidate.count * 100 <
+                        (IrUnsigned)targets.calls * policy->least_target_percent;
+        if ((inlined >= policy->unchecked_targets && is_minor) ||
+            candidate.count < policy->hot_count)
+            return;
+        inlined += try_target(state, &candidate, targets.calls);
     }
 }
 
-/* Returns false if the replay has grown too large to go on. */
-static bool follow_candidate(ReplayState *state, const Candidate *candidate)
+static void queue_new_calls(ReplayState *state, ReplayQueue *queue)
 {
-    state->result.is_cut_short = state->frames > REPLAY_MAX_FRAMES;
-    if (state->result.is_cut_short)
-        return false;
-    if (candidate->inlining.callee)
-        follow(state, candidate->inlining);
-    else
-        follow_targets(state, candidate);
-    return true;
+    vec_each (call, &state->new_calls) {
+        Candidate found = candidate_of(state, *call);
+        if (!found.record)
+            continue;
+        Candidate *kept = NEW(state->arena, Candidate);
+        *kept = found;
+        replay_queue_add(state->arena, queue, kept,
+                         (ReplayPriority){found.count, found.record->lines.len,
+                                          sample_name_guid(found.record->name)});
+    }
+    state->new_calls.len = 0;
+}
+
+static uint64_t size_of(const IrBody *body)
+{
+    uint64_t size = 0;
+    ir_each_block (block, &body->blocks)
+        size += block->size;
+    return size;
+}
+
+/* The body has at most as many instructions as it ever made, which spares most counting. */
+static bool has_room(const ReplayState *state, uint64_t limit)
+{
+    return state->body->value_count < limit || size_of(state->body) < limit;
 }
 
 static void replay_by_priority(ReplayState *state)
 {
-    ReplayQueue queue = {0};
-    const Candidate *next;
-    do {
-        vec_each (found, &state->found)
-            replay_queue_add(state->arena, &queue, *found, priority_of(state, &(*found)->inlining));
-        state->found.len = 0;
-        next = replay_queue_take(&queue);
-    } while (next && follow_candidate(state, next));
-}
-
-static void queue_last_block_first(ReplayState *state, Candidates *queue)
-{
-    Candidate **found = state->found.items;
-    for (size_t end = state->found.len, start = end; end > 0; end = start) {
-        while (start > 0 && found[start - 1]->block == found[end - 1]->block)
-            start--;
-        found[end - 1]->ends_block = true;
-        for (size_t i = start; i < end; i++)
-            vec_push(state->arena, queue, found[i]);
+    ir_each_block (block, &state->body->blocks) {
+        ir_each_instruction (instruction, block) {
+            if (ir_is_call(instruction))
+                vec_push(state->arena, &state->new_calls, instruction);
+        }
     }
-    state->found.len = state->first_block = 0;
+    uint64_t limit = inline_policy_size_limit(state->policy, size_of(state->body));
+    ReplayQueue queue = {0};
+    for (queue_new_calls(state, &queue); queue.len > 0 && has_room(state, limit);
+         queue_new_calls(state, &queue)) {
+        const Candidate *candidate = replay_queue_take(&queue);
+        if (is_indirect(candidate->call))
+            try_frequent_targets(state, *candidate);
+        else if (has_replayable_callee(state, candidate->call) && !try_to_inline(state, *candidate))
+            vec_push(state->arena, &state->remaining, *candidate);
+    }
 }
 
-/* LLVM sweeps the function once for each depth, taking the blocks from last to first and the calls
- * of a block from first to last. */
+static bool is_hot(const ReplayState *state, const SampleRecord *inlinee)
+{
+    return inline_policy_is_hot(state->policy, state->body->function->function, inlinee);
+}
+
+static bool is_cheap_though_cold(ReplayState *state, IrValue *call)
+{
+    if (!state->policy->inlines_cold || !has_replayable_callee(state, call))
+        return false;
+    InlineCost cost = cost_of(state, call, false);
+    return cost.verdict == INLINE_ALWAYS ||
+           (cost.verdict != INLINE_NEVER && cost.cost <= state->policy->cold_threshold);
+}
+
+/* One hot call makes all the calls of its block hot. */
+static void choose_in_block(ReplayState *state, const IrBlock *block, Candidates *chosen)
+{
+    size_t first = state->remaining.len;
+    bool has_hot_call = false;
+    ir_each_instruction (instruction, block) {
+        const SampleRecord *record = call_records_inlinee(&state->records, instruction);
+        if (record)
+            vec_push(state->arena, &state->remaining, (Candidate){instruction, record, .share = 1});
+        has_hot_call |= record && is_hot(state, record);
+    }
+    for (size_t i = first; i < state->remaining.len; i++) {
+        Candidate candidate = state->remaining.items[i];
+        if (has_hot_call || is_cheap_though_cold(state, candidate.call))
+            vec_push(state->arena, chosen, candidate);
+    }
+}
+
+static void try_hot_targets(ReplayState *state, Candidate candidate)
+{
+    CallTargets targets = call_records_targets(&state->records, candidate.call);
+    vec_each (target, &targets.inlinees) {
+        candidate.record = target->record;
+        candidate.count = target->entries;
+        if (is_hot(state, target->record))
+            try_target(state, &candidate, targets.calls);
+    }
+}
+
+/* LLVM sweeps the function until nothing changes, taking the blocks from last to first and the
+ * calls of a block from first to last. */
 static void replay_by_blocks(ReplayState *state)
 {
-    Candidates queue = {0};
-    queue_last_block_first(state, &queue);
-    for (size_t i = 0; i < queue.len && follow_candidate(state, queue.items[i]); i++)
-        if (queue.items[i]->ends_block)
-            queue_last_block_first(state, &queue);
+    Candidates chosen = {0};
+    size_t inlined_before;
+    do {
+        inlined_before = state->result.inlined.len;
+        chosen.len = state->remaining.len = state->new_calls.len = 0;
+        for (const IrBlock *block = state->body->blocks.last; block; block = block->previous)
+            choose_in_block(state, block, &chosen);
+        vec_each (candidate, &chosen) {
+            if (is_indirect(candidate->call))
+                try_hot_targets(state, *candidate);
+            else if (has_replayable_callee(state, candidate->call))
+                try_to_inline(state, *candidate);
+        }
+    } while (state->result.inlined.len > inlined_before);
 }
 
-Replay replay_function(Arena *arena, const Replayer *replayer, const IrFunction *function,
-                       const SampleRecord *record)
+/* Leaves the samples that were not inlined to the callees, which are loaded later. */
+static void hand_over(ReplayState *state)
 {
-    ReplayState state = {arena, replayer, replayer->table->profile, function};
-    SampleTraits traits = state.profile->traits;
-    consider_body(&state, NULL, function, record);
-    if (traits.probe_based || traits.has_contexts || traits.preinlined)
+    Replayer *replayer = state->replayer;
+    if (replayer->records->contexts) {
+        IdMap replayed = {0};
+        vec_each (inlined, &state->result.inlined)
+            idmap_insert(state->arena, &replayed, (uintptr_t)inlined->record, NULL);
+        contexts_mark_replayed(replayer->records->contexts, &replayed);
+        return;
+    }
+    vec_each (candidate, &state->remaining) {
+        const IrGlobal *callee = ir_callee(candidate->call);
+        if (state->policy->merges_inlinees && callee && callee->function->is_definition &&
+            entries_of(state, candidate->record) > 0)
+            function_records_give_back(replayer->records,
+                                       &replayer->table->functions.items[callee->function->index],
+                                       candidate->record);
+    }
+}
+
+Replay replay_function(Arena *arena, Replayer *replayer, const IrFunction *function,
+                       FunctionRecord record)
+{
+    if (record.root->inlinees.len == 0)
+        return (Replay){0};
+    IrGlobal *global = ir_code_global(replayer->model.code, function->global);
+    IrBody *body = global ? ir_code_body(replayer->model.code, global) : NULL;
+    if (!body)
+        return (Replay){0};
+    ReplayState state = {arena,
+                         replayer,
+                         &replayer->policy,
+                         body,
+                         {arena, replayer->records, record},
+                         .first_value = body->value_count};
+    if (replayer->policy.by_priority)
         replay_by_priority(&state);
     else
         replay_by_blocks(&state);
+    hand_over(&state);
     return state.result;
-}
-
-static void print_frame(const IrLocation *frame, Buf *out)
-{
-    const IrSubprogram *subprogram = frame->scope->subprogram;
-    uint32_t discriminator = discriminator_base(frame->scope->discriminator);
-    buf_printf(out, "%.*s:%" PRIu32 ":%" PRIu32, STR_ARG(subprogram->name),
-               frame->line - subprogram->line, frame->column);
-    if (discriminator)
-        buf_printf(out, ".%" PRIu32, discriminator);
-}
-
-static void print_remark(const Inlining *inlining, const IrFunction *function, Buf *out)
-{
-    const IrLocation *call = inlining->call->location;
-    buf_printf(out,
-               "remark: %.*s:%" PRIu32 ":%" PRIu32
-               ": '%.*s' inlined into '%.*s' to match profiling context at callsite ",
-               STR_ARG(call->scope->file->name), call->line, call->column,
-               STR_ARG(inlining->callee->name), STR_ARG(function->name));
-    for (; inlining; inlining = inlining->within) {
-        for (const IrLocation *frame = inlining->call->location; frame; frame = frame->inlined_at) {
-            print_frame(frame, out);
-            buf_add_c(out, frame->inlined_at || inlining->within ? " @ " : ";\n");
-        }
-    }
-}
-
-void replay_print(const Replay *replay, const IrFunction *function, Buf *out)
-{
-    vec_each (inlining, &replay->inlinings)
-        print_remark(*inlining, function, out);
 }

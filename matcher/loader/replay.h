@@ -1,38 +1,38 @@
-/* Follows a profile's inline contexts through today's code: the calls of a function for which its
- * record has an inlinee, then the calls within those. This is what the profile asks for. Whether
- * LLVM's inliner would agree is not worked out. */
+/* Inlines a function's calls as LLVM's profile loader does: those for which its record has an
+ * inlinee and that are hot, cheap and legal, and then the calls that these bring with them. */
 #ifndef MATCHER_LOADER_REPLAY_H
 #define MATCHER_LOADER_REPLAY_H
-#include "matcher/stale/match.h"
+#include "matcher/cost/cost.h"
+#include "matcher/loader/function_records.h"
+#include "matcher/loader/inline_policy.h"
 
-/* Calls that share a site multiply at each depth, so the frames of one function are limited. */
-enum { REPLAY_MAX_FRAMES = 1000000 };
-
-typedef struct Inlining Inlining;
-struct Inlining {
-    const Inlining *within; /* NULL for a call of the function itself. */
-    const IrCall *call;
-    const IrFunction *callee;
-    const SampleRecord *record;
-    size_t frames; /* Of the call, and of all that it is within. */
-};
+/* Calls that share a site multiply at each depth, so the growth of one function is limited. */
+enum { REPLAY_MAX_FRAMES = 1000000, REPLAY_MAX_INSTRUCTIONS = 2000000 };
 
 typedef struct {
-    VEC(const Inlining *) inlinings; /* In the order in which LLVM would weigh them. */
+    const IrLocation *location;
+    const IrFunction *callee;
+    const SampleRecord *record;
+    InlineCost cost;
+    int threshold;
+    bool is_preinlined; /* The profile asked for it, whatever the cost. */
+} InlinedCall;
+
+typedef struct {
+    VEC(InlinedCall) inlined; /* In the order in which LLVM inlines them. */
     bool is_cut_short;
 } Replay;
 
+/* What lasts from one function to the next. */
 typedef struct {
     const FunctionTable *table;
-    SampleLookup lookup;
+    InlinePolicy policy;
+    CostModel model;
+    FunctionRecords *records;
     IdMap by_profile_name; /* The targets of indirect calls. */
 } Replayer;
 
-Replayer replayer_new(Arena *arena, SampleMatch *match);
-
-Replay replay_function(Arena *arena, const Replayer *replayer, const IrFunction *function,
-                       const SampleRecord *record);
-
-/* Adds a remark for each inlining. */
-void replay_print(const Replay *replay, const IrFunction *function, Buf *out);
+/* Allocates the result in `arena`. A malformed function is reported to the model's Diag. */
+Replay replay_function(Arena *arena, Replayer *replayer, const IrFunction *function,
+                       FunctionRecord record);
 #endif

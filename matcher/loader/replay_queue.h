@@ -8,7 +8,7 @@
 
 /* The call with more entries goes first, then that with fewer lines, then the larger GUID. */
 typedef struct {
-    float entries;
+    uint64_t entries;
     size_t lines;
     uint64_t guid;
 } ReplayPriority;

@@ -1,6 +1,6 @@
 #include "matcher/loader/staleness.h"
 
-#include "matcher/sample/summary.h"
+#include "matcher/loader/hot_counts.h"
 #include "matcher/stale/sites.h"
 
 #include <inttypes.h>
@@ -161,21 +161,13 @@ void staleness_print_metadata(const Staleness *staleness, const IrModule *module
                        i + 1 < COUNT_OF(figures) ? ", " : "}\n");
 }
 
-static uint64_t least_hot_total(Arena *arena, const SampleFile *file, uint32_t cutoff)
-{
-    const SampleSummary *summary = file->summary;
-    if (!summary)
-        summary = sample_summarize(arena, &file->profile, SAMPLE_SUMMARY_DEFAULT);
-    const SampleCutoff *entry = sample_summary_at(summary, cutoff);
-    return entry ? entry->min_count : 0;
-}
-
 bool staleness_exceeds(Arena *arena, const FunctionTable *table, StalenessLimits limits)
 {
     const LoadedProfile *profile = table->profile;
     if (profile->selection.records.len < limits.min_functions)
         return false;
-    uint64_t least = least_hot_total(arena, profile->file, limits.hot_cutoff), hot = 0, stale = 0;
+    uint64_t least = summary_least_count(summary_of_file(arena, profile->file), limits.hot_cutoff),
+             hot = 0, stale = 0;
     vec_each (record, &profile->selection.records) {
         const IrProbeDescriptor *descriptor =
             (*record)->total >= least ? function_table_descriptor(table, *record) : NULL;

@@ -15,10 +15,11 @@ static void match_as_opt(Arena *arena, const SampleFile *file, const IrModule *m
     SamplePassOptions options = sample_pass_defaults();
     options.inline_remarks = true;
     Buf out = buf_new(arena);
+    Diag diag = diag_new(arena);
     match_run(arena, &match);
     trace_print(&trace, &out);
     staleness_count(arena, &match);
-    loader_process_functions(arena, &match, &options, true, &out);
+    loader_process_functions(arena, &match, &options, true, &out, &diag);
 }
 
 static void audit(Arena *arena, const SampleFile *file, const IrModule *module)

@@ -1,0 +1,67 @@
+#include "matcher/cost/model.h"
+
+typedef struct {
+    Arena *arena;
+    int64_t *uses;
+    IrConstants unopened; /* Aggregates and expressions whose own operands are not counted yet. */
+} UseCounter;
+
+/* An aggregate uses its operands once, however often it is used itself. */
+static void count_operands(UseCounter *counter, IrConstants operands)
+{
+    vec_each (operand, &operands) {
+        if (counter->uses[(*operand)->index]++ == 0 && !(*operand)->text)
+            vec_push(counter->arena, &counter->unopened, *operand);
+    }
+}
+
+static void count_global(UseCounter *counter, const IrConstant *global)
+{
+    const IrFunction *function = global->function;
+    count_operands(counter, function ? function->operands : global->operands);
+    if (!function)
+        return;
+    vec_each (call, &function->calls) {
+        if (call->callee)
+            counter->uses[call->callee->global->index]++;
+    }
+}
+
+static int64_t *count_uses(Arena *arena, const IrModule *module)
+{
+    UseCounter counter = {arena, NEW_ARRAY(arena, int64_t, module->constant_count)};
+    vec_each (entry, &module->globals)
+        count_global(&counter, entry->value);
+    vec_each (entry, &module->numbered_globals)
+        count_global(&counter, entry->value);
+    while (counter.unopened.len > 0)
+        count_operands(&counter, counter.unopened.items[--counter.unopened.len]->operands);
+    return counter.uses;
+}
+
+CostModel cost_model_new(Arena *arena, const IrModule *module, Diag *diag)
+{
+    Target target = target_of(module);
+    return (CostModel){ir_code_new(arena, module, target.layout, diag), target,
+                       count_uses(arena, module)};
+}
+
+void cost_model_free(CostModel *model)
+{
+    arena_free(&model->scratch);
+}
+
+void cost_model_count_uses(CostModel *model, const IrValue *instruction, int change)
+{
+    for (size_t i = 0; i < instruction->operands.len; i++) {
+        const IrValue *operand = ir_operand(instruction, i);
+        if (operand->kind == IR_ADDRESS && operand->global && operand->global->function)
+            model->uses[operand->global->constant->index] += change;
+    }
+}
+
+bool cost_model_is_last_call(const CostModel *model, const IrValue *call, const IrGlobal *callee)
+{
+    return callee->is_local && ir_callee(call) == callee &&
+           model->uses[callee->constant->index] == 1;
+}

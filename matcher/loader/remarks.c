@@ -1,0 +1,65 @@
+#include "matcher/loader/remarks.h"
+
+#include "matcher/stale/sites.h"
+
+#include <inttypes.h>
+
+static void print_frame(const IrLocation *frame, Buf *out)
+{
+    const IrSubprogram *subprogram = frame->scope->subprogram;
+    uint32_t discriminator = discriminator_base(frame->scope->discriminator);
+    buf_printf(out, "%.*s:%" PRIu32 ":%" PRIu32, STR_ARG(subprogram->name),
+               frame->line - subprogram->line, frame->column);
+    if (discriminator)
+        buf_printf(out, ".%" PRIu32, discriminator);
+}
+
+static bool lacks_cost(const InlinedCall *inlined)
+{
+    return inlined->cost.verdict == INLINE_AT_UNKNOWN_COST && !inlined->is_preinlined;
+}
+
+static void print_cost(const InlinedCall *inlined, Buf *out)
+{
+    if (inlined->is_preinlined)
+        buf_add_c(out, " with (cost=always): preinliner");
+    else if (inlined->cost.verdict == INLINE_ALWAYS)
+        buf_add_c(out, " with (cost=always): always inline attribute");
+    else if (!lacks_cost(inlined))
+        buf_printf(out, " with (cost=%d, threshold=%d)", inlined->cost.cost, inlined->threshold);
+}
+
+static void print_remark(const InlinedCall *inlined, const IrFunction *caller, Buf *out)
+{
+    const IrLocation *call = inlined->location;
+    buf_printf(out,
+               "remark: %.*s:%" PRIu32 ":%" PRIu32
+               ": '%.*s' inlined into '%.*s' to match profiling context",
+               STR_ARG(call->scope->file->name), call->line, call->column,
+               STR_ARG(inlined->callee->name), STR_ARG(caller->name));
+    print_cost(inlined, out);
+    buf_add_c(out, " at callsite ");
+    for (const IrLocation *frame = call; frame; frame = frame->inlined_at) {
+        print_frame(frame, out);
+        buf_add_c(out, frame->inlined_at ? " @ " : ";\n");
+    }
+}
+
+void remarks_print(const Replay *replay, const IrFunction *caller, bool *has_warned, Buf *out)
+{
+    vec_each (inlined, &replay->inlined) {
+        if (lacks_cost(inlined) && !*has_warned)
+            buf_printf(out,
+                       "warning: the inline cost model does not know %.*s; a remark without a cost "
+                       "rests on an estimate, and LLVM may decide otherwise\n",
+                       STR_ARG(inlined->cost.unknown));
+        *has_warned |= lacks_cost(inlined);
+        print_remark(inlined, caller, out);
+    }
+    if (replay->is_cut_short)
+        buf_printf(
+            out,
+            "warning: inlining into %.*s adds more than %d frames or %d instructions; the rest "
+            "is not shown\n",
+            STR_ARG(caller->name), REPLAY_MAX_FRAMES, REPLAY_MAX_INSTRUCTIONS);
+}
