@@ -203,14 +203,15 @@ static Fate fate_of_any_call(const FunctionFit *fit, SampleSite site)
 }
 
 /* A probe stands for one call. Where a profile has more inlinees at it, the optimiser cut their
- * inline stacks short, and they belong to the one that fits. */
+ * inline stacks short, and they belong to the one that fits. The same goes for an inlinee that was
+ * made of a context, which its attributes show. */
 SiteVerdict fit_inlinee(const FunctionFit *fit, const SampleRecord *instance,
                         const SampleInlinee *inlinee)
 {
     Callees callee = {&(SampleTarget){inlinee->record->name}, 1};
     SiteVerdict verdict = verdict_of_site(fit, instance, inlinee->site, callee);
     verdict.is_applied = is_applied(fit, instance, inlinee->site, callee);
-    if (verdict.fate == FATE_LOST && is_probe_based(fit)) {
+    if (verdict.fate == FATE_LOST && (is_probe_based(fit) || inlinee->record->attributes != 0)) {
         Fate at_best = fit_checksum_differs(fit, instance) ? FATE_RECOVERED : FATE_FRESH;
         verdict.fate = MAX_OF(fate_of_any_call(fit, inlinee->site), at_best);
     }

@@ -1,5 +1,6 @@
 #include "matcher/report/columns.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "matcher/report/demangle.h"
 
@@ -43,8 +44,17 @@ static Str keep_end(Arena *arena, Str text, size_t width)
     size_t whole = width_of(text);
     if (whole <= width)
         return text;
-    return str_concat(arena, ELLIPSIS,
-                      str_skip(text, length_of_first(text, whole - width + ELLIPSIS.len)));
+    text = str_skip(text, length_of_first(text, whole - width + ELLIPSIS.len));
+    while (str_consume(&text, STR(".")))
+        continue;
+    return str_concat(arena, ELLIPSIS, text);
+}
+
+static Str fit_path(Arena *arena, Str path, size_t width)
+{
+    Str name = path_name(path);
+    bool only_name_fits = width_of(name) <= width && width_of(name) + ELLIPSIS.len > width;
+    return width_of(path) > width && only_name_fits ? name : keep_end(arena, path, width);
 }
 
 Str columns_fit_name(Arena *arena, Str name, size_t width)
@@ -109,7 +119,7 @@ static void print_row(const Columns *columns, const Row *row, const size_t *widt
         if (has_limit && columns->kinds[i] == COLUMN_NAME)
             cell = columns_fit_name(columns->arena, cell, widths[i]);
         else if (has_limit)
-            cell = keep_end(columns->arena, cell, widths[i]);
+            cell = fit_path(columns->arena, cell, widths[i]);
         size_t padding = widths[i] - MIN_OF(widths[i], width_of(cell));
         size_t before = columns->kinds[i] == COLUMN_NUMBER ? padding : 0;
         buf_add_repeated(&line, ' ', before);

@@ -4,49 +4,41 @@
 
 #include <inttypes.h>
 
-typedef struct {
-    size_t whole, short_of_half;
-} RecordTally;
-
 static bool is_short(uint64_t listed, uint64_t stated)
 {
     return listed < stated / 2;
 }
 
-/* Returns the samples on the record's lines and those of its inlinees. Tallies the record by its
- * own lines. */
-static uint64_t count_listed(const SampleRecord *record, RecordTally *tally)
+/* Returns the samples on the lines of the record and its inlinees. Counts the short ones among
+ * those records that have no inlinees. */
+static uint64_t count_listed(const SampleRecord *record, size_t *short_leaves)
 {
-    uint64_t own = 0, inlined = 0, stated = record->total;
+    uint64_t listed = 0;
     vec_each (line, &record->lines)
-        saturate_add(&own, line->count);
-    vec_each (inlinee, &record->inlinees) {
-        saturate_add(&inlined, count_listed(inlinee->record, tally));
-        stated -= MIN_OF(stated, inlinee->record->total);
-    }
-    tally->whole += own > 0 && !is_short(own, stated);
-    tally->short_of_half += own > 0 && is_short(own, stated);
-    saturate_add(&own, inlined);
-    return own;
+        saturate_add(&listed, line->count);
+    vec_each (inlinee, &record->inlinees)
+        saturate_add(&listed, count_listed(inlinee->record, short_leaves));
+    *short_leaves += record->inlinees.len == 0 && is_short(listed, record->total);
+    return listed;
 }
 
-/* The totals of line-based profiles often count each instruction or byte of a line. That shows in
- * most of their records, and such totals say nothing about what should be listed. */
+/* A cut leaves at most one innermost record short. Where more are, the totals of a line-based
+ * profile count each byte of code, as llvm-profgen's do, and say nothing about what should be
+ * listed. */
 void warn_if_cut_short(Str path, const SampleFile *file, Diag *diag)
 {
-    RecordTally tally = {0};
+    size_t short_leaves = 0;
     const SampleRecord *worst = NULL;
     uint64_t most_missing = 0;
     vec_each (record, &file->profile.records) {
-        uint64_t listed = count_listed(*record, &tally), stated = (*record)->total;
+        uint64_t listed = count_listed(*record, &short_leaves), stated = (*record)->total;
         if (is_short(listed, stated) && stated - listed > most_missing) {
             worst = *record;
             most_missing = stated - listed;
         }
     }
-    bool counts_instructions = !file->profile.traits.probe_based && tally.short_of_half > 1 &&
-                               tally.short_of_half > tally.whole;
-    if (file->format != SAMPLE_TEXT || !worst || counts_instructions)
+    bool counts_bytes = !file->profile.traits.probe_based && short_leaves > 1;
+    if (file->format != SAMPLE_TEXT || !worst || counts_bytes)
         return;
     Buf label = buf_new(diag->text.arena);
     diag_warning(diag, NULL, (Str){0},
@@ -66,17 +58,19 @@ static Str without_template_arguments(Str name)
     return str_starts_with(name, STR("operator")) ? name : str_take_until(&name, '<');
 }
 
-/* Some C++ function whose source name is a lost entry, or NULL. */
+/* Some C++ function without an entry whose source name is a lost entry, or NULL. */
 static const IrFunction *find_unmangled_entry(Arena *arena, const Report *report,
                                               const Program *program)
 {
-    StrMap lost = {0};
+    StrMap lost = {0}, profiled = {0};
+    vec_each (function, &report->findings.functions)
+        strmap_insert(arena, &profiled, function->symbol, NULL);
     vec_each (entry, &report->findings.entries)
         if (entry->miss.is_lost && !is_mangled(entry->symbol))
             strmap_insert(arena, &lost, without_template_arguments(entry->symbol), NULL);
     for (size_t i = 0; lost.len > 0 && i < program->count; i++)
         vec_each (function, &program->modules[i].functions)
-            if ((*function)->is_definition &&
+            if ((*function)->is_definition && !strmap_find(&profiled, (*function)->name) &&
                 strmap_find(&lost, name_base(arena, (*function)->name)))
                 return *function;
     return NULL;

@@ -1,5 +1,6 @@
 """profmatch opt -passes=sample-profile on modules with debug information and stale profiles."""
 import hashlib
+import random
 from pathlib import Path
 from typing import Iterator
 
@@ -90,6 +91,28 @@ def workload(work: Path, functions: int, renamed_every: int) -> list[str]:
             "-min-functions-for-staleness-error=1000000"]
 
 
+def one_large_function(work: Path, calls: int) -> Iterator[Row]:
+    """The worst for alignment and for the report: no call is where it was, a hundred callees are
+    new, and the profile has as many inlinees again at a single probe."""
+    former = [f"f{i}" for i in range(calls)]
+    today = random.Random(1).sample(former, calls)
+    today[::calls // 100] = [f"g{i}" for i in range(100)]
+    module = Module()
+    module.add_function("large", 1, today)
+    for name in today:
+        module.add_function(name, 1, [])
+    module.write(work / "module.ll")
+    (work / "profile").write_text("".join([
+        f"large:{2 * calls}:1\n", *(f" {i + 2}: 1 {name}:1\n" for i, name in enumerate(former)),
+        *(f" 1: {name}:1\n  1: 1\n  !CFGChecksum: 2\n" for name in former), " !CFGChecksum: 1\n"]))
+    words = [work / "module.ll", "-passes=sample-profile", "-disable-output",
+             f"-sample-profile-file={work / 'profile'}", "-report-profile-staleness"]
+    yield Row(f"sample matching, {calls} shuffled calls in one function",
+              measure([PROFMATCH, "opt", *words]), None)
+    yield Row(f"sample report, {calls} shuffled calls in one function",
+              measure([PROFMATCH, "report", work / "profile", work / "module.ll"]), None)
+
+
 def rows(work: Path) -> Iterator[Row]:
     for what, renamed_every in (("all stale", 10 * FUNCTIONS), ("a tenth renamed", 10)):
         words = workload(work, FUNCTIONS, renamed_every)
@@ -98,3 +121,5 @@ def rows(work: Path) -> Iterator[Row]:
     words = workload(work, 10 * FUNCTIONS, 10)
     yield Row(f"sample matching, {10 * FUNCTIONS} functions, a tenth renamed",
               measure([PROFMATCH, "opt", *words]), None)
+    for calls in (1000, 10000):
+        yield from one_large_function(work, calls)
