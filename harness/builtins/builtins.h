@@ -7,6 +7,8 @@
 int cat_run(Call *call);
 int count_run(Call *call);
 int diff_run(Call *call);
+/* Of a command line of diff's; none if it has a flag that the builtin lacks. */
+StrList diff_find_operands(Arena *arena, StrList args);
 /* lit's own echo, which serves outside pipelines. */
 int echo_run(Call *call);
 /* Prints the environment, sorted. */

@@ -243,6 +243,16 @@ static bool compile_ignored(Diff *diff)
     return diff->ignored.code;
 }
 
+StrList diff_find_operands(Arena *arena, StrList args)
+{
+    Diff diff = {0};
+    StrList operands;
+    Str problem;
+    bool is_read =
+        builtin_parse_flags(&(Call){arena, args}, diff_options, &diff, &operands, &problem);
+    return is_read ? operands : (StrList){0};
+}
+
 int diff_run(Call *call)
 {
     Diff diff = {call, .context = DEFAULT_CONTEXT_LINES};

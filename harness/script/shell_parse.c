@@ -20,6 +20,7 @@ typedef struct {
     Token token;
     const char *taken_end; /* Of the token before. */
     ShellSyntaxError *error;
+    bool is_for_bash;
 } Parser;
 
 /* An operator comes before any other that begins it. */
@@ -64,9 +65,14 @@ static bool is_wildcard(char byte)
     return byte == '*' || byte == '?';
 }
 
-static bool at_blank_or_end(Str text)
+static size_t blank_length(const Parser *p, Str text)
 {
-    return text.len == 0 || text_space_length(text) > 0;
+    return p->is_for_bash ? text.len > 0 && char_is_blank(text.ptr[0]) : text_space_length(text);
+}
+
+static bool at_blank_or_end(const Parser *p, Str text)
+{
+    return text.len == 0 || blank_length(p, text) > 0;
 }
 
 static void read_operator(Parser *p)
@@ -83,7 +89,7 @@ static bool read_plain_word(Parser *p, ShellWord *word)
 {
     bool is_glob = false;
     size_t length = 0;
-    for (; !at_blank_or_end(str_skip(p->rest, length)); length++) {
+    for (; !at_blank_or_end(p, str_skip(p->rest, length)); length++) {
         char byte = p->rest.ptr[length];
         if (starts_operator(byte) || is_quote(byte) || byte == '\\')
             return false;
@@ -94,17 +100,17 @@ static bool read_plain_word(Parser *p, ShellWord *word)
     return true;
 }
 
-/* As in lit, what begins such a word is neither an escape nor a wildcard. */
+/* To lit, what begins such a word is neither an escape nor a wildcard. */
 static bool read_mixed_word(Parser *p, ShellWord *word)
 {
     const char *start = p->rest.ptr;
     Buf text = buf_new(p->arena);
-    if (!is_quote(*start))
+    if (!is_quote(*start) && !p->is_for_bash)
         buf_add_byte(&text, *start);
     QuoteScanner s = {str_skip(p->rest, text.len)};
     bool quotes_wildcard = false;
     for (Str opening = {0};
-         s.quote || !(at_blank_or_end(s.rest) || starts_operator(*s.rest.ptr));) {
+         s.quote || !(at_blank_or_end(p, s.rest) || starts_operator(*s.rest.ptr));) {
         if (!s.quote && str_is(s.rest, "\\"))
             return refuse(p, s.rest, "this backslash has nothing to escape");
         opening = s.quote ? opening : str_head(s.rest, 1);
@@ -131,10 +137,13 @@ static bool is_descriptor_number(const Parser *p, Str text)
 static bool read_word(Parser *p)
 {
     Token *token = &p->token;
+    const char *start = p->rest.ptr;
     token->kind = TOKEN_WORD;
     if (!read_plain_word(p, &token->word) && !read_mixed_word(p, &token->word))
         return false;
-    if (is_descriptor_number(p, token->word.text)) {
+    /* To bash, a number in quotes is an argument. */
+    if (is_descriptor_number(p,
+                             p->is_for_bash ? str_between(start, p->rest.ptr) : token->word.text)) {
         uint32_t number;
         bool fits = str_to_u32(token->word.text, &number) && number < INT_MAX;
         token->number = fits ? (int)number : INT_MAX;
@@ -146,7 +155,7 @@ static bool read_word(Parser *p)
 static bool advance(Parser *p)
 {
     p->taken_end = p->rest.ptr;
-    for (size_t blank; (blank = text_space_length(p->rest)) > 0;)
+    for (size_t blank; (blank = blank_length(p, p->rest)) > 0;)
         p->rest = str_skip(p->rest, blank);
     const char *start = p->rest.ptr;
     p->token = (Token){TOKEN_END, .number = REDIRECT_NO_NUMBER};
@@ -209,22 +218,32 @@ static bool parse_pipeline(Parser *p, ShellPipeline *pipeline)
     return true;
 }
 
-bool shell_parse(Arena *arena, Str line, ShellPipelines *pipelines, ShellSyntaxError *error)
+static bool parse_line(Parser *p, ShellPipelines *pipelines)
 {
-    Parser p = {arena, line, .error = error};
     *pipelines = (ShellPipelines){0};
-    if (!advance(&p))
+    if (!advance(p))
         return false;
-    while (p.token.kind != TOKEN_END) {
+    while (p->token.kind != TOKEN_END) {
         ShellPipeline pipeline = {JOIN_ALWAYS};
         if (pipelines->len > 0) {
-            pipeline.join = (ShellJoin)p.token.variant;
-            if (!advance(&p))
+            pipeline.join = (ShellJoin)p->token.variant;
+            if (!advance(p))
                 return false;
         }
-        if (!parse_pipeline(&p, &pipeline))
+        if (!parse_pipeline(p, &pipeline))
             return false;
-        vec_push(arena, pipelines, pipeline);
+        vec_push(p->arena, pipelines, pipeline);
     }
     return true;
+}
+
+bool shell_parse(Arena *arena, Str line, ShellPipelines *pipelines, ShellSyntaxError *error)
+{
+    return parse_line(&(Parser){arena, line, .error = error}, pipelines);
+}
+
+bool shell_parse_for_bash(Arena *arena, Str line, ShellPipelines *pipelines,
+                          ShellSyntaxError *error)
+{
+    return parse_line(&(Parser){arena, line, .error = error, .is_for_bash = true}, pipelines);
 }

@@ -10,4 +10,7 @@ typedef struct {
 
 /* A blank line has no pipelines. */
 bool shell_parse(Arena *arena, Str line, ShellPipelines *pipelines, ShellSyntaxError *error);
+/* With bash's blanks and backslashes. The result is right only if bash_subset.h admits the line. */
+bool shell_parse_for_bash(Arena *arena, Str line, ShellPipelines *pipelines,
+                          ShellSyntaxError *error);
 #endif

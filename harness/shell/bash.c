@@ -77,6 +77,15 @@ static const ShellLine *find_last_announced(const ShellJob *job, Str log)
     return last;
 }
 
+/* The test's PATH is for its own commands, and may well have no bash. */
+Str bash_find(Shell *shell)
+{
+    Str path = env_get(shell->job->env, STR("PATH"));
+    Str bash = fs_find_program(&shell->fs, shell->arena, STR("bash"),
+                               str_format(shell->arena, "%.*s:/bin:/usr/bin", STR_ARG(path)));
+    return bash.len > 0 ? bash : STR("/bin/bash");
+}
+
 int bash_run(Shell *shell)
 {
     const ShellJob *job = shell->job;
@@ -86,12 +95,8 @@ int bash_run(Shell *shell)
     if (error)
         return shell_give_up(shell, "cannot write '%.*s': %s", STR_ARG(job->bash_script),
                              file_error(error));
-    /* The test's PATH is for its own commands, and may well have no bash. */
-    Str bash = fs_find_program(
-        &shell->fs, shell->arena, STR("bash"),
-        str_format(shell->arena, "%.*s:/bin:/usr/bin", STR_ARG(env_get(job->env, STR("PATH")))));
     StrList args = {0};
-    vec_push(shell->arena, &args, bash.len > 0 ? bash : STR("bash"));
+    vec_push(shell->arena, &args, bash_find(shell));
     vec_push(shell->arena, &args, job->bash_script);
     int status = pipeline_run_program(shell, args);
     CommandRecord *record = vec_last(&result->commands);

@@ -5,4 +5,6 @@
 
 /* Returns the status, and sets the shell's line to the last one that began, if that is known. */
 int bash_run(Shell *shell);
+/* The path of the program. */
+Str bash_find(Shell *shell);
 #endif

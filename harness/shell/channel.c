@@ -118,6 +118,11 @@ void channel_abandon(Channel *channel)
         capture_add(&channel->capture, chunk);
 }
 
+void channel_let_go(Channel *channel)
+{
+    close_end(&channel->watch.fd);
+}
+
 void channel_close(Channel *channel)
 {
     close_end(&channel->watch.fd);

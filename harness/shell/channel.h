@@ -1,6 +1,7 @@
 /* Carries one stream of a command to the next command, or to the log. As in lit, relit keeps the
- * reading end of every pipe and drains what no command reads, so a writer never gets SIGPIPE.
- * Only a channel with a process at one end has a pipe. A channel must not move. */
+ * reading end of every pipe and drains what no command reads, so a writer never gets SIGPIPE
+ * unless the shell lets go. Only a channel with a process at one end has a pipe. A channel must not
+ * move. */
 #ifndef HARNESS_SHELL_CHANNEL_H
 #define HARNESS_SHELL_CHANNEL_H
 #include "harness/builtins/stream.h"
@@ -30,6 +31,8 @@ int channel_open_pipe(Channel *channel);
 void channel_end_writing(Channel *channel);
 /* The command that was to read it has ended, or reads something else. */
 void channel_abandon(Channel *channel);
+/* Leaves the pipe's reading end to the process that has it. */
+void channel_let_go(Channel *channel);
 void channel_close(Channel *channel);
 
 /* Whether a process may still write to it. */

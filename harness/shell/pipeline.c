@@ -1,5 +1,8 @@
 #include "harness/shell/pipeline.h"
 
+#include "harness/shell/background.h"
+#include "harness/shell/bash_plan.h"
+#include "harness/shell/bash_state.h"
 #include "harness/shell/stage.h"
 
 #include <signal.h>
@@ -25,6 +28,7 @@ static void open_pipeline(Pipeline *p, Shell *shell, size_t length)
                     arena,
                     {arena, shell->job->worker, shell->job->cancel},
                     NEW_ARRAY(arena, Stage, length)};
+    background_drain_with(shell, &p->pump);
 }
 
 /* Takes in the next stage, whose plan has just been tried. */
@@ -39,12 +43,16 @@ static bool add_stage(Pipeline *p, bool is_planned)
     return is_planned;
 }
 
-/* As in lit, a command is over when its pipes close, though only the last one's errors count. */
+/* To lit, a command is over when its pipes close, though only the last one's errors count. bash
+ * waits only for the process, and a builtin for the end of its input. */
 static bool is_over(const Pipeline *p, const Stage *stage)
 {
     bool is_last = stage == &p->stages[p->count - 1];
-    return !stage_is_running(stage) && !channel_is_open(&stage->pipe) &&
-           !(is_last && channel_is_open(&stage->log));
+    if (stage_is_running(stage))
+        return false;
+    if (p->shell->bash)
+        return stage->pipe.reader != READER_BUILTIN || !channel_is_open(&stage->pipe);
+    return !channel_is_open(&stage->pipe) && !(is_last && channel_is_open(&stage->log));
 }
 
 static void wait_for_first(Pipeline *p, size_t count)
@@ -55,13 +63,34 @@ static void wait_for_first(Pipeline *p, size_t count)
                 return;
 }
 
-/* Takes what is in the logs that a process in the background still holds open. */
+/* Takes what is in the pipes that a process in the background still holds open. */
 static void read_last_words(Pipeline *p)
 {
-    for (size_t i = 0; i < p->count; i++)
-        for (int reads = 0; reads < LAST_READS && channel_is_open(&p->stages[i].log); reads++)
+    for (Stage *stage = p->stages; stage < p->stages + p->count; stage++)
+        for (int reads = 0;
+             reads < LAST_READS && (channel_is_open(&stage->log) || channel_is_open(&stage->pipe));
+             reads++)
             if (!pump_step_at_once(&p->pump))
                 return;
+}
+
+/* Under bash, a program gets SIGPIPE once the program that reads from it has ended. */
+static void let_go_of_pipes(Pipeline *p)
+{
+    for (Stage *stage = p->stages; stage < p->stages + p->count; stage++)
+        if (stage->pipe.reader == READER_PROCESS && !stage_is_inside_relit(stage))
+            channel_let_go(&stage->pipe);
+}
+
+/* relit drains a pipe that has a builtin at one end. Had more been left unread than a pipe holds,
+ * its writer would have got SIGPIPE under bash. */
+static void note_broken_pipe(Stage *writer)
+{
+    CommandRecord *record = &writer->plan.record;
+    if (writer->pipe.reader == READER_GONE && writer->pipe.capture.total > STREAM_CHUNK_BYTES) {
+        record->exit_code = 0;
+        record->signal = SIGPIPE;
+    }
 }
 
 static void run_stages(Pipeline *p)
@@ -71,10 +100,12 @@ static void run_stages(Pipeline *p)
             p->culprit = &p->stages[i];
             return;
         }
+    if (p->shell->bash)
+        let_go_of_pipes(p);
     for (size_t i = 0; i < p->count && !p->pump.error; i++) {
         Stage *stage = &p->stages[i];
         /* So that it finds the files that they write. */
-        if (stage->plan.builtin && !stage->plan.streams_input)
+        if (stage_waits_for_turn(stage) && !stage->plan.streams_input)
             wait_for_first(p, i);
         if (!p->pump.error)
             stage_take_turn(stage, p->shell);
@@ -118,9 +149,7 @@ static void close_stages(Pipeline *p)
 {
     ShellResult *result = p->shell->result;
     if (cancel_is_raised(p->pump.cancel)) {
-        result->outcome = SHELL_CANCELLED;
-        result->status = -SIGKILL;
-        result->message = (Str){0};
+        shell_cancel(p->shell);
         p->culprit = NULL;
     } else if (p->pump.error) {
         explain_stop(p);
@@ -130,6 +159,11 @@ static void close_stages(Pipeline *p)
     for (size_t i = 0; i < p->count; i++) {
         Stage *stage = &p->stages[i];
         stage->plan.record.cancelled = result->outcome == SHELL_CANCELLED;
+        if (p->shell->bash) {
+            note_broken_pipe(stage);
+            background_adopt(p->shell, &stage->pipe);
+            background_adopt(p->shell, &stage->log);
+        }
         stage_close(stage);
         plan_conclude(&stage->plan);
     }
@@ -214,10 +248,14 @@ int pipeline_run(Shell *shell, const ShellPipeline *pipeline)
     size_t length = pipeline->commands.len;
     bool is_planned = true;
     open_pipeline(&p, shell, length);
+    if (shell->bash)
+        bash_state_follow_folder(shell);
     do {
         Plan *plan = &p.stages[p.count].plan;
         const ShellCommand *command = &pipeline->commands.items[p.count];
-        is_planned = add_stage(&p, plan_command(shell, command, length == 1, plan));
+        if (shell->bash)
+            bash_plan_command(shell, pipeline, p.count, plan);
+        is_planned = add_stage(&p, shell->bash || plan_command(shell, command, length == 1, plan));
     } while (is_planned && p.count < length);
     if (is_planned)
         run_stages(&p);

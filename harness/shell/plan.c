@@ -11,7 +11,7 @@
 
 #define DEFAULT_PATH "/bin:/usr/bin"
 
-enum { EXIT_CODE_COUNT = 256 };
+enum { EXIT_CODE_COUNT = 256, BASH_SIGNAL_BASE = 128 };
 
 typedef struct {
     Shell *shell;
@@ -127,23 +127,16 @@ static bool choose_program(Shell *shell, Plan *plan, bool as_lit)
 }
 
 /* The lone echo prints matches as a shell would, where programs get lit's absolute paths. */
-static void make_relative(const Shell *shell, StrList matches)
-{
-    vec_each (match, &matches)
-        *match = str_skip(*match, path_is_absolute(*match) ? shell->fs.cwd.len + 1 : 0);
-}
-
 static void expand_arguments(Planner *p, bool keeps_relative)
 {
     Arena *arena = p->shell->arena;
     StrList words = {0};
     strlist_append(arena, &words, (StrList){p->texts.items, p->next + 1});
-    for (size_t i = p->next + 1; i < p->words.len; i++) {
-        size_t first = words.len;
-        words_add_matches(p->shell, &p->words.items[i], &words);
-        if (keeps_relative && !path_is_absolute(p->texts.items[i]))
-            make_relative(p->shell, strlist_skip(words, first));
-    }
+    for (size_t i = p->next + 1; i < p->words.len; i++)
+        if (keeps_relative)
+            words_add_relative_matches(p->shell, &p->words.items[i], &words);
+        else
+            words_add_matches(p->shell, &p->words.items[i], &words);
     p->plan->record.words = words;
     p->plan->record.args = strlist_skip(words, p->next);
 }
@@ -203,7 +196,7 @@ static bool plan_tool(Planner *p)
     return plan->builtin || choose_program(p->shell, plan, plan->wrappers.len == 0);
 }
 
-static Plan new_plan(const Shell *shell, const ShellCommand *command)
+Plan plan_new(const Shell *shell, const ShellCommand *command)
 {
     return (Plan){.record = {shell->line, command, .cwd = shell->fs.cwd, .env = shell->env},
                   .routes = redirect_none(),
@@ -213,7 +206,7 @@ static Plan new_plan(const Shell *shell, const ShellCommand *command)
 bool plan_command(Shell *shell, const ShellCommand *command, bool stands_alone, Plan *plan)
 {
     Planner p = {shell, plan};
-    *plan = new_plan(shell, command);
+    *plan = plan_new(shell, command);
     bool is_read = words_read_files(shell, command->words, &p.words);
     if (!is_read)
         p.words = command->words;
@@ -238,7 +231,7 @@ bool plan_command(Shell *shell, const ShellCommand *command, bool stands_alone, 
 
 bool plan_program(Shell *shell, StrList args, Plan *plan)
 {
-    *plan = new_plan(shell, NULL);
+    *plan = plan_new(shell, NULL);
     plan->record.words = plan->record.args = args;
     return choose_program(shell, plan, false);
 }
@@ -253,11 +246,15 @@ const char *plan_conclude(Plan *plan)
     /* Under a limit, lit's launcher turns a crash into an exit code, which `not` accepts. */
     if (ending.signal && plan->settings.limited)
         ending = (Ending){.code = EXIT_CODE_COUNT - ending.signal};
+    if (ending.signal && plan->follows_bash)
+        ending = (Ending){.code = BASH_SIGNAL_BASE + ending.signal};
     int status = ending.signal ? -ending.signal : ending.code;
     if (plan->negations % 2)
         status = plan->crash_fails ? status <= 0 : status == 0;
     else if (plan->negations > 0)
         status = status != 0;
     record->status = status;
+    /* bash also looks in the relative folders of PATH. */
+    record->not_found &= !plan->is_for_bash || record->exit_code == STATUS_NOT_FOUND;
     return remark;
 }

@@ -17,7 +17,16 @@ typedef struct {
     bool crash_fails; /* They are a single `not`. */
     /* The `not` programs that relit stands in for, outermost first: whether each has --crash. */
     VEC(bool) wrappers;
+    /* The rest is for a command of a bash script. */
+    bool follows_bash;
+    bool is_for_bash;   /* The program is a bash that runs this one command. */
+    StrList start_args; /* What the program gets in place of the record's `args` and `env`. */
+    Env start_env;
+    StrList diff_operands; /* If the program is diff, and starts once relit has read these. */
 } Plan;
+
+/* With the shell's folder, environment and settings, and no redirects. */
+Plan plan_new(const Shell *shell, const ShellCommand *command);
 
 /* Opens the command's files, or ends the test. Call `redirect_close` either way. */
 bool plan_command(Shell *shell, const ShellCommand *command, bool stands_alone, Plan *plan);

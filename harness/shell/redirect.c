@@ -1,5 +1,6 @@
 #include "harness/shell/redirect.h"
 
+#include "harness/script/bash_subset.h"
 #include "harness/shell/words.h"
 
 #include <errno.h>
@@ -54,6 +55,15 @@ static bool refuse(Shell *shell, const ShellRedirect *redirect)
                       STR_ARG(redirect->written), STR_ARG(redirect->target.text));
 }
 
+static int open_path(Shell *shell, Str path, Route *route, RedirectRecord *record)
+{
+    RedirectKind kind = route->redirect->kind;
+    *record =
+        (RedirectRecord){fs_absolute(&shell->fs, shell->arena, path), kind == REDIRECT_APPEND};
+    FsAccess access = kind == REDIRECT_INPUT ? FS_READ : record->append ? FS_APPEND : FS_WRITE;
+    return fs_open(&shell->fs, record->path, access, &route->fd);
+}
+
 static bool open_file(Shell *shell, Route *route, RedirectRecord *record, int *error)
 {
     const ShellRedirect *redirect = route->redirect;
@@ -62,14 +72,10 @@ static bool open_file(Shell *shell, Route *route, RedirectRecord *record, int *e
     if (paths.len != 1)
         return shell_fail(shell, "Unsupported: the glob '%.*s' in a redirect matches %zu files",
                           STR_ARG(redirect->target.text), paths.len);
-    *record = (RedirectRecord){fs_absolute(&shell->fs, shell->arena, paths.items[0]),
-                               redirect->kind == REDIRECT_APPEND};
-    FsAccess access = redirect->kind == REDIRECT_INPUT ? FS_READ
-                      : record->append                 ? FS_APPEND
-                                                       : FS_WRITE;
-    *error = fs_open(&shell->fs, record->path, access, &route->fd);
+    *error = open_path(shell, paths.items[0], route, record);
     return !*error || shell_give_up(shell, "cannot open '%s' for %s: %s", record->path.ptr,
-                                    access == FS_READ ? "reading" : "writing", file_error(*error));
+                                    redirect->kind == REDIRECT_INPUT ? "reading" : "writing",
+                                    file_error(*error));
 }
 
 bool redirect_open(Shell *shell, CommandRecord *record, Routes *routes)
@@ -86,6 +92,52 @@ bool redirect_open(Shell *shell, CommandRecord *record, Routes *routes)
                  !open_file(shell, &routes->of[fd], &record->files[fd], &record->error))
             return false;
     }
+    return true;
+}
+
+/* Closes the file that `fd` led to, unless the other output leads there too. */
+static void reroute(CommandRecord *record, Routes *routes, int fd, Route route, RedirectRecord file)
+{
+    int old = routes->of[fd].fd;
+    routes->of[fd] = route;
+    record->files[fd] = file;
+    if (old >= 0 && old != routes->of[STDOUT_FILENO].fd && old != routes->of[STDERR_FILENO].fd)
+        close(old);
+}
+
+static bool apply_as_bash(Shell *shell, const ShellRedirect *redirect, CommandRecord *record,
+                          Routes *routes)
+{
+    int fd = redirect->kind == REDIRECT_INPUT    ? STDIN_FILENO
+             : redirect->number == STDERR_FILENO ? STDERR_FILENO
+                                                 : STDOUT_FILENO;
+    if (bash_subset_copies_stream(redirect)) {
+        int source = str_is(redirect->target.text, "1") ? STDOUT_FILENO : STDERR_FILENO;
+        reroute(record, routes, fd, routes->of[source], record->files[source]);
+        return true;
+    }
+    Route route = {ROUTE_FILE, redirect, -1};
+    RedirectRecord file;
+    struct stat info;
+    Str path = fs_absolute(&shell->fs, shell->arena, redirect->target.text);
+    if ((file_stat(path, &info) == 0 && S_ISFIFO(info.st_mode)) ||
+        open_path(shell, path, &route, &file) != 0)
+        return false;
+    reroute(record, routes, fd, route, file);
+    if (redirect->kind == REDIRECT_JOIN || redirect->kind == REDIRECT_BOTH)
+        reroute(record, routes, STDERR_FILENO, route, file);
+    return true;
+}
+
+bool redirect_open_as_bash(Shell *shell, CommandRecord *record, Routes *routes)
+{
+    vec_each (redirect, &record->command->redirects)
+        if (!apply_as_bash(shell, redirect, record, routes))
+            return false;
+    const Route *out = &routes->of[STDOUT_FILENO], *err = &routes->of[STDERR_FILENO];
+    record->err_joins_out = out->kind != ROUTE_LOG && out->kind == err->kind && out->fd == err->fd;
+    if (record->err_joins_out)
+        record->files[STDERR_FILENO] = (RedirectRecord){0};
     return true;
 }
 

@@ -1,7 +1,10 @@
 #include "harness/shell/shell.h"
 
 #include "base/path.h"
+#include "harness/script/bash_subset.h"
+#include "harness/shell/background.h"
 #include "harness/shell/bash.h"
+#include "harness/shell/bash_state.h"
 #include "harness/shell/pipeline.h"
 
 enum { USUAL_OUTPUT_BYTES = 512 << 10 };
@@ -61,14 +64,9 @@ static int run_line(Shell *shell, ShellPipelines pipelines)
     return status;
 }
 
-/* Nothing runs unless every line can be parsed. */
-static int run_lines(Shell *shell)
+static int run_lines(Shell *shell, const ShellPipelines *parsed)
 {
     ShellLines lines = shell->job->lines;
-    ShellPipelines *parsed = NEW_ARRAY(shell->arena, ShellPipelines, lines.len);
-    for (size_t i = 0; i < lines.len; i++)
-        if (!parse_line(shell, &lines.items[i], &parsed[i]))
-            return 1;
     int status = 0;
     for (size_t i = 0; i < lines.len && status == 0 && !shell_has_ended(shell); i++) {
         shell->line = &lines.items[i];
@@ -78,10 +76,47 @@ static int run_lines(Shell *shell)
     return status;
 }
 
+/* Nothing runs unless every line can be parsed. */
+static int run_as_lit(Shell *shell, ShellPipelines *parsed)
+{
+    ShellLines lines = shell->job->lines;
+    for (size_t i = 0; i < lines.len; i++)
+        if (!parse_line(shell, &lines.items[i], &parsed[i]))
+            return 1;
+    return run_lines(shell, parsed);
+}
+
+/* To bash a missing command is a failure like any other, but it deserves to be named. */
+static void name_missing_command(Shell *shell)
+{
+    ShellResult *result = shell->result;
+    vec_each (record, &result->commands)
+        if (record->not_found &&
+            record->pipeline_start == vec_last(&result->commands)->pipeline_start)
+            result->message = str_format(shell->arena, "'%.*s': command not found",
+                                         STR_ARG(record->args.items[0]));
+}
+
+static int run_as_bash(Shell *shell, ShellPipelines *parsed)
+{
+    const ShellJob *job = shell->job;
+    shell->result->bash_reason = bash_subset_parse(shell->arena, job->lines, job->env, parsed);
+    if (shell->result->bash_reason.len > 0)
+        return bash_run(shell);
+    int status = bash_state_open(shell) ? run_lines(shell, parsed) : 1;
+    if (status != 0 && !shell_has_ended(shell))
+        name_missing_command(shell);
+    background_finish(shell);
+    bash_state_close(shell);
+    return status;
+}
+
 void shell_run(Arena *arena, const ShellJob *job, ShellResult *result)
 {
     Shell shell = new_shell(arena, job, result);
-    conclude(&shell, job->bash_script.len > 0 ? bash_run(&shell) : run_lines(&shell));
+    ShellPipelines *parsed = NEW_ARRAY(arena, ShellPipelines, job->lines.len);
+    conclude(&shell,
+             job->bash_script.len > 0 ? run_as_bash(&shell, parsed) : run_as_lit(&shell, parsed));
 }
 
 bool shell_run_program(Arena *arena, Worker *worker, ProgramJob job, ShellResult *result)

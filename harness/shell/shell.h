@@ -10,7 +10,7 @@ typedef struct {
     Str cwd; /* Absolute. */
     const Env *env;
     bool pipefail;
-    Str bash_script;      /* If not empty, the lines are written to this file and run by bash. */
+    Str bash_script;      /* If not empty, the lines are for bash, and this is its file for them. */
     bool no_builtins;     /* Start FileCheck, split-file, not and count as programs. */
     bool keep_notes;      /* Keep the notes of pipelines that passed, too. */
     const Cancel *cancel; /* May be NULL. */

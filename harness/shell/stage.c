@@ -1,6 +1,8 @@
 #include "harness/shell/stage.h"
 
 #include "harness/builtins/not.h"
+#include "harness/shell/bash_plan.h"
+#include "harness/shell/system_diff.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -47,7 +49,7 @@ void stage_connect(Stage *writer, Stage *reader)
         return;
     }
     reader->source = &writer->pipe;
-    writer->pipe.reader = stage_is_inside_relit(reader) ? READER_BUILTIN : READER_PROCESS;
+    writer->pipe.reader = stage_waits_for_turn(reader) ? READER_BUILTIN : READER_PROCESS;
 }
 
 /* NULL for a file. */
@@ -96,22 +98,34 @@ static bool refuse_start(Shell *shell, const CommandRecord *record, int error)
                       record->program.ptr, error, file_error(error), hint);
 }
 
-bool stage_start(Stage *stage, Shell *shell)
+static int spawn(const Plan *plan, Pump *pump, const int fds[3], Child *child)
 {
-    if (stage_is_inside_relit(stage))
-        return true;
+    const CommandRecord *record = &plan->record;
+    SpawnRequest request = {record->program,
+                            plan->follows_bash ? plan->start_args : record->args,
+                            plan->follows_bash ? &plan->start_env : &record->env,
+                            record->cwd,
+                            {fds[0], fds[1], fds[2]},
+                            &plan->settings,
+                            pump->cancel};
+    return record->program.len == 0 ? ENOENT
+                                    : process_spawn(pump->worker, pump->arena, &request, child);
+}
+
+static bool start_program(Stage *stage, Shell *shell)
+{
     Plan *plan = &stage->plan;
     const CommandRecord *record = &plan->record;
     Pump *pump = stage->pipe.pump;
-    SpawnRequest request = {
-        record->program,       record->args, &record->env, record->cwd, .settings = &plan->settings,
-        .cancel = pump->cancel};
-    Child child;
+    Child child = {0};
+    int fds[3];
     redirect_make_blocking(&plan->routes);
-    int error = gather_descriptors(stage, shell, request.fds);
+    int error = gather_descriptors(stage, shell, fds);
     if (error)
         return shell_give_up(shell, "cannot make a pipe: %s", file_error(error));
-    error = record->not_found ? ENOENT : process_spawn(pump->worker, pump->arena, &request, &child);
+    error = spawn(plan, pump, fds, &child);
+    if (error && plan->follows_bash && !child.is_launched && bash_plan_hand_over(shell, plan))
+        error = spawn(plan, pump, fds, &child);
     if (error) {
         plan->record.error = error;
         note_end(stage, (Ending){.code = STATUS_NOT_FOUND});
@@ -126,11 +140,21 @@ bool stage_start(Stage *stage, Shell *shell)
     return true;
 }
 
+bool stage_start(Stage *stage, Shell *shell)
+{
+    return stage_waits_for_turn(stage) || start_program(stage, shell);
+}
+
 static ChannelWriter writer_for(Stage *stage, int fd)
 {
     Channel *channel = channel_for(stage, fd);
     return channel ? channel_writer(channel)
                    : channel_file_writer(stage->pipe.pump, &stage->plan.routes.of[fd].fd);
+}
+
+static Input *input_for(Stage *stage, FdInput *file, TextInput *nothing)
+{
+    return stage->source ? &stage->source->input : file->fd >= 0 ? &file->input : &nothing->input;
 }
 
 static void call_builtin(Stage *stage, Shell *shell)
@@ -140,7 +164,7 @@ static void call_builtin(Stage *stage, Shell *shell)
     TextInput nothing = input_from_text(STR(""));
     FdInput file = input_from_fd(pump->arena, plan->routes.of[STDIN_FILENO].fd, pump->cancel);
     ChannelWriter out = writer_for(stage, STDOUT_FILENO), err = writer_for(stage, STDERR_FILENO);
-    Input *in = stage->source ? &stage->source->input : file.fd >= 0 ? &file.input : &nothing.input;
+    Input *in = input_for(stage, &file, &nothing);
     Fs fs = shell->fs;
     fs.met_size_limit = &file.was_too_large;
     Call call = {pump->arena, plan->record.args, &plan->record.env, &fs,
@@ -156,6 +180,19 @@ static void call_builtin(Stage *stage, Shell *shell)
     }
     plan->record.notes = call.notes;
     note_end(stage, (Ending){.code = code});
+}
+
+static void start_diff(Stage *stage, Shell *shell)
+{
+    Pump *pump = stage->pipe.pump;
+    TextInput nothing = input_from_text(STR(""));
+    FdInput file = input_from_fd(pump->arena, stage->plan.routes.of[STDIN_FILENO].fd, pump->cancel);
+    int error =
+        system_diff_read_sides(shell, &stage->plan, pump->arena, input_for(stage, &file, &nothing));
+    if (error)
+        shell_give_up(shell, "cannot pass on the input of diff: %s", file_error(error));
+    else
+        start_program(stage, shell);
 }
 
 /* What the `not` program would write can reach a CHECK line. */
@@ -178,6 +215,8 @@ static void speak_for_wrappers(Stage *stage)
 
 void stage_take_turn(Stage *stage, Shell *shell)
 {
+    if (stage->plan.diff_operands.len > 0)
+        start_diff(stage, shell);
     if (stage_is_inside_relit(stage))
         call_builtin(stage, shell);
     else if (stage->plan.wrappers.len > 0)

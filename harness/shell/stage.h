@@ -30,4 +30,9 @@ static inline bool stage_is_inside_relit(const Stage *stage)
 {
     return stage->plan.builtin || stage->plan.action;
 }
+/* Whether relit reads its input, if only to hand that on. */
+static inline bool stage_waits_for_turn(const Stage *stage)
+{
+    return stage_is_inside_relit(stage) || stage->plan.diff_operands.len > 0;
+}
 #endif

@@ -1,5 +1,7 @@
 #include "harness/shell/state.h"
 
+#include <signal.h>
+
 __attribute__((format(printf, 4, 0))) static void
 end_test(Shell *shell, ShellOutcome outcome, int status, const char *format, va_list arguments)
 {
@@ -28,4 +30,11 @@ bool shell_give_up(Shell *shell, const char *format, ...)
     end_test(shell, SHELL_UNRESOLVED, 1, format, arguments);
     va_end(arguments);
     return false;
+}
+
+void shell_cancel(Shell *shell)
+{
+    shell->result->outcome = SHELL_CANCELLED;
+    shell->result->status = -SIGKILL;
+    shell->result->message = (Str){0};
 }

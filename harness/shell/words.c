@@ -1,5 +1,7 @@
 #include "harness/shell/words.h"
 
+#include "base/path.h"
+
 #define READFILE_OPENING "%{readfile:"
 
 bool words_take_readfile(Str *text, Str *before, Str *path)
@@ -71,4 +73,13 @@ void words_add_matches(Shell *shell, const ShellWord *word, StrList *list)
         strlist_append(shell->arena, list, matches);
     else
         vec_push(shell->arena, list, word->text);
+}
+
+void words_add_relative_matches(Shell *shell, const ShellWord *word, StrList *list)
+{
+    size_t first = list->len;
+    words_add_matches(shell, word, list);
+    for (size_t i = first; i < list->len && !path_is_absolute(word->text); i++)
+        if (path_is_absolute(list->items[i]))
+            list->items[i] = str_skip(list->items[i], shell->fs.cwd.len + 1);
 }

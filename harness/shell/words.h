@@ -11,4 +11,6 @@ bool words_read_files(Shell *shell, ShellWords written, ShellWords *words);
 
 /* Adds the absolute paths that the word matches, or else its text. */
 void words_add_matches(Shell *shell, const ShellWord *word, StrList *list);
+/* The same, but a relative pattern gives relative paths, as in other shells. */
+void words_add_relative_matches(Shell *shell, const ShellWord *word, StrList *list);
 #endif

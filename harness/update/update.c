@@ -7,7 +7,6 @@
 #include "harness/lint/lint.h"
 #include "harness/text/styled_text.h"
 #include "harness/update/agreement.h"
-#include "harness/update/plain_script.h"
 #include "harness/update/review.h"
 
 #include <time.h>
@@ -27,9 +26,8 @@ typedef struct {
 typedef struct {
     Updates *updates;
     const Test *test;
-    const Test *probe; /* The test as it is run to find edits: always by the internal shell. */
-    Arena *arena;      /* For the whole update. */
-    Arena round;       /* For one attempt. */
+    Arena *arena; /* For the whole update. */
+    Arena round;  /* For one attempt. */
     Attempt attempt;
     struct timespec started;
     Journal journal;
@@ -113,6 +111,13 @@ static bool report_disagreement(Update *u, const Disagreement *disagreement)
 
 static bool mend_failure(Update *u)
 {
+    const ShellResult *shell = &u->attempt.shell;
+    if (shell->used_bash)
+        return give_up(u, u->test->file, 0,
+                       str_format(&u->round,
+                                  "the test needs bash (%.*s), under which there is no telling "
+                                  "what each command read",
+                                  STR_ARG(shell->bash_reason)));
     Disagreement disagreement;
     if (agreement_is_broken(&u->round, &u->attempt, u->mends, &disagreement))
         return report_disagreement(u, &disagreement);
@@ -149,7 +154,7 @@ static bool give_up_on_code(Update *u)
 
 static bool mend_until_it_passes(Update *u)
 {
-    while (run(u, u->probe, u->mends.len > 0) == CODE_FAIL)
+    while (run(u, u->test, u->mends.len > 0) == CODE_FAIL)
         if (!mend_failure(u))
             return false;
     if (u->attempt.code != CODE_PASS)
@@ -157,27 +162,6 @@ static bool mend_until_it_passes(Update *u)
     Disagreement disagreement;
     if (agreement_is_forced(&u->round, &u->attempt, u->mends, &disagreement))
         return report_disagreement(u, &disagreement);
-    return u->probe == u->test || run(u, u->test, false) == CODE_PASS || give_up_on_code(u);
-}
-
-static bool choose_probe(Update *u)
-{
-    u->probe = u->test;
-    if (!u->test->config->uses_bash)
-        return true;
-    if (!prepare(u, u->test))
-        return give_up_on_code(u);
-    if (!plain_script_suits_both_shells(&u->round, u->attempt.expansion.lines))
-        return give_up(
-            u, u->test->file, 0,
-            STR("the test needs bash, under which there is no telling what each command read"));
-    Config *config = NEW(u->arena, Config);
-    Test *probe = NEW(u->arena, Test);
-    *config = *u->test->config;
-    config->uses_bash = false;
-    *probe = *u->test;
-    probe->config = config;
-    u->probe = probe;
     return true;
 }
 
@@ -281,8 +265,7 @@ static bool update(Update *u)
 {
     if (u->updates->review.standing == REVIEW_DECLINE_ALL)
         return give_up(u, u->test->file, 0, STR("the review was ended"));
-    if (!satisfies_strict(u) || !choose_probe(u) || !mend_until_it_passes(u) ||
-        !spare_other_tests(u)) {
+    if (!satisfies_strict(u) || !mend_until_it_passes(u) || !spare_other_tests(u)) {
         journal_restore(&u->journal, u->remarks);
         return false;
     }
