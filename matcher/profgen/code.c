@@ -192,6 +192,14 @@ static const CodeSpan *span_at(const Code *code, uint64_t address)
     return NULL;
 }
 
+/* The builtin is a call to libgcc unless the build targets newer processors. */
+static uint32_t count_bits(uint32_t bits)
+{
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
 InstructionId code_find(const Code *code, uint64_t address)
 {
     const CodeSpan *span = span_at(code, address);
@@ -202,7 +210,7 @@ InstructionId code_find(const Code *code, uint64_t address)
     uint32_t bit = UINT32_C(1) << offset % BLOCK_BYTES;
     if (!(block.starts & bit))
         return EXTERNAL;
-    return block.first + (InstructionId)__builtin_popcount(block.starts & (bit - 1));
+    return block.first + count_bits(block.starts & (bit - 1));
 }
 
 bool code_contains(const Code *code, uint64_t address)

@@ -34,7 +34,7 @@ Location location_of_call(const DwarfScope *scope);
 
 static inline SampleName scope_name(const DwarfScope *scope)
 {
-    return sample_name(functions_profile_name(scope->name));
+    return sample_name(scope->name);
 }
 
 /* The site as the compiler looks it up: without the discriminator's other parts. */

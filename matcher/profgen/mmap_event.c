@@ -1,4 +1,4 @@
-/* An event has one of these forms, after anything at all:
+/* An event has one of these forms, after the columns that `perf script -F` asks for:
  *
  *   PERF_RECORD_MMAP PID/TID: [0xADDRESS(0xLENGTH) @ OFFSET]: x PATH
  *   PERF_RECORD_MMAP2 PID/TID: [0xADDRESS(0xLENGTH) @ OFFSET DEVICE INODE GENERATION]: r-xp PATH
@@ -7,11 +7,12 @@
 #include "matcher/profgen/mmap_event.h"
 
 #define EVENT_NAME STR("PERF_RECORD_MMAP")
-enum { SHORTEST_EVENT = 50 };
+enum { SHORTEST_EVENT = 50, MOST_LEADING_BYTES = 160 };
 
 bool mmap_is_event(Str line)
 {
-    return str_trim_right(line).len >= SHORTEST_EVENT && str_contains(line, EVENT_NAME);
+    return str_trim_right(line).len >= SHORTEST_EVENT &&
+           str_contains(str_head(line, MOST_LEADING_BYTES), EVENT_NAME);
 }
 
 static bool is_hex_digit(char c)

@@ -36,7 +36,7 @@ static Symbols vtables_of(Arena *arena, const Image *image)
     Symbols vtables = {0};
     vec_reserve(arena, &vtables, 1);
     vec_each (symbol, &image->symbols) {
-        if (str_starts_with(symbol->name, STR("_ZTV")))
+        if (symbol->size > 0 && str_starts_with(symbol->name, STR("_ZTV")))
             vec_push(arena, &vtables, *symbol);
     }
     vec_sort(&vtables, order_symbols);

@@ -1,9 +1,10 @@
 #!/bin/sh
 # Usage: build.sh FOLDER [LINKER-FLAG...]
 #
-# Builds FOLDER/program from FOLDER/program.s, which may use the macros of probes.s, and turns each
-# FOLDER/NAME.trace into the perf script FOLDER/NAME.script. In a trace, {LABEL} stands for that
-# address in hex, FROM>TO for a branch record, and a line "mapped" for the program's mmap event.
+# Builds FOLDER/program from FOLDER/program.s, which may use the macros of probes.s or lines.s, and
+# turns each FOLDER/NAME.trace into the perf script FOLDER/NAME.script. In a trace, {LABEL} stands
+# for that address in hex, FROM>TO for a branch record, and a line "mapped" for the
+# program's mmap event.
 set -eu
 inputs=$(cd "$(dirname "$0")" && pwd)
 cd "$1"
@@ -14,7 +15,7 @@ awk -F '[ ,]+' '$1 == "function" || $2 == "inlined" { print $2; print $3 }' prog
     printf %s "$name" | md5sum |
         sed -E "s/(..)(..)(..)(..)(..)(..)(..)(..).*/.set guid.$name, 0x\8\7\6\5\4\3\2\1/"
 done >guids.s
-as --gdwarf-5 guids.s "$inputs/probes.s" program.s -o program.o
+as --gdwarf-5 guids.s "$inputs/probes.s" "$inputs/lines.s" program.s -o program.o
 ld -e main -z separate-code -z noexecstack -Ttext=0x401000 "$@" program.o -o program
 
 nm program | sed -nE 's|^0*([0-9a-f]+) [Tt] (.*)|s/\\{\2\\}/\1/g|p' >labels.sed
