@@ -2,22 +2,6 @@
 
 #include <errno.h>
 
-const StandIn builtin_stand_ins[] = {
-    {"FileCheck", &check_command},
-    {"split-file", &split_command},
-    {"not", &not_command},
-    {"count", &count_command},
-    {0},
-};
-
-const CommandSpec *builtin_standing_in_for(Str tool)
-{
-    const StandIn *row = builtin_stand_ins;
-    while (row->tool && !str_is(tool, row->tool))
-        row++;
-    return row->command;
-}
-
 bool builtin_parse_flags(Call *call, const Option *options, void *target, StrList *operands,
                          Str *problem)
 {

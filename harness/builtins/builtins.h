@@ -26,15 +26,4 @@ bool builtin_parse_flags(Call *call, const Option *options, void *target, StrLis
 bool builtin_answer_help(Arena *arena, const CommandSpec *spec, StrList args, int *status);
 
 extern const CommandSpec check_command, split_command, not_command, count_command;
-
-/* One of LLVM's tools, and the command that relit is when it is called by that name. */
-typedef struct {
-    const char *tool;
-    const CommandSpec *command;
-} StandIn;
-
-/* Ends with a zeroed row. */
-extern const StandIn builtin_stand_ins[];
-/* NULL if relit does not stand in for the tool. */
-const CommandSpec *builtin_standing_in_for(Str tool);
 #endif

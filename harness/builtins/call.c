@@ -1,6 +1,7 @@
 #include "harness/builtins/call.h"
 
 #include "base/path.h"
+#include "harness/os/machine_fault.h"
 
 #include <unistd.h>
 
@@ -35,6 +36,17 @@ int call_fail(Call *call, int status, const char *format, ...)
     return status;
 }
 
+void call_note_faults(Call *call, const FdInput *in)
+{
+    int error = *call->fs->fault;
+    if (!error && machine_fault_is_on(call->out->file ? *call->out->file : -1, call->out->error))
+        error = call->out->error;
+    if (in->was_too_large || error == FS_FAULT_TOO_LARGE)
+        call->met_limit = STR("cannot hold an input of more than 1 GiB");
+    else if (error && call->met_limit.len == 0)
+        call->met_limit = str_format(call->arena, "could not do its work: %s", file_error(error));
+}
+
 int call_run(Call *call, BuiltinFunction *builtin)
 {
     int status = builtin(call);
@@ -47,11 +59,17 @@ int call_run(Call *call, BuiltinFunction *builtin)
 int builtin_run_standalone(Arena *arena, BuiltinFunction *builtin, Str name, StrList args)
 {
     Env env = env_of_process(arena);
-    Fs fs = {0};
+    Fs fs = {.fault = &(int){0}};
     FdInput in = input_from_fd(arena, STDIN_FILENO, NULL);
     FdStream out = stream_to_fd(STDOUT_FILENO), err = stream_to_fd(STDERR_FILENO);
     Call call = {arena, .env = &env, .fs = &fs, .in = &in.input, &out.stream, &err.stream};
     vec_push(arena, &call.args, name);
     strlist_append(arena, &call.args, args);
-    return call_run(&call, builtin);
+    out.stream.file = &out.fd;
+    int status = call_run(&call, builtin);
+    call_note_faults(&call, &in);
+    if (call.met_limit.len > 0)
+        machine_fault_leave_note(arena, str_format(arena, "'%.*s' %.*s", STR_ARG(path_name(name)),
+                                                   STR_ARG(call.met_limit)));
+    return status;
 }

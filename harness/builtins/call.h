@@ -15,11 +15,16 @@ typedef struct {
     Stream *out, *err;
     const Cancel *cancel; /* May be NULL. Once it is raised, the status is ignored. */
     CallNotes notes;
-    /* Set when a limit of relit's own left the builtin without a verdict: "cannot ...". */
+    /* Set when a limit of relit's or a fault of the machine left it without a verdict: "cannot
+     * ...". */
     Str met_limit;
 } Call;
 
 typedef int BuiltinFunction(Call *call);
+
+/* Sets `met_limit` if the call's input, output or files met a fault. `in` is what lies behind its
+ * input, if that is a descriptor. */
+void call_note_faults(Call *call, const FdInput *in);
 
 /* Runs the builtin, which also fails if its output could not be written. */
 int call_run(Call *call, BuiltinFunction *builtin);

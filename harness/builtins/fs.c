@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "harness/builtins/stream.h"
+#include "harness/os/machine_fault.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -55,6 +56,14 @@ Str fs_real(const Fs *fs, Arena *arena, Str path)
     return locate(fs, FS_RESOLVE, absolute, &location) ? absolute : path_real(arena, absolute);
 }
 
+/* Returns the error. */
+static int note_fault(const Fs *fs, int error)
+{
+    if (fs->fault && machine_fault_is(error))
+        *fs->fault = error;
+    return error;
+}
+
 static int open_flags(FsAccess access)
 {
     if (access == FS_READ)
@@ -89,7 +98,7 @@ int fs_open(const Fs *fs, Str path, FsAccess access, int *fd)
                        0666)) < 0) {
         error = errno;
         if (error != ENXIO || !is_fifo(location.path))
-            return error;
+            return note_fault(fs, error);
         cancel_wait(fs->cancel, -1, FIFO_RETRY_MILLISECONDS);
         if (cancel_is_raised(fs->cancel))
             return ECANCELED;
@@ -109,9 +118,10 @@ int fs_read(const Fs *fs, Arena *arena, Str path, Str *text)
         return error;
     FdInput source = input_from_fd(arena, fd, fs->cancel);
     error = source.input.rest(&source.input, arena, text);
-    if (source.was_too_large && fs->met_size_limit)
-        *fs->met_size_limit = true;
     close(fd);
+    note_fault(fs, error);
+    if (source.was_too_large && fs->fault)
+        *fs->fault = FS_FAULT_TOO_LARGE;
     return error;
 }
 
@@ -121,7 +131,9 @@ int fs_write(const Fs *fs, Str path, Str data)
     if (error)
         return error;
     error = file_write_all(fd, data);
-    return close(fd) != 0 && !error ? errno : error;
+    if (machine_fault_is_on(fd, error))
+        note_fault(fs, error);
+    return close(fd) != 0 && !error ? note_fault(fs, errno) : error;
 }
 
 int fs_stat(const Fs *fs, Str path, struct stat *info)
@@ -151,14 +163,14 @@ int fs_list(const Fs *fs, Arena *arena, Str folder, FolderEntries *entries)
     Location location;
     *entries = (FolderEntries){0};
     int error = locate(fs, FS_LIST, folder, &location);
-    return error ? error : file_list(arena, location.path, entries);
+    return error ? error : note_fault(fs, file_list(arena, location.path, entries));
 }
 
 int fs_make_folder(const Fs *fs, Str path)
 {
     Location location;
     int error = locate(fs, FS_MAKE_FOLDER, path, &location);
-    return error ? error : mkdir(location.text, 0777) != 0 ? errno : 0;
+    return error ? error : mkdir(location.text, 0777) != 0 ? note_fault(fs, errno) : 0;
 }
 
 int fs_make_folders(const Fs *fs, Str path)
@@ -174,7 +186,7 @@ int fs_remove(const Fs *fs, Str path)
 {
     Location location;
     int error = locate(fs, FS_REMOVE, path, &location);
-    return error ? error : file_remove_tree(location.path);
+    return error ? error : note_fault(fs, file_remove_tree(location.path));
 }
 
 static bool has_wildcard(Str name)

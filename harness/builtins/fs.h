@@ -29,11 +29,13 @@ typedef struct {
     Str (*read_instead)(void *context, Str path);
 } FsObserver;
 
+enum { FS_FAULT_TOO_LARGE = -1 };
+
 typedef struct {
     Str cwd;                    /* Absolute, or empty for the process's own. */
     const FsObserver *observer; /* May be NULL. */
     const Cancel *cancel; /* Ends the wait for a pipe or device with ECANCELED. May be NULL. */
-    bool *met_size_limit; /* Set when a file is too large to read. May be NULL. */
+    int *fault; /* Set to the errno value of a machine's fault, or as above. May be NULL. */
 } Fs;
 
 Str fs_absolute(const Fs *fs, Arena *arena, Str path);

@@ -1,6 +1,7 @@
 #include "harness/builtins/not.h"
 
 #include "harness/builtins/builtins.h"
+#include "harness/os/machine_fault.h"
 
 #include <errno.h>
 
@@ -47,6 +48,8 @@ static int run_program(Call *call)
     Ending ending = {0};
     int error = process_run_inheriting(call->arena, args, &env, &ending);
     if (error) {
+        if (machine_fault_is(error))
+            *call->fs->fault = error;
         not_report_start_error(call->err, args.items[0], error);
         return 1;
     }

@@ -12,8 +12,8 @@ typedef struct {
 static const Option split_options[] = {
     {"leading-lines", OPTION_SWITCH, offsetof(SplitOptions, leading_lines), NULL,
      "Start each part with empty lines, so that its lines keep their numbers."},
-    {"no-leading-lines", OPTION_NO_EFFECT, 0, NULL,
-     "Names the default. It does not undo --leading-lines."},
+    {"no-leading-lines", OPTION_SWITCH_OFF, offsetof(SplitOptions, leading_lines), NULL,
+     "The default. Of the two, the last one counts."},
     {0},
 };
 
@@ -136,6 +136,7 @@ int split_run(Call *call)
 
 static int split_main(Arena *arena, StrList args)
 {
+    process_ignore_write_signals();
     return builtin_run_standalone(arena, split_run, STR("split-file"), args);
 }
 

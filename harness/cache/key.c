@@ -117,8 +117,9 @@ static Digest digest_commands(const Attempt *attempt, Str temporary)
 static Digest digest_shell(const Attempt *attempt)
 {
     const Config *config = attempt->test->config;
-    const bool settings[] = {config->uses_bash, config->pipefail, config->builtins,
-                             attempt->expansion.uses_output_folder};
+    const unsigned settings[] = {config->uses_bash, config->pipefail, config->builtins,
+                                 config->tools_under_test,
+                                 attempt_finds_shared_part_empty(attempt)};
     return DIGEST_OF_ARRAY(settings);
 }
 

@@ -135,7 +135,7 @@ static ScratchPaths find_scratch_paths(const CacheLookup *lookup)
     scratch_paths.own_prefix = str_concat(arena, name, STR(".tmp"));
     if (attempt->test->config->uses_bash)
         scratch_paths.script_name = str_concat(arena, name, STR(".script"));
-    scratch_paths.clears_shared = attempt->expansion.uses_output_folder;
+    scratch_paths.clears_shared = attempt_finds_shared_part_empty(attempt);
     return scratch_paths;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     Str temporary_alias;   /* The first, as tests are told it. */
     Str output_folder;
     Str own_prefix, script_name; /* Of names in the Output folder. */
-    bool clears_shared;          /* The test uses %T. */
+    bool clears_shared;          /* The test uses %T, and finds nothing there. */
     StrMap claims;               /* The paths of the free names that the test has taken. */
 } ScratchPaths;
 

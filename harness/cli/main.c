@@ -1,6 +1,7 @@
 #include "base/command.h"
 #include "base/manual.h"
 #include "base/path.h"
+#include "harness/builtins/stand_ins.h"
 #include "harness/cli/commands.h"
 
 static int manual_main(Arena *arena, StrList args);
@@ -20,9 +21,8 @@ int main(int argc, char **argv)
 {
     Arena arena = {0};
     StrList args = strlist_from_argv(&arena, argc - 1, argv + 1);
-    const CommandSpec *command = builtin_standing_in_for(path_name(str_from(argv[0])));
-    if (!command)
-        command = command_find(relit_commands, &args);
+    const StandIn *linked = stand_in_find(path_name(str_from(argv[0])));
+    const CommandSpec *command = linked ? linked->command : command_find(relit_commands, &args);
     int status = (command ? command : &run_command)->run(&arena, args);
     arena_free(&arena);
     return status;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "harness/os/machine_fault.h"
 #include "harness/script/condition.h"
 
 typedef struct {
@@ -30,12 +31,14 @@ static bool read_script(Preparation *p)
     if (!test_read(p->arena, attempt->test, source, &p->diag) ||
         !script_parse(p->arena, source, &attempt->script, &p->diag))
         return false;
-    if (attempt->script.has_command || attempt->test->config->preamble.len > 0)
-        return true;
-    bool is_utf16 = str_starts_with(source->text, STR("\xff\xfe")) ||
-                    str_starts_with(source->text, STR("\xfe\xff"));
-    return diag_error(&p->diag, source, (Str){0}, "Test has no 'RUN:' line%s",
-                      is_utf16 ? "; it is saved as UTF-16, and must be UTF-8" : "");
+    const char *encoding =
+        attempt->script.has_command ? NULL : script_find_wide_encoding(source->text);
+    if (encoding)
+        return diag_error(&p->diag, source, (Str){0},
+                          "Test has no 'RUN:' line; it is saved as %s, and must be UTF-8",
+                          encoding);
+    return attempt->script.has_command || attempt->test->config->preamble.len > 0 ||
+           diag_error(&p->diag, source, (Str){0}, "Test has no 'RUN:' line");
 }
 
 /* The conditions whose value is `wanted`. A malformed one is reported. */
@@ -148,6 +151,29 @@ static bool clean_scratch(Arena *arena, Attempt *attempt)
                                        STR_ARG(attempt->output_folder), file_error(error)));
 }
 
+/* Finds a fault of the machine that the shell could only see as a command's failure. */
+static Str find_hidden_fault(Arena *arena, const Worker *worker, const ShellJob *job,
+                             const Attempt *attempt)
+{
+    const ShellResult *shell = &attempt->shell;
+    bool has_started_any = false, has_failure = shell->used_bash;
+    vec_each (record, &shell->commands) {
+        has_started_any |= record->program.len > 0;
+        has_failure |= record->program.len > 0 && (record->exit_code || record->signal);
+    }
+    Str fault = has_started_any
+                    ? machine_fault_take_note(arena, attempt->scratch->temporary, worker->processes)
+                    : (Str){0};
+    if (fault.len == 0 && shell->used_bash && has_started_any)
+        fault =
+            machine_fault_find_in_bash_errors(vec_last(&shell->commands)->err, job->bash_script);
+    if (fault.len == 0 && has_failure &&
+        (machine_fault_is_disk_full(attempt->output_folder) ||
+         machine_fault_is_disk_full(attempt->scratch->tmpdir)))
+        fault = STR("the disk is full");
+    return fault;
+}
+
 void attempt_execute(Arena *arena, Worker *worker, AttemptMode mode, Attempt *attempt)
 {
     static const ResultCode codes[] = {[SHELL_PASSED] = CODE_PASS,
@@ -165,7 +191,9 @@ void attempt_execute(Arena *arena, Worker *worker, AttemptMode mode, Attempt *at
         .cwd = attempt->exec_folder,
         .env = &attempt->env,
         .pipefail = test->config->pipefail,
-        .no_builtins = !test->config->builtins,
+        .stand_ins = test->config->builtins ? &attempt->scratch->stand_ins : NULL,
+        .linked_tools = test->config->linked_tools,
+        .tools_under_test = test->config->tools_under_test,
         .keep_notes = mode.keeps_notes,
         .cancel = &worker->cancel,
         .observer = mode.observer,
@@ -178,12 +206,21 @@ void attempt_execute(Arena *arena, Worker *worker, AttemptMode mode, Attempt *at
     worker_start_clock(worker, test->name, timeout);
     shell_run(arena, &job, &attempt->shell);
     attempt->has_run = true;
+    Str fault = find_hidden_fault(arena, worker, &job, attempt);
+    if (fault.len > 0 && attempt->shell.outcome <= SHELL_FAILED) {
+        attempt->shell.outcome = SHELL_UNRESOLVED;
+        attempt->shell.message = str_format(arena, "the test has no verdict: %.*s", STR_ARG(fault));
+    }
     if (worker_stop_clock(worker))
         decide(attempt, CODE_TIMEOUT, str_format(arena, "Reached timeout of %g seconds", timeout));
-    else if (attempt->shell.lacks_verdict && attempt->expected_to_fail)
-        decide(attempt, CODE_UNRESOLVED, (Str){0});
     else
         decide(attempt, codes[attempt->shell.outcome], (Str){0});
+}
+
+bool attempt_finds_shared_part_empty(const Attempt *attempt)
+{
+    return attempt->expansion.uses_output_folder &&
+           !scratch_has_foreign_files(attempt->scratch, attempt->output_folder);
 }
 
 Str attempt_log(Arena *arena, const Attempt *attempt)

@@ -39,6 +39,9 @@ bool attempt_prepare(Arena *arena, ExecOptions options, Scratch *scratch, const 
  * `shell_result_release(&attempt->shell)` before the arena ends. */
 void attempt_execute(Arena *arena, Worker *worker, AttemptMode mode, Attempt *attempt);
 
+/* Whether it uses %T, and would find no file there but those named after tests. */
+bool attempt_finds_shared_part_empty(const Attempt *attempt);
+
 /* lit's full log of the attempt, or the reason why it has none. */
 Str attempt_log(Arena *arena, const Attempt *attempt);
 #endif

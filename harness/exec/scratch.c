@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "harness/builtins/builtins.h"
+#include "harness/exec/made_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,23 +24,28 @@ typedef struct {
 typedef struct {
     FolderEntries leftovers;
     StrMap cleaned; /* Names of test files. */
+    StrMap foreign; /* The shared names among the leftovers that no test made. */
     bool is_shared_part_clean;
 } OutputFolder;
 
-static int make_links(Scratch *scratch)
+int scratch_make_links(Scratch *scratch, unsigned tools, Str *folder)
 {
+    *folder = str_format(&scratch->arena, "%s/bin-%u", scratch->temporary.ptr, tools);
+    if (file_exists(*folder))
+        return 0;
     Str program = path_real(&scratch->arena, STR("/proc/self/exe"));
-    int error = file_make_folders(scratch->links);
+    int error = file_make_folders(*folder);
     for (const StandIn *row = builtin_stand_ins; row->tool && !error; row++)
-        if (symlink(program.ptr,
-                    path_join(&scratch->arena, scratch->links, str_from(row->tool)).ptr) != 0)
+        if ((tools & stand_in_bit(row)) &&
+            symlink(program.ptr, path_join(&scratch->arena, *folder, str_from(row->tool)).ptr) != 0)
             error = errno;
     return error;
 }
 
 bool scratch_open(Scratch *scratch, Str parent, Diag *diag)
 {
-    *scratch = (Scratch){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *scratch =
+        (Scratch){.lock = PTHREAD_MUTEX_INITIALIZER, .stand_ins.lock = PTHREAD_MUTEX_INITIALIZER};
     Arena *arena = &scratch->arena;
     parent = parent.len ? parent : str_from(getenv("TMPDIR"));
     parent = parent.len ? path_resolve(arena, path_current(arena), parent) : STR("/tmp");
@@ -48,18 +53,17 @@ bool scratch_open(Scratch *scratch, Str parent, Diag *diag)
     int error = mkdtemp((char *)name.ptr) ? 0 : errno;
     if (!error) {
         scratch->temporary = name;
-        scratch->links = path_join(arena, name, STR("bin"));
         scratch->tmpdir = path_join(arena, name, STR("tmp"));
-        error = make_links(scratch);
-    }
-    if (!error)
         error = file_make_folders(scratch->tmpdir);
+    }
     return !error || diag_fail(diag, "cannot make a temporary folder in '%.*s': %s",
                                STR_ARG(parent), file_error(error));
 }
 
 void scratch_close(Scratch *scratch)
 {
+    scratch_forget(scratch);
+    arena_free(&scratch->stand_ins.arena);
     vec_each (entry, &scratch->claims)
         munmap(((Claim *)entry->value)->holder, 1);
     if (scratch->temporary.len > 0)
@@ -145,7 +149,7 @@ static int remove_with_prefix(Arena *arena, Str folder, FolderEntries entries, S
 bool scratch_is_shared_name(Str name)
 {
     return !str_contains(name, STR(".tmp")) && !str_ends_with(name, STR(".script")) &&
-           !str_starts_with(name, STR(LOCK_PREFIX)) &&
+           !str_starts_with(name, STR(LOCK_PREFIX)) && !str_is(name, MADE_FILES_NAME) &&
            !str_starts_with(name, STR(CONCURRENT_PREFIX));
 }
 
@@ -153,7 +157,8 @@ static int clean_shared_part(Arena *arena, Str path, OutputFolder *folder)
 {
     int error = 0;
     vec_each (entry, &folder->leftovers)
-        if (!error && scratch_is_shared_name(entry->name))
+        if (!error && scratch_is_shared_name(entry->name) &&
+            !strmap_find(&folder->foreign, entry->name))
             error = remove_entry(arena, path, entry->name);
     folder->is_shared_part_clean = !error;
     return error;
@@ -169,9 +174,24 @@ static int open_output_folder(Scratch *scratch, Str path, OutputFolder **folder)
     int error = file_make_folders(path);
     if (!error)
         error = file_list(arena, path, &(*folder)->leftovers);
-    if (!error)
-        strmap_insert(arena, &scratch->folders, str_copy(arena, path), NULL)->value = *folder;
-    return error;
+    if (error)
+        return error;
+    MadeFiles made = made_files_read(arena, path);
+    vec_each (entry, &(*folder)->leftovers)
+        if (scratch_is_shared_name(entry->name) && !made_files_has(arena, &made, entry->name))
+            strmap_insert(arena, &(*folder)->foreign, entry->name, NULL);
+    strmap_insert(arena, &scratch->folders, str_copy(arena, path), NULL)->value = *folder;
+    return 0;
+}
+
+bool scratch_has_foreign_files(Scratch *scratch, Str output_folder)
+{
+    OutputFolder *folder;
+    pthread_mutex_lock(&scratch->lock);
+    bool has_any =
+        open_output_folder(scratch, output_folder, &folder) != 0 || folder->foreign.len > 0;
+    pthread_mutex_unlock(&scratch->lock);
+    return has_any;
 }
 
 int scratch_clean(Scratch *scratch, Arena *arena, Str output_folder, Str test_file_name,
@@ -199,8 +219,23 @@ int scratch_clean(Scratch *scratch, Arena *arena, Str output_folder, Str test_fi
                                       str_concat(arena, test_file_name, STR(".tmp")));
 }
 
+/* What has appeared under a shared name since the folder was listed is of the tests' making. */
+static void record_made_files(Arena *arena, Str path, const OutputFolder *folder)
+{
+    FolderEntries entries;
+    StrList made = {0};
+    file_list(arena, path, &entries);
+    vec_each (entry, &entries)
+        if (scratch_is_shared_name(entry->name) && !strmap_find(&folder->foreign, entry->name))
+            vec_push(arena, &made, entry->name);
+    made_files_write(arena, path, made);
+}
+
 void scratch_forget(Scratch *scratch)
 {
+    vec_each (entry, &scratch->folders)
+        if (((OutputFolder *)entry->value)->is_shared_part_clean)
+            record_made_files(&scratch->listings, entry->key, entry->value);
     scratch->folders = (StrMap){0};
     arena_reset(&scratch->listings);
 }

@@ -101,9 +101,9 @@ static void add_stand_in(Writer *writer, const CommandSpec *command)
 
 static void add_program(Writer *writer, const CommandRecord *record)
 {
-    const CommandSpec *command = builtin_standing_in_for(path_name(record->args.items[0]));
-    if (command && record->program.len == 0)
-        add_stand_in(writer, command);
+    const StandIn *row = stand_in_find(path_name(record->args.items[0]));
+    if (row && record->program.len == 0)
+        add_stand_in(writer, row->command);
     else
         add_word(writer, record->args.items[0]);
 }

@@ -78,9 +78,8 @@ typedef struct {
     LeakedProcesses leaked;        /* Still running at the end, and now killed. */
     ShellLines lines;              /* The job's. */
     size_t lines_reached;
-    bool used_bash;     /* It ran the whole script, so `commands` has only bash itself. */
-    Str bash_reason;    /* Why, as in "it uses '$'". */
-    bool lacks_verdict; /* It failed on a limit of relit's own. */
+    bool used_bash;  /* It ran the whole script, so `commands` has only bash itself. */
+    Str bash_reason; /* Why, as in "it uses '$'". */
     VEC(Arena *) note_arenas;
 } ShellResult;
 #endif

@@ -45,6 +45,8 @@ struct Config {
     Env env;
     StrList tool_folders; /* From --path, if `env` does not have them yet. */
     bool uses_bash, pipefail, builtins, unsupported;
+    /* Sets of stand-ins: those whose bare name is relit's, and those that these tests are about. */
+    unsigned linked_tools, tools_under_test;
     double timeout; /* Seconds; 0 for none. */
     uint32_t retries;
     const ParallelGroup *group; /* Given to the tests found under these settings. */

@@ -136,13 +136,28 @@ RUNS_IN_CHILD int call_watcher_attach(const CallWatcher *watcher, void *tag)
     return error;
 }
 
+typedef struct {
+    int listener, error;
+} Trial;
+
 /* A filter cannot be taken off, so it goes on a thread that ends. */
-static void *try_listener(void *error)
+static void *try_listener(void *argument)
 {
+    Trial *trial = argument;
     struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
-    int listener = seccomp_install(&(struct sock_fprog){1, &allow});
-    *(int *)error = listener < 0 ? errno : close(listener);
+    trial->listener = seccomp_install(&(struct sock_fprog){1, &allow});
+    trial->error = trial->listener < 0 ? errno : 0;
     return NULL;
+}
+
+/* Since Linux 5.5 a call can be let through, so this answer is refused only as having no caller.
+ * Since 5.8 a listener tells when its last user is gone. Without either, programs would hang. */
+static bool has_all_that_is_used(int listener)
+{
+    enum { HANGUP_MILLISECONDS = 2000 };
+    struct seccomp_notif_resp answer = {.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    return ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer) != 0 && errno == ENOENT &&
+           cancel_wait(NULL, listener, HANGUP_MILLISECONDS);
 }
 
 Str call_watcher_probe(Arena *arena)
@@ -150,16 +165,19 @@ Str call_watcher_probe(Arena *arena)
     if (!SECCOMP_ARCHITECTURE)
         return STR("the system calls of this architecture are not known to relit");
     pthread_t thread;
-    int error, copy, start_error = pthread_create(&thread, NULL, try_listener, &error);
-    if (start_error)
-        error = start_error;
-    else
-        pthread_join(thread, NULL);
+    Trial trial = {0};
+    int copy, error = pthread_create(&thread, NULL, try_listener, &trial);
+    if (!error && pthread_join(thread, NULL) == 0)
+        error = trial.error;
     if (error == EBUSY)
         return STR("another program is already tracing relit's system calls");
     if (error)
         return str_format(arena, "seccomp user notification was refused: %s", file_error(error));
-    error = inspect_memory(getpid(), (uintptr_t)&start_error, &copy, sizeof copy);
+    bool is_recent = has_all_that_is_used(trial.listener);
+    close(trial.listener);
+    if (!is_recent)
+        return STR("it needs Linux 5.8 or later");
+    error = inspect_memory(getpid(), (uintptr_t)&trial.error, &copy, sizeof copy);
     /* A /proc of another namespace would show other processes under the ids of the test's. */
     if (!error &&
         !str_eq(path_real(arena, STR("/proc/self")), str_format(arena, "/proc/%d", getpid())))

@@ -1,7 +1,10 @@
 #include "harness/os/process_group_state.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -58,12 +61,29 @@ static int open_empty_input(int *fd)
     return 0;
 }
 
+/* close_range has these flags since Linux 5.11, and a sandbox may refuse it. */
+static int take_own_table(Arena *arena)
+{
+    if (close_range(STDERR_FILENO + 1, ~0u, CLOSE_RANGE_CLOEXEC | OWN_TABLE) == 0)
+        return 0;
+    if (OWN_TABLE)
+        unshare(CLONE_FILES);
+    FolderEntries open_files;
+    int error = file_list(arena, STR("/proc/thread-self/fd"), &open_files);
+    uint32_t fd;
+    vec_each (entry, &open_files)
+        if (str_to_u32(entry->name, &fd) && fd > STDERR_FILENO)
+            fcntl((int)fd, F_SETFD, FD_CLOEXEC);
+    return error;
+}
+
 int process_group_start(Arena *arena, ProcessGroup **started)
 {
     ProcessGroup *worker = NEW(arena, ProcessGroup);
-    close_range(STDERR_FILENO + 1, ~0u, CLOSE_RANGE_CLOEXEC | OWN_TABLE);
+    int error = take_own_table(arena);
     occupy_standard_descriptors();
-    int error = open_empty_input(&worker->empty_input);
+    if (!error)
+        error = open_empty_input(&worker->empty_input);
     if (error)
         return error;
     error = process_found_group(&worker->group);

@@ -24,7 +24,7 @@ void process_kill_descendants(void);
 
 /* Call on the thread that will use the worker, once signals are set up. From then on the thread
  * has its own table of descriptors: it shares only those that were open before. Returns 0 or an
- * errno value. */
+ * errno value, which is ENOSYS for a kernel that is too old. */
 int process_group_start(Arena *arena, ProcessGroup **worker);
 void process_group_finish(ProcessGroup *worker);
 

@@ -175,8 +175,16 @@ RUNS_IN_CHILD static int lead_group(void *unused)
 int process_found_group(pid_t *group)
 {
     /* With no signal for its end, only a wait that asks for such children reaps it. */
-    *group = run_in_child(lead_group, NULL, CLONE_FILES, NULL);
-    return *group < 0 ? errno : 0;
+    int pidfd = -1;
+    *group = run_in_child(lead_group, NULL, CLONE_FILES | CLONE_PIDFD, &pidfd);
+    if (*group < 0)
+        return errno;
+    /* Before Linux 5.3 there is no such descriptor, or it cannot be waited on and seems writable.
+     */
+    struct pollfd wait = {pidfd, POLLOUT};
+    bool can_wait = pidfd >= 0 && poll(&wait, 1, 0) >= 0 && !(wait.revents & POLLOUT);
+    close(pidfd);
+    return can_wait ? 0 : ENOSYS;
 }
 
 Ending process_reap(Child child)

@@ -297,3 +297,10 @@ bool script_parse(Arena *arena, const Source *source, Script *script, Diag *diag
            check_conditions(&p, KEYWORD_UNSUPPORTED, &script->unsupported) &&
            check_conditions(&p, KEYWORD_XFAIL, &script->xfail);
 }
+
+const char *script_find_wide_encoding(Str text)
+{
+    if (str_contains(text, STR("R\0U\0N\0:")))
+        return "UTF-16";
+    return str_contains(text, STR("R\0\0\0U\0\0\0N\0\0\0:")) ? "UTF-32" : NULL;
+}

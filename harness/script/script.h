@@ -51,4 +51,8 @@ bool script_parse(Arena *arena, const Source *source, Script *script, Diag *diag
 
 /* As written, with its colon or dot. */
 Str script_keyword_text(Keyword keyword);
+
+/* "UTF-16" or "UTF-32" if the text has a RUN line in that encoding, in either byte order; else
+ * NULL. */
+const char *script_find_wide_encoding(Str text);
 #endif

@@ -190,7 +190,8 @@ static bool plan_stand_in(const BashPlanner *p)
 {
     Plan *plan = p->plan;
     Str name = plan->record.args.items[0];
-    BuiltinFunction *builtin = may_stand_in(p, name) ? stand_in_choose(p->shell, name) : NULL;
+    BuiltinFunction *builtin =
+        may_stand_in(p, name) ? stand_in_choose(p->shell, &p->plan->record.env, name) : NULL;
     if (!builtin || (p->reads_pipe && !reads_standard_input(builtin, &plan->record)))
         return false;
     plan->builtin = builtin;

@@ -123,16 +123,18 @@ static void explain_overflow(Pipeline *p, Stage *writer)
     Str name = writer->plan.record.args.items[0];
     p->culprit = writer;
     if (writer->pipe.capture.total > CHANNEL_MAX_UNREAD_BYTES)
-        shell_fail(p->shell,
-                   "'%.*s' was stopped after writing 1 GiB that nothing read. As in lit, a writer "
-                   "gets no SIGPIPE when its reader ends; give it an end, or run the pipeline "
-                   "with sh -c",
-                   STR_ARG(name));
+        shell_give_up(
+            p->shell,
+            "'%.*s' was stopped after writing 1 GiB that nothing read. As in lit, a writer "
+            "gets no SIGPIPE when its reader ends; give it an end, or run the pipeline "
+            "with sh -c",
+            STR_ARG(name));
     else
-        shell_fail(p->shell,
-                   "'%.*s' was stopped after writing 1 GiB, the most that can wait for a built-in "
-                   "command",
-                   STR_ARG(name));
+        shell_give_up(
+            p->shell,
+            "'%.*s' was stopped after writing 1 GiB, the most that can wait for a built-in "
+            "command",
+            STR_ARG(name));
 }
 
 static void explain_stop(Pipeline *p)

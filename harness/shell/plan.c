@@ -84,7 +84,7 @@ static void choose_builtin(const Planner *p)
     else if (!p->under_program && str_is(name, "diff"))
         plan->builtin = diff_run;
     else
-        plan->builtin = stand_in_choose(p->shell, name);
+        plan->builtin = stand_in_choose(p->shell, &plan->record.env, name);
     plan->streams_input =
         plan->builtin == count_run || (plan->builtin == cat_run && plan->record.args.len == 1);
 }

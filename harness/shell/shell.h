@@ -2,6 +2,7 @@
 #ifndef HARNESS_SHELL_SHELL_H
 #define HARNESS_SHELL_SHELL_H
 #include "harness/builtins/call.h"
+#include "harness/builtins/stand_ins.h"
 #include "harness/os/workers.h"
 #include "harness/script/shell_parse.h"
 
@@ -10,11 +11,12 @@ typedef struct {
     Str cwd; /* Absolute. */
     const Env *env;
     bool pipefail;
-    Str bash_script;      /* If not empty, the lines are for bash, and this is its file for them. */
-    bool no_builtins;     /* Start FileCheck, split-file, not and count as programs. */
-    bool keep_notes;      /* Keep the notes of pipelines that passed, too. */
-    const Cancel *cancel; /* May be NULL. */
-    const FsObserver *observer; /* May be NULL. */
+    Str bash_script; /* If not empty, the lines are for bash, and this is its file for them. */
+    StandInFiles *stand_ins; /* NULL to start FileCheck, split-file, not and count as programs. */
+    unsigned linked_tools, tools_under_test; /* As in Config. */
+    bool keep_notes;                         /* Keep the notes of pipelines that passed, too. */
+    const Cancel *cancel;                    /* May be NULL. */
+    const FsObserver *observer;              /* May be NULL. */
     ProcessGroup *worker;
 } ShellJob;
 

@@ -1,6 +1,7 @@
 #include "harness/shell/stage.h"
 
 #include "harness/builtins/not.h"
+#include "harness/os/machine_fault.h"
 #include "harness/shell/bash_plan.h"
 #include "harness/shell/system_diff.h"
 
@@ -129,6 +130,9 @@ static bool start_program(Stage *stage, Shell *shell)
     if (error) {
         plan->record.error = error;
         note_end(stage, (Ending){.code = STATUS_NOT_FOUND});
+        if (machine_fault_is(error))
+            return shell_give_up(shell, "cannot start '%.*s': %s", STR_ARG(record->program),
+                                 file_error(error));
         return plan->wrappers.len > 0 || refuse_start(shell, record, error);
     }
     plan->record.was_launched = child.is_launched;
@@ -166,18 +170,14 @@ static void call_builtin(Stage *stage, Shell *shell)
     ChannelWriter out = writer_for(stage, STDOUT_FILENO), err = writer_for(stage, STDERR_FILENO);
     Input *in = input_for(stage, &file, &nothing);
     Fs fs = shell->fs;
-    fs.met_size_limit = &file.was_too_large;
+    fs.fault = &(int){0};
     Call call = {pump->arena, plan->record.args, &plan->record.env, &fs,
                  in,          &out.stream,       &err.stream,       pump->cancel};
     int code = plan->action ? plan->action(shell, &call) : call_run(&call, plan->builtin);
-    if (file.was_too_large)
-        call.met_limit = STR("cannot hold an input of more than 1 GiB");
-    /* Neither `not` nor an XFAIL may take a limit of relit's own for the command's verdict. */
-    if (call.met_limit.len > 0) {
-        shell_fail(shell, "the built-in '%.*s' %.*s", STR_ARG(call.args.items[0]),
-                   STR_ARG(call.met_limit));
-        shell->result->lacks_verdict = true;
-    }
+    call_note_faults(&call, &file);
+    if (call.met_limit.len > 0)
+        shell_give_up(shell, "the built-in '%.*s' %.*s", STR_ARG(call.args.items[0]),
+                      STR_ARG(call.met_limit));
     plan->record.notes = call.notes;
     note_end(stage, (Ending){.code = code});
 }

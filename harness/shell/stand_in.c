@@ -5,16 +5,29 @@
 #include "harness/builtins/not.h"
 #include "harness/script/prefix.h"
 
+#include <unistd.h>
+
 /* A relative path, or one below the Output folder, is a program of the test's own making. */
-static bool stands_in(const Shell *shell, Str command, const char *tool)
+static bool stands_in(const Shell *shell, const Env *env, Str command, const char *tool)
 {
-    Str rest;
-    if (shell->job->no_builtins || !str_is(path_name(command), tool))
+    const ShellJob *job = shell->job;
+    if (!job->stand_ins || !str_is(path_name(command), tool))
         return false;
-    if (!path_is_absolute(command))
-        return str_is(command, tool);
-    return !path_is_within(command, shell->job->cwd, &rest) ||
-           !str_starts_with(rest, STR("Output/"));
+    const StandIn *row = stand_in_find(path_name(command));
+    Str folders = env_get(env, STR("PATH")), rest;
+    if (str_is(command, tool)) {
+        if (!folders.ptr || str_eq(folders, env_get(job->env, STR("PATH"))))
+            return job->linked_tools & stand_in_bit(row);
+        command = fs_find_program(&shell->fs, shell->arena, command, folders);
+    } else if (!path_is_absolute(command) || (path_is_within(command, job->cwd, &rest) &&
+                                              str_starts_with(rest, STR("Output/")))) {
+        return false;
+    }
+    /* The verdict now rests on what that file holds. */
+    int fd;
+    if (shell->fs.observer && fs_open(&shell->fs, command, FS_READ, &fd) == 0)
+        close(fd);
+    return stand_in_may_replace(job->stand_ins, row, command, job->tools_under_test);
 }
 
 static void add_wrapper(Arena *arena, Plan *plan, bool expects_crash)
@@ -30,7 +43,7 @@ static void add_wrapper(Arena *arena, Plan *plan, bool expects_crash)
 
 StrList stand_in_take_wrappers(Shell *shell, Plan *plan, StrList args)
 {
-    while (args.len > 1 && stands_in(shell, args.items[0], "not")) {
+    while (args.len > 1 && stands_in(shell, &plan->record.env, args.items[0], "not")) {
         size_t length = prefix_read(NULL, STR("not"), args, NULL);
         if (args.len == length)
             break;
@@ -40,13 +53,13 @@ StrList stand_in_take_wrappers(Shell *shell, Plan *plan, StrList args)
     return args;
 }
 
-BuiltinFunction *stand_in_choose(const Shell *shell, Str name)
+BuiltinFunction *stand_in_choose(const Shell *shell, const Env *env, Str name)
 {
     /* Only a process can have a umask or limits. */
     bool is_confined = shell->settings.has_umask || shell->settings.limited;
-    if (stands_in(shell, name, "FileCheck"))
+    if (stands_in(shell, env, name, "FileCheck"))
         return filecheck_run;
-    if (stands_in(shell, name, "count"))
+    if (stands_in(shell, env, name, "count"))
         return count_run;
-    return stands_in(shell, name, "split-file") && !is_confined ? split_run : NULL;
+    return stands_in(shell, env, name, "split-file") && !is_confined ? split_run : NULL;
 }

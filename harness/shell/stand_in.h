@@ -7,5 +7,5 @@
 StrList stand_in_take_wrappers(Shell *shell, Plan *plan, StrList args);
 
 /* The builtin that serves for the command of this name, or NULL. */
-BuiltinFunction *stand_in_choose(const Shell *shell, Str name);
+BuiltinFunction *stand_in_choose(const Shell *shell, const Env *env, Str name);
 #endif

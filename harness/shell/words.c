@@ -1,6 +1,7 @@
 #include "harness/shell/words.h"
 
 #include "base/path.h"
+#include "harness/os/machine_fault.h"
 
 #define READFILE_OPENING "%{readfile:"
 
@@ -25,8 +26,9 @@ static bool add_file(Shell *shell, Str path, Buf *word)
     Str text;
     int error = fs_read(&shell->fs, &arena, path, &text);
     if (error) {
-        shell_fail(shell, "cannot read '%s' for a readfile substitution: %s",
-                   fs_absolute(&shell->fs, &arena, path).ptr, file_error(error));
+        (machine_fault_is(error) ? shell_give_up : shell_fail)(
+            shell, "cannot read '%s' for a readfile substitution: %s",
+            fs_absolute(&shell->fs, &arena, path).ptr, file_error(error));
     } else {
         text = str_replace(&arena, text, STR("\r\n"), STR("\n"));
         buf_add(word, str_replace(&arena, text, STR("\r"), STR("\n")));
@@ -68,7 +70,12 @@ bool words_read_files(Shell *shell, ShellWords written, ShellWords *words)
 
 void words_add_matches(Shell *shell, const ShellWord *word, StrList *list)
 {
-    StrList matches = word->is_glob ? fs_glob(&shell->fs, shell->arena, word->text) : (StrList){0};
+    Fs fs = shell->fs;
+    fs.fault = &(int){0};
+    StrList matches = word->is_glob ? fs_glob(&fs, shell->arena, word->text) : (StrList){0};
+    if (*fs.fault)
+        shell_give_up(shell, "cannot expand '%.*s': %s", STR_ARG(word->text),
+                      file_error(*fs.fault));
     if (matches.len > 0)
         strlist_append(shell->arena, list, matches);
     else

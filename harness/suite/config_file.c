@@ -86,29 +86,103 @@ static bool read_list(const Reader *r, const YamlNode *value, void *field)
     return true;
 }
 
+/* For names that never hold a comma or a blank, so that "a, b" and [a b] are two. */
+static bool read_words(const Reader *r, const YamlNode *value, StrList *words)
+{
+    StrList items;
+    *words = (StrList){0};
+    if (!read_list(r, value, &items))
+        return false;
+    vec_each (item, &items)
+        for (Str rest = str_replace(r->arena, *item, STR(","), STR(" ")); rest.len > 0;) {
+            Str word = str_trim(str_take_until(&rest, ' '));
+            if (word.len > 0)
+                vec_push(r->arena, words, word);
+        }
+    return true;
+}
+
+static bool is_pattern_or_path(Str name)
+{
+    for (size_t i = 0; i < name.len; i++)
+        if (char_is_in(name.ptr[i], "*?/"))
+            return true;
+    return false;
+}
+
 static bool read_suffixes(const Reader *r, const YamlNode *value, void *field)
 {
     r->config->guesses_tests = false;
-    return read_list(r, value, field);
+    if (!read_words(r, value, field))
+        return false;
+    vec_each (suffix, (StrList *)field) {
+        Str written = *suffix;
+        str_consume(suffix, STR("**/"));
+        str_consume(suffix, STR("*"));
+        if (is_pattern_or_path(*suffix) || str_contains(*suffix, STR("{")) ||
+            str_contains(*suffix, STR("[")))
+            return diag_error(r->diag, &r->source, value->at,
+                              "no file's name ends in '%.*s'; list each ending, as in [.c, .cpp]",
+                              STR_ARG(written));
+    }
+    return true;
+}
+
+/* A file's name may hold a comma, so "a, b" stands for itself as well. */
+static bool read_excludes(const Reader *r, const YamlNode *value, void *field)
+{
+    StrList items;
+    if (!read_list(r, value, &items))
+        return false;
+    *(StrList *)field = (StrList){0};
+    vec_each (item, &items) {
+        vec_push(r->arena, (StrList *)field, *item);
+        for (Str rest = *item; rest.len > 0;) {
+            Str name = str_trim(str_take_until(&rest, ','));
+            str_consume(&name, STR("./"));
+            str_consume_suffix(&name, STR("/"));
+            if (is_pattern_or_path(name))
+                diag_warning(r->diag, &r->source, value->at,
+                             "'%.*s' excludes nothing: 'excludes' takes the plain names of files "
+                             "and folders",
+                             STR_ARG(name));
+            else if (!str_eq(name, *item))
+                vec_push(r->arena, (StrList *)field, name);
+        }
+    }
+    return true;
 }
 
 static bool read_features(const Reader *r, const YamlNode *value, void *field)
 {
     StrList names;
-    if (!read_list(r, value, &names))
+    if (!read_words(r, value, &names))
         return false;
-    vec_each (name, &names)
+    vec_each (name, &names) {
+        if (str_contains(*name, STR("*")) || str_contains(*name, STR(";")) ||
+            str_starts_with(*name, STR("!")))
+            return diag_error(
+                r->diag, &r->source, value->at,
+                "'%.*s' is not a feature's name; list each feature, as in [linux, x86]",
+                STR_ARG(*name));
         strmap_insert(r->arena, field, *name, NULL);
+    }
     return true;
 }
 
+/* "a:b" is two folders, and so is "a, b" unless there is one of that name. */
 static bool read_path(const Reader *r, const YamlNode *value, void *field)
 {
-    StrList folders;
-    if (!read_list(r, value, &folders))
+    StrList items, folders = {0};
+    if (!read_list(r, value, &items))
         return false;
-    vec_each (folder, &folders)
-        *folder = path_resolve(r->arena, r->folder, *folder);
+    vec_each (item, &items) {
+        bool exists = file_is_folder(path_resolve(r->arena, r->folder, *item));
+        for (Str rest = exists ? *item : str_replace(r->arena, *item, STR(", "), STR(":"));
+             rest.len > 0;)
+            vec_push(r->arena, &folders,
+                     path_resolve(r->arena, r->folder, str_take_until(&rest, ':')));
+    }
     env_prepend_path(r->arena, field, folders);
     return true;
 }
@@ -211,7 +285,7 @@ static bool read_warm(const Reader *r, const YamlNode *value, void *field)
 {
     StrList tools = {0};
     if (!str_is(value->text, "true") && !str_is(value->text, "false") &&
-        !read_list(r, value, &tools))
+        !read_words(r, value, &tools))
         return false;
     bool is_on = tools.len > 0 || str_is(value->text, "true");
     *(Str *)field = is_on ? str_join(r->arena, tools, STR(",")) : (Str){0};
@@ -232,7 +306,7 @@ static const struct {
     {"exec_root", read_folder, OF_SUITE(exec_root)},
     {"expected_root", read_folder, OF_SUITE(expected_root)},
     {"suffixes", read_suffixes, OF_CONFIG(suffixes)},
-    {"excludes", read_list, OF_CONFIG(excludes)},
+    {"excludes", read_excludes, OF_CONFIG(excludes)},
     {"path", read_path, OF_CONFIG(env)},
     {"features", read_features, OF_CONFIG(features)},
     {"substitutions", read_substitutions, OF_CONFIG(substitutions)},

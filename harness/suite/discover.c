@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "harness/script/script.h"
 #include "harness/suite/config_file.h"
 #include "harness/suite/environment.h"
 #include "harness/suite/gtest_list.h"
@@ -158,7 +159,8 @@ static bool looks_like_test(const Folder *folder, Str name)
     Str text, path = path_join(&scratch, folder->source, name);
     struct stat info;
     bool is_test = file_stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-                   (file_read(&scratch, path, &text) != 0 || str_contains(text, STR("RUN:")));
+                   (file_read(&scratch, path, &text) != 0 || str_contains(text, STR("RUN:")) ||
+                    script_find_wide_encoding(text));
     arena_free(&scratch);
     return is_test;
 }

@@ -133,7 +133,7 @@ BUILTINS = [
 ]
 
 CAT_AND_DIFF = [
-    ("printf 'a\\r\\nb\\r' > f && " + prints("cat f f", r"a\nb\na\nb\n"), PASS),
+    ("printf 'a\\r\\nb\\r' > f && " + prints("cat f f", r"a\r\nb\ra\r\nb\r"), PASS, FAIL),
     ("printf '\\377\\r\\n' > f && cat f | cmp - f", PASS),
     ("printf '\\001\\t\\177\\377\\n' > f && " + prints("cat -v f", r"^A\t^?M-^?\n"), PASS),
     ("not cat missing && not cat -n %s && not cat -", PASS),

@@ -150,10 +150,11 @@ class LimitTest(CheckTest):
         self.write("not.test", "RUN: echo a | not FileCheck %s\n" + huge)
         self.write("or.test", "RUN: echo a | FileCheck %s || true\n" + huge)
         self.write("xfail.test", "XFAIL: *\nRUN: echo a | FileCheck %s\n" + huge)
-        self.write("diff.test", f"RUN: echo {'a' * 60}! > %t\nRUN: not diff -I '(a|aa)+$' %t %t\n")
-        self.assertEqual(self.codes(".", status=1), {
-            "plain.test": "FAIL", "not.test": "FAIL", "or.test": "FAIL", "diff.test": "FAIL",
-            "xfail.test": "UNRESOLVED"})
+        self.write("diff.test", f"RUN: echo {'a' * 60}! > %t\nRUN: not diff -I '(a|aa)+$' %t %s\n")
+        self.write("inner.test", "RUN: sh -c '! echo a | FileCheck %s'\n" + huge)
+        self.write("bash/relit.local.yaml", "shell: bash")
+        self.write("bash/xfail.test", "XFAIL: *\nRUN: (echo a) | FileCheck %s\n" + huge)
+        self.assertEqual(set(self.codes(".", status=1).values()), {"UNRESOLVED"})
         self.assertIn("cannot decide whether this pattern matches: {{(((a", self.last.stdout)
 
     def test_nesting(self):

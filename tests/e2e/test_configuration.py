@@ -96,16 +96,6 @@ environment: {GREETING: hello}
             self.write("relit.yaml", text)
             self.assertIn(f"relit.yaml:{message}", self.relit(".", status=2).stderr)
 
-    def test_builtins_stand_in_unless_turned_off(self):
-        self.write("relit.yaml", "path: [tools]")
-        self.write("tools/FileCheck", "#!/bin/sh\nexit 1\n", executable=True)
-        script = "RUN: echo a | FileCheck %s\nRUN: sh -c 'echo a | FileCheck %s'\nCHECK: a"
-        self.write("a.test", script)
-        self.write("own/relit.local.yaml", "builtins: false")
-        self.write("own/b.test", script)
-        self.assertEqual(self.codes(), {"a.test": "PASS", "own/b.test": "FAIL"})
-        self.assertEqual(self.codes("--no-builtins", "a.test"), {"a.test": "FAIL"})
-
     def test_the_timeout_flag_overrides_the_configuration(self):
         self.write("relit.yaml", "timeout: 0.05")
         self.write("a.test", "RUN: sleep 0.5")

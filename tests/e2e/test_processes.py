@@ -73,7 +73,7 @@ class Floods(ScratchTest):
     def test_an_endless_writer_is_stopped_with_a_reason(self):
         self.write("a.test", "RUN: yes | head -1 || true\n")
         result = self.results(status=1)["a.test"]
-        self.assertEqual(result["code"], "FAIL")
+        self.assertEqual(result["code"], "UNRESOLVED")
         self.assertIn("'yes' was stopped after writing 1 GiB that nothing read", result["output"])
 
     def test_an_input_too_large_to_hold_cannot_be_negated(self):
@@ -82,7 +82,7 @@ class Floods(ScratchTest):
         self.write("a.test", "RUN: not diff huge huge\n")
         self.write("b.test", "RUN: not FileCheck %s < huge\nCHECK-NOT: word\n")
         for result in self.results("a.test", "b.test").values():
-            self.assertEqual(result["code"], "FAIL")
+            self.assertEqual(result["code"], "UNRESOLVED")
             self.assertIn("more than 1 GiB", result["output"])
 
     @plain_build_only("sanitizers need far more address space than they use")

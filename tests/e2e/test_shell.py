@@ -27,20 +27,6 @@ class Verdicts(ScratchTest):
             self.write("relit.yaml", f"shell: {shell}\npipefail: false\n")
             self.check([("false | true", "PASS"), ("true | false", "FAIL")])
 
-    def test_builtins_stand_in_by_base_name_unless_turned_off(self):
-        for tool in ("FileCheck", "count", "not", "split-file"):
-            self.write(f"bin/{tool}", "#!/bin/sh\nexit 9\n", executable=True)
-        self.write("a.test", """
-            RUN: %S/bin/split-file %s %t
-            RUN: %S/bin/FileCheck %s < %t/in
-            RUN: %S/bin/not %S/bin/count 2 < %t/in
-            CHECK: plum
-            #--- in
-            plum
-            """)
-        self.assertEqual(self.codes("a.test"), {"a.test": "PASS"})
-        self.assertIn("Exit Code: 9", self.results("--no-builtins", "a.test")["a.test"]["output"])
-
     def test_a_builtin_sees_the_files_of_the_commands_before_it(self):
         self.check([("echo a > a && sh -c 'sleep 0.1; echo a > b' | diff a b", "PASS")])
 

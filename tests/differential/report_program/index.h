@@ -24,9 +24,12 @@ struct Entry {
     std::vector<unsigned> lines;
 };
 
-class Index {
-public:
-    explicit Index(unsigned size) : buckets(size) {}
+class Index
+{
+  public:
+    explicit Index(unsigned size) : buckets(size)
+    {
+    }
     void add(Word word, unsigned line);
     unsigned score(unsigned seed) const;
 
@@ -39,7 +42,7 @@ public:
         return entry;
     }
 
-private:
+  private:
     std::vector<Entry *> buckets;
 };
 

@@ -1,0 +1,115 @@
+"""relit destroys only what its tests made, and takes no fault of the machine for a verdict."""
+import os
+
+from cache_support import compile_c
+from support import RELIT, ScratchTest, plain_build_only, wait_until
+
+
+class SharedOutputFolder(ScratchTest):
+    def test_only_what_tests_made_is_removed(self):
+        self.write("documents/thesis", "keep")
+        self.write("s/a.test", "RUN: not test -e %T/made && mkdir %T/made")
+        (self.folder / "s/Output").symlink_to("../documents")
+        self.relit("s")
+        self.write("documents/later/notes", "keep")
+        self.relit("s")
+        self.relit("s")
+        self.assertEqual(self.read("documents/thesis") + self.read("documents/later/notes"),
+                         "keepkeep")
+
+    def test_a_made_file_that_the_user_has_changed_is_kept(self):
+        self.write("a.test", "RUN: echo made > %T/file")
+        self.relit(".")
+        os.utime(self.write("Output/file", "mine"), (1, 1))
+        self.write("a.test", "RUN: grep mine %T/file")
+        self.relit(".")
+
+
+class AwkwardPaths(ScratchTest):
+    FOLDER = "my project's $(x) [1]"
+
+    def verdict(self, script, shell="internal"):
+        self.write("my/thesis", "keep")
+        self.write(f"{self.FOLDER}/relit.yaml", f"shell: {shell}")
+        self.write(f"{self.FOLDER}/a.test", script)
+        code = self.codes(self.FOLDER)["a.test"]
+        self.assertEqual(self.read("my/thesis"), "keep")
+        return code
+
+    def test_a_path_stays_whole_in_an_inner_shell(self):
+        for shell in ("internal", "bash"):
+            for line in ("sh -c 'rm -rf %t && mkdir %t'", 'bash -ec "rm -rf %t; mkdir %t"',
+                         """env A=1 /bin/sh -o errexit -c 'mkdir "%t"'""",
+                         """sh -c "mkdir '%t'" """, """sh -c 'sh -c "mkdir %t"'""",
+                         """sh -c 'mkdir "$0"' %t"""):
+                with self.subTest(shell=shell, line=line):
+                    self.assertEqual(self.verdict(f"RUN: {line}\nRUN: test -d %t", shell), "PASS")
+        self.assertEqual(self.verdict("RUN: eval mkdir %t\nRUN: test -d %t", "bash"), "PASS")
+
+    def test_a_path_that_would_reach_a_shell_as_text_is_refused(self):
+        for script in ("RUN: echo 'rm -rf %t' > %t.sh\nRUN: sh %t.sh", "RUN: echo rm -rf %t | sh",
+                       "RUN: echo %t | xargs rm -rf", "RUN: sh -c 'D=%t; rm -rf $D'"):
+            with self.subTest(script):
+                self.assertEqual(self.verdict(script), "UNRESOLVED")
+        self.assertEqual(self.verdict("RUN: D=%t\nRUN: rm -rf $D", "bash"), "UNRESOLVED")
+
+    def test_a_path_that_is_only_printed_is_not(self):
+        self.assertEqual(self.verdict("RUN: echo %s > %t\nRUN: sh -c 'grep -qF %s %t'"), "PASS")
+
+
+class OtherProcesses(ScratchTest):
+    def test_a_reader_that_the_calling_shell_started_lives_on(self):
+        self.write("a.test", "RUN: true")
+        self.call("bash", "-c", 'exec "$0" . > >(cat > seen; echo end >> seen) 2>&-', RELIT)
+        wait_until(lambda: (self.folder / "seen").exists() and "end\n" in self.read("seen"))
+        self.assertIn("Passed: 1", self.read("seen"))
+
+
+class MachineFaults(ScratchTest):
+    def under(self, limit, test):
+        return self.call("sh", "-c", f'ulimit {limit} && exec "$0" -j1 {test}', RELIT, status=None)
+
+    @plain_build_only("a sanitizer needs descriptors of its own")
+    def test_xfail_does_not_take_a_lack_of_descriptors_for_its_failure(self):
+        self.write("a.test", "XFAIL: *\nRUN: cat %s %S/*.test | true | count 0")
+        for limit in range(8, 30):
+            self.assertNotEqual(self.under(f"-n {limit}", "a.test").returncode, 0, limit)
+
+    @plain_build_only("ThreadSanitizer writes a file before main")
+    def test_not_does_not_take_a_failed_write_for_its_failure(self):
+        part = "\n#--- part\n" + "text\n" * 2000
+        for line in ("not split-file %s %t", "sh -c '! split-file %s %t'", "not cat %s > %t"):
+            self.write("a.test", f"RUN: {line}{part}")
+            self.assertIn("UNRESOLVED", self.under("-f 2", "a.test").stdout, line)
+
+    def test_a_fork_that_bash_cannot_make_is_no_verdict(self):
+        self.write("bin/bash", '#!/bin/sh\necho "$1: fork: Cannot allocate memory" >&2\nexit 1',
+                   executable=True)
+        self.write("relit.yaml", "shell: bash\npath: bin")
+        self.write("a.test", "XFAIL: *\nRUN: (true)")
+        self.assertEqual(self.codes("a.test"), {"a.test": "UNRESOLVED"})
+
+
+OLD_KERNEL = """
+#include <errno.h>
+#include <linux/ioctl.h>
+#include <linux/seccomp.h>
+#include <sys/syscall.h>
+int close_range() { return errno = ENOSYS, -1; }
+int ioctl(int fd, unsigned long request, struct seccomp_notif_resp *answer) {
+    if (request == SECCOMP_IOCTL_NOTIF_SEND && answer->flags)
+        return errno = EINVAL, -1;
+    long syscall(long, ...);
+    return syscall(SYS_ioctl, fd, request, answer);
+}
+"""
+
+
+class OldKernels(ScratchTest):
+    @plain_build_only("a sanitizer's library must be loaded first")
+    def test_what_the_kernel_lacks_is_done_without(self):
+        library = self.write("old.so", compile_c(OLD_KERNEL, "-shared", "-fPIC"))
+        self.write("a.test", "RUN: sh -c 'test ! -e /proc/$$/fd/7'")
+        done = self.call("sh", "-c", 'exec 7</dev/null; LD_PRELOAD=$1 exec "$0" --cache a.test',
+                         RELIT, library)
+        self.assertIn("needs Linux 5.8", done.stderr)
