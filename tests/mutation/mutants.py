@@ -1,9 +1,10 @@
 """Small changes to the matcher's source, and a copy of the project in which to build each."""
+import hashlib
 import os
-import random
 import re
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class Mutant(NamedTuple):
     line: int
     old: str
     new: str
+    name: str  # Stays the same through edits to other lines.
 
     def __str__(self):
         return f"{self.path}:{self.line}: {self.old} to {self.new}"
@@ -31,19 +33,25 @@ class Mutant(NamedTuple):
 def mutants_of(root, path, constants):
     text = (root / path).read_text()
     wanted = OPERATOR + "|" + CONSTANT if constants else OPERATOR
+    lines, seen = text.split("\n"), Counter()
     for found in re.finditer(f"{NOT_CODE}|({wanted})", text, re.DOTALL | re.MULTILINE):
         if old := found[1]:
             line = text.count("\n", 0, found.start()) + 1
-            yield Mutant(path, found.start(), line, old, OPERATORS.get(old) or str(int(old) + 1))
+            code = lines[line - 1].strip()
+            seen[code] += 1
+            yield Mutant(path, found.start(), line, old, OPERATORS.get(old) or str(int(old) + 1),
+                         f"{path} {seen[code]} {code}")
 
 
 def shuffled_mutants(root, seed, under=("matcher",), constants=False):
-    """Every change of one operator, or also of one constant, in an order that the seed fixes."""
+    """Every change of one operator, or also of one constant, in an order that the seed fixes.
+
+    An edit to the matcher leaves the order of the changes on other lines as it is.
+    """
     paths = (str(path.relative_to(root)) for path in sorted(root.glob("matcher/*/*.c")))
     mutants = [mutant for path in paths if path.startswith(tuple(under))
                for mutant in mutants_of(root, path, constants)]
-    random.Random(seed).shuffle(mutants)
-    return mutants
+    return sorted(mutants, key=lambda m: hashlib.sha256(f"{seed} {m.name}".encode()).digest())
 
 
 class ProjectCopy:

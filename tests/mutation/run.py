@@ -16,9 +16,21 @@ def limit_memory():
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
 
 
-def cases_pass(copy, options):
+# The cases that are likeliest to notice a change in each folder run first.
+LIKELIEST = {"audit": "report", "report": "report", "memprof": "memprof", "sample": "profdata",
+             "profgen": "profgen", "dwarf": "profgen"}
+
+
+def all_cases_pass(copy, options, folder=""):
+    areas = [path for path in (copy.root / "cases").iterdir() if path.is_dir()]
+    areas.sort(key=lambda area: (area.name not in (folder, LIKELIEST.get(folder, "sample")),
+                                 area.name == "profgen"))
+    return all(cases_pass(area, options) for area in areas)
+
+
+def cases_pass(area, options):
     command = [options.relit, "-q", "--max-failures=1", f"--timeout={SECONDS_PER_CASE}",
-               f"-j{options.jobs}", copy.root / "cases"]
+               f"-j{options.jobs}", area]
     status = subprocess.run(command, capture_output=True, preexec_fn=limit_memory).returncode
     if status not in (0, 1):
         sys.exit(f"relit could not run the cases: status {status}")
@@ -34,23 +46,29 @@ def main():
     parser.add_argument("--at-least", type=float, default=90, metavar="PERCENT",
                         help="fail if the cases notice a smaller share")
     parser.add_argument("--constants", action="store_true", help="also add 1 to constants")
+    parser.add_argument("--again", action="store_true",
+                        help="try only the changes that went unnoticed in the last run")
     parser.add_argument("--jobs", type=int, default=2, help="cases to run at once")
     parser.add_argument("--relit", type=Path, default=ROOT / "build/bin/relit")
     parser.add_argument("--work", type=Path, default=ROOT / "build/mutation", metavar="DIR")
     options = parser.parse_args()
 
     copy = ProjectCopy(options.work)
-    if not cases_pass(copy, options):
+    if not all_cases_pass(copy, options):
         sys.exit("the cases fail without any change")
     mutants = shuffled_mutants(copy.root, options.seed, options.under, options.constants)
-    tried = noticed = 0
+    record = copy.root / "unnoticed.txt"
+    if options.again:
+        names = set(record.read_text().splitlines())
+        mutants = [mutant for mutant in mutants if mutant.name in names]
+    tried, unnoticed = 0, []
     for mutant in copy.each_built(mutants, options.count):
         tried += 1
-        if cases_pass(copy, options):
-            line = (ROOT / mutant.path).read_text().splitlines()[mutant.line - 1]
-            print(f"{mutant} goes unnoticed: {line.strip()}", flush=True)
-        else:
-            noticed += 1
+        if all_cases_pass(copy, options, Path(mutant.path).parent.name):
+            print(f"{mutant} goes unnoticed: {mutant.name.split(' ', 2)[2]}", flush=True)
+            unnoticed.append(mutant.name)
+    record.write_text("".join(f"{name}\n" for name in unnoticed))
+    noticed = tried - len(unnoticed)
     print(f"The cases notice {noticed} of {tried} changes.")
     return tried == 0 or noticed * 100 < tried * options.at_least
 
