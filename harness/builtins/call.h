@@ -18,6 +18,8 @@ typedef struct {
     /* Set when a limit of relit's or a fault of the machine left it without a verdict: "cannot
      * ...". */
     Str met_limit;
+    /* FileCheck only notes its input, and succeeds: for writing checks, never for a verdict. */
+    bool collects_check_input;
 } Call;
 
 typedef int BuiltinFunction(Call *call);

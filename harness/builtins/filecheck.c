@@ -164,6 +164,15 @@ static int check_input(Job *job)
     return report->result->verdict == CHECK_PASSED ? STATUS_PASSED : STATUS_FAILED;
 }
 
+static int collect_input(Call *call, CheckReport *report)
+{
+    Str path = report->arguments.input_path;
+    int error = call_read(call, path, &report->original_input);
+    if (error)
+        stream_write(call->err, unreadable(call, "input", name_of(path), error));
+    return error ? STATUS_UNUSABLE : STATUS_PASSED;
+}
+
 static int run(Call *call, bool is_standalone)
 {
     Job job = {call, is_standalone, NEW(call->arena, CheckReport)};
@@ -184,6 +193,8 @@ static int run(Call *call, bool is_standalone)
     }
     job.report->file = check_parse(call->arena, source, &arguments->options);
     call->notes.check = job.report;
+    if (call->collects_check_input)
+        return collect_input(call, job.report);
     job.printer = printer_new(call->arena, style_of(&job), job.report->file);
     int status = check_input(&job);
     hints_print(&job.printer, job.report->result);

@@ -121,6 +121,7 @@ static bool settle_running(RunFlags *flags, const ParsedOptions *parsed, Diag *d
                          STR_ARG(flags->update));
     if (flags->update.ptr)
         flags->update_mode = flags->update.len ? UPDATE_REVIEW : UPDATE_ALL;
+    flags->discover.updates_tests = flags->update_mode != UPDATE_OFF;
     return true;
 }
 

@@ -195,6 +195,7 @@ void attempt_execute(Arena *arena, Worker *worker, AttemptMode mode, Attempt *at
         .linked_tools = test->config->linked_tools,
         .tools_under_test = test->config->tools_under_test,
         .keep_notes = mode.keeps_notes,
+        .collects_check_input = mode.collects_check_input,
         .cancel = &worker->cancel,
         .observer = mode.observer,
         .worker = worker->processes,

@@ -29,6 +29,7 @@ typedef struct {
     bool keeps_notes;   /* Of commands that passed, too. */
     bool keeps_scratch; /* For a retry, which sees what the attempt before it left. */
     const FsObserver *observer;
+    bool collects_check_input; /* FileCheck notes its input unchecked, so PASS is no verdict. */
 } AttemptMode;
 
 /* Reads the file as it now is and expands it. Returns false if that already decides `code`. */

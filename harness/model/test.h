@@ -31,6 +31,22 @@ typedef struct {
     size_t index; /* In the catalog. */
 } ParallelGroup;
 
+/* A program that rewrites the checks of the tests whose head has `mark`. */
+typedef struct {
+    Str mark;
+    StrList command; /* The test's path is added. */
+    Str folder;      /* In which it runs. */
+} Generator;
+typedef VEC(Generator) Generators;
+
+/* For `relit generate`. What is empty comes from the preset. The regexes are Python's. */
+typedef struct {
+    Str preset, comment;
+    Str block_start, block_end, names, ignore, source_start;
+} GenerateSettings;
+
+#define GENERATE_PRESETS "llvm-ir assembly mir mlir text"
+
 struct Config {
     const Suite *suite;
     TestFormat format;
@@ -52,6 +68,8 @@ struct Config {
     const ParallelGroup *group; /* Given to the tests found under these settings. */
     bool cache;
     Str warm; /* As the value of --warm; `ptr` is NULL when off. */
+    Generators generators;
+    GenerateSettings generate;
 };
 
 /* A GoogleTest program. */

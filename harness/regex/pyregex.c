@@ -207,6 +207,20 @@ PyRegexOutcome pyregex_search(const PyRegex *regex, Str text)
     return outcome;
 }
 
+PyRegexOutcome pyregex_find(const PyRegex *regex, Str text, size_t from, PyRegexMatch *match)
+{
+    pcre2_match_data *data = new_match(regex);
+    PyRegexOutcome outcome = find(regex, text, from, 0, data);
+    if (outcome == PYREGEX_MATCH) {
+        const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(data);
+        match->whole = match->group = str_slice(text, ends[0], ends[1]);
+        if (pcre2_get_ovector_count(data) > 1)
+            match->group = ends[2] == PCRE2_UNSET ? (Str){0} : str_slice(text, ends[2], ends[3]);
+    }
+    pcre2_match_data_free(data);
+    return outcome;
+}
+
 /* Takes what follows a template's backslash, if that names a group. Negative if unknown. */
 static bool take_group(const PyRegex *regex, Arena *arena, Str *template, int64_t *group)
 {

@@ -21,6 +21,14 @@ void pyregex_free(PyRegex *regex);
 
 PyRegexOutcome pyregex_search(const PyRegex *regex, Str text);
 
+typedef struct {
+    Str whole;
+    Str group; /* The first; `whole` if the pattern has none. `ptr` is NULL if it took no part. */
+} PyRegexMatch;
+
+/* The first match that starts at `from` or later. */
+PyRegexOutcome pyregex_find(const PyRegex *regex, Str text, size_t from, PyRegexMatch *match);
+
 /* Adds `text` with every match replaced. In a template, `\1` and `\g<name>` stand for captures;
  * one that names no group gives up. */
 PyRegexOutcome pyregex_replace(const PyRegex *regex, Str text, Str replacement, bool is_template,

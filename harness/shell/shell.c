@@ -121,7 +121,7 @@ void shell_run(Arena *arena, const ShellJob *job, ShellResult *result)
 
 bool shell_run_program(Arena *arena, Worker *worker, ProgramJob job, ShellResult *result)
 {
-    ShellJob setting = {.cwd = path_current(arena),
+    ShellJob setting = {.cwd = job.cwd.len > 0 ? job.cwd : path_current(arena),
                         .env = job.env,
                         .cancel = &worker->cancel,
                         .worker = worker->processes};

@@ -15,6 +15,7 @@ typedef struct {
     StandInFiles *stand_ins; /* NULL to start FileCheck, split-file, not and count as programs. */
     unsigned linked_tools, tools_under_test; /* As in Config. */
     bool keep_notes;                         /* Keep the notes of pipelines that passed, too. */
+    bool collects_check_input;               /* See `Call`. It does not apply under `not`. */
     const Cancel *cancel;                    /* May be NULL. */
     const FsObserver *observer;              /* May be NULL. */
     ProcessGroup *worker;
@@ -42,9 +43,10 @@ typedef struct {
     Str name; /* What to call it if it is slow; empty to leave it off the clock. */
     double timeout;
     size_t max_output; /* Kept of each stream; 0 for the usual amount. */
+    Str cwd;           /* Absolute; empty for relit's own folder. */
 } ProgramJob;
 
-/* Runs one program in relit's own folder, and returns whether its time ran out. The result has one
+/* Runs one program, and returns whether its time ran out. The result has one
  * command, and needs no release. */
 bool shell_run_program(Arena *arena, Worker *worker, ProgramJob job, ShellResult *result);
 #endif

@@ -173,6 +173,7 @@ static void call_builtin(Stage *stage, Shell *shell)
     fs.fault = &(int){0};
     Call call = {pump->arena, plan->record.args, &plan->record.env, &fs,
                  in,          &out.stream,       &err.stream,       pump->cancel};
+    call.collects_check_input = shell->job->collects_check_input && !plan->record.negated;
     int code = plan->action ? plan->action(shell, &call) : call_run(&call, plan->builtin);
     call_note_faults(&call, &file);
     if (call.met_limit.len > 0)

@@ -292,6 +292,45 @@ static bool read_warm(const Reader *r, const YamlNode *value, void *field)
     return true;
 }
 
+/* An inner file's generators are asked first. */
+static bool read_generators(const Reader *r, const YamlNode *mapping, void *field)
+{
+    Generators *outer = field, all = {0};
+    if (!check_mapping(r, mapping, "a mapping from the text that marks a test to a command"))
+        return false;
+    for (const YamlNode *value = mapping->child; value; value = value->next) {
+        Generator generator = {value->key->text, .folder = r->folder};
+        if (is_text(value))
+            generator.command = text_split_words(r->arena, value->text);
+        else if (!read_list(r, value, &generator.command))
+            return false;
+        if (generator.command.len == 0 || generator.mark.len == 0)
+            return wants(r, value, "a command");
+        vec_push(r->arena, &all, generator);
+    }
+    vec_each (generator, outer)
+        vec_push(r->arena, &all, *generator);
+    *outer = all;
+    return true;
+}
+
+static bool read_preset(const Reader *r, const YamlNode *value, void *field)
+{
+    *(Str *)field = value->text;
+    return text_is_among(value->text, GENERATE_PRESETS) ||
+           wants(r, value, "one of these: " GENERATE_PRESETS);
+}
+
+static bool read_regex(const Reader *r, const YamlNode *value, void *field)
+{
+    if (!read_text(r, value, field))
+        return false;
+    PyRegex regex = pyregex_compile(r->arena, value->text, PYREGEX_PLAIN);
+    pyregex_free(&regex);
+    return regex.problem.len == 0 ||
+           diag_error(r->diag, &r->source, value->at, "%.*s", STR_ARG(regex.problem));
+}
+
 #define OF_SUITE(member) true, offsetof(Suite, member)
 #define OF_CONFIG(member) false, offsetof(Config, member)
 
@@ -323,6 +362,14 @@ static const struct {
     {"parallelism", read_parallelism, OF_CONFIG(group)},
     {"cache", read_switch, OF_CONFIG(cache)},
     {"warm", read_warm, OF_CONFIG(warm)},
+    {"generators", read_generators, OF_CONFIG(generators)},
+    {"generate_preset", read_preset, OF_CONFIG(generate.preset)},
+    {"generate_comment", read_text, OF_CONFIG(generate.comment)},
+    {"generate_block_start", read_regex, OF_CONFIG(generate.block_start)},
+    {"generate_block_end", read_regex, OF_CONFIG(generate.block_end)},
+    {"generate_names", read_regex, OF_CONFIG(generate.names)},
+    {"generate_ignore", read_regex, OF_CONFIG(generate.ignore)},
+    {"generate_source_start", read_regex, OF_CONFIG(generate.source_start)},
 };
 
 static bool fail_unknown_key(const Reader *r, const YamlNode *key)

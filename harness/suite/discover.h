@@ -21,6 +21,7 @@ typedef struct {
     double slow_after; /* Seconds after which a running test or listing is named; 0 for never. */
     DiagnosticLevel diagnostics;
     bool debug, no_builtins;
+    bool updates_tests; /* Lit configurations register their updaters only then. */
     /* Names, and paths in a suite, apart by semicolons. */
     Str xfail, xfail_not, unsupported, unsupported_not;
 } DiscoverOptions;

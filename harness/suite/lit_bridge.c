@@ -60,6 +60,8 @@ static void ask_options(Buf *request, const DiscoverOptions *options)
         bridge_ask(request, "retries", str_format(request->arena, "%u", options->retries));
     if (options->debug)
         bridge_ask(request, "debug", STR("1"));
+    if (options->updates_tests)
+        bridge_ask(request, "update", STR("1"));
 }
 
 static Str exchange_file(const BridgeCall *call, const char *name)

@@ -69,7 +69,7 @@ def load_lit(request: Request) -> Any:
         lit.LitConfig.LitConfig, progname="relit", path=request["path"], diagnostic_level=level,
         quiet=level == "error", useValgrind=False, valgrindLeakCheck=False, valgrindArgs=[],
         noExecute=False, debug=bool(request["debug"]), isWindows=False,
-        order="lexical",
+        order="lexical", update_tests=bool(request["update"]),
         params=params, config_prefix=request["prefix"][0], gtest_sharding=False,
         maxRetriesPerTest=int(request["retries"][0]) if request["retries"] else None)
 
@@ -250,6 +250,7 @@ def write_result(reply: BinaryIO, test: Any) -> None:
 def run(request: Request, lit_config: Any, reply: BinaryIO) -> None:
     """Have lit run the wanted tests, and write each result as it comes."""
     lit_config.noExecute = bool(request["no-execute"])
+    lit_config.update_tests = False  # Nothing would confirm or review what lit changed.
     tests = [discovered[key] for key in request["test"]]
     for number, test in enumerate(tests):
         test.relit_number, test.suite.test_times = number, None
@@ -275,7 +276,23 @@ def run(request: Request, lit_config: Any, reply: BinaryIO) -> None:
         sys.exit(f"error: the tests reported {lit_config.numErrors} error(s)")
 
 
-ACTIONS = {"discover": discover, "run": run}
+def update(request: Request, lit_config: Any, reply: BinaryIO) -> None:
+    """Offer each failed command to the suite's updaters, and reply with the first answer."""
+    test = discovered[request["test"][0]]
+    # relit has its own, stricter rules for the files of a diff.
+    updaters = [updater for updater in getattr(lit_config, "test_updaters", [])
+                if getattr(updater, "__module__", None) != "lit.DiffUpdater"]
+    for number, status in enumerate(request["status"]):
+        command = lit.ShCommands.Command(request[f"word{number}"], [])
+        result = lit.TestRunner.ShellCommandResult(
+            command, request["out"][number], request["err"][number], int(status), False)
+        for updater in updaters:
+            if answer := updater(result, test, request["line"]):
+                write(reply, answer)
+                return
+
+
+ACTIONS = {"discover": discover, "update": update, "run": run}
 
 
 def kill_with_children(pid: int) -> None:
