@@ -52,8 +52,8 @@ static bool add_inputs(Merge *merge)
             return false;
     if (sum.files == 0 && merge->options.failure_mode == FAIL_IF_ALL)
         return diag_fail(&merge->diag, "no profile can be merged");
+    sample_sum_finish(&sum, &merge->diag);
     merge->profile = sum.profile;
-    sample_profile_settle(&merge->profile);
     return true;
 }
 
@@ -211,7 +211,7 @@ static bool merge_samples(Merge *merge)
            gather_symbols(merge) && write_profile(merge);
 }
 
-/* The first flag given that would change the profile, but only knows how for samples. */
+/* The first flag given that only applies to sample profiles, or NULL. */
 static const char *flag_for_samples(const MergeOptions *options)
 {
     return options->write.format == SAMPLE_TEXT  ? "text"

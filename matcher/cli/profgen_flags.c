@@ -44,7 +44,7 @@ static const Option input_flags[] = {
      "Instead of a script, a profile to trim, merge and nest."},
     {"data-access-perftrace", OPTION_TEXT, STEP(memory_loads), "FILE",
      "Also count vtables, from the sampled loads that 'perf report -D' printed."},
-    {"pid", OPTION_U32, STEP(reading.mapping.pid), "N", "Heed only this process's mmap events."},
+    {"pid", OPTION_U32, STEP(reading.mapping.pid), "N", "Use only the samples of this process."},
     {"ignore-stack-samples", OPTION_SWITCH, STEP(reading.ignore_stacks), NULL,
      "Make a profile without contexts even though the samples have call stacks."},
     {0},

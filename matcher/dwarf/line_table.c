@@ -1,5 +1,6 @@
 #include "matcher/dwarf/line_table.h"
 
+#include "base/sorted.h"
 #include "matcher/dwarf/attributes.h"
 
 #include <dwarf.h>
@@ -8,7 +9,7 @@ enum { LAST_OPCODE = 255 };
 
 /* Rows of rising addresses, without a gap. */
 typedef struct {
-    uint64_t start, end;
+    uint64_t end, start;
     size_t first_row, end_row;
 } Sequence;
 
@@ -102,7 +103,7 @@ static void end_sequence(LineReader *reader)
         table->rows.len > reader->first_row ? table->rows.items[reader->first_row].address : 0;
     if (start != 0 && start < reader->row.address)
         vec_push(reader->arena, &table->sequences,
-                 (Sequence){start, reader->row.address, reader->first_row, table->rows.len});
+                 (Sequence){reader->row.address, start, reader->first_row, table->rows.len});
     else
         table->rows.len = reader->first_row;
     start_sequence(reader);
@@ -205,15 +206,8 @@ static LineTable *read_table(const DwarfUnit *unit)
 
 static const Sequence *sequence_at(const LineTable *table, uint64_t address)
 {
-    size_t low = 0, high = table->sequences.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->sequences.items[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const Sequence *sequence = low < table->sequences.len ? &table->sequences.items[low] : NULL;
+    size_t ended = vec_count_up_to(&table->sequences, address);
+    const Sequence *sequence = ended < table->sequences.len ? &table->sequences.items[ended] : NULL;
     return sequence && sequence->start <= address ? sequence : NULL;
 }
 
@@ -225,15 +219,9 @@ const LineRow *dwarf_line_at(const DwarfUnit *unit, uint64_t address)
     const Sequence *sequence = sequence_at(table, address);
     if (!sequence)
         return NULL;
-    size_t low = sequence->first_row, high = sequence->end_row;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (table->rows.items[middle].address <= address)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &table->rows.items[low];
+    const LineRow *rows = table->rows.items + sequence->first_row;
+    size_t later = sequence->end_row - sequence->first_row - 1;
+    return rows + sorted_count_up_to(rows + 1, later, sizeof *rows, address);
 }
 
 Str dwarf_line_file(const DwarfUnit *unit, const LineRow *row)

@@ -1,5 +1,7 @@
 #include "matcher/profgen/code.h"
 
+#include "base/sorted.h"
+
 #include <Zydis/Zydis.h>
 #include <inttypes.h>
 
@@ -241,13 +243,7 @@ InstructionId code_direct_target(const Code *code, InstructionId id)
 
 InstructionId code_first_from(const Code *code, uint64_t address)
 {
-    InstructionId low = EXTERNAL + 1, high = (InstructionId)code->instructions.len;
-    while (low < high) {
-        InstructionId middle = low + (high - low) / 2;
-        if (code_address(code, middle) < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t before = address > EXTERNAL_ADDRESS ? vec_count_up_to(&code->instructions, address - 1)
+                                               : EXTERNAL + 1;
+    return (InstructionId)before;
 }

@@ -1,4 +1,4 @@
-/* The instructions of a binary. Everything after the script reader speaks of instructions by
+/* The instructions of a binary. Everything after the script reader refers to instructions by
  * their ids, which rise with their addresses. */
 #ifndef MATCHER_PROFGEN_CODE_H
 #define MATCHER_PROFGEN_CODE_H

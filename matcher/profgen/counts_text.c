@@ -202,6 +202,10 @@ bool counts_read(Arena *arena, LineReader *lines, const Code *code, uint64_t bas
     bool has_contexts = lines->at_end || str_starts_with(lines->line, STR("["));
     *counts = (Counts){.contexts = has_contexts ? CONTEXTS_OF_CALLS : CONTEXTS_NONE};
     while (!lines->at_end) {
+        if (counts->tables.len > 0 && str_trim(lines->line).len == 0) {
+            lines_advance(lines);
+            continue;
+        }
         if (has_contexts && !read_context(&reader))
             return false;
         CountTable *table = counts_table(arena, counts, &reader.context);

@@ -1,5 +1,7 @@
 #include "matcher/profgen/functions.h"
 
+#include "base/sorted.h"
+
 #include <inttypes.h>
 
 /* Each list is applied in order and ends with NULL. A suffix that ends in a dot takes one more
@@ -35,15 +37,8 @@ Str functions_profile_name(Str name)
 
 FunctionRange *functions_range_at(const Functions *functions, uint64_t address)
 {
-    size_t low = 0, high = functions->ranges.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (functions->ranges.items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    FunctionRange *range = low > 0 ? &functions->ranges.items[low - 1] : NULL;
+    size_t started = vec_count_up_to(&functions->ranges, address);
+    FunctionRange *range = started > 0 ? &functions->ranges.items[started - 1] : NULL;
     return range && address < range->end ? range : NULL;
 }
 

@@ -5,11 +5,11 @@ typedef struct {
     Arena scratch, table_scratch;
     Locations *locations;
     SampleProfile *profile;
-    VEC(SampleFrame) frames;     /* Of the context in hand. */
+    VEC(SampleFrame) frames;     /* Of the current context. */
     VEC(SampleRecords) by_depth; /* Every record, by the number of its callers. */
 } Builder;
 
-static SampleRecord *record_in_hand(Builder *builder)
+static SampleRecord *current_record(Builder *builder)
 {
     size_t known = builder->profile->records.len;
     vec_last(&builder->frames)->site = (SampleSite){0};
@@ -56,7 +56,7 @@ static void add_branch(Builder *builder, SampleRecord *caller, const IdEntry *br
                      branch->number);
     }
     vec_push(&builder->scratch, &builder->frames, (SampleFrame){sample_name(callee)});
-    saturate_add(&record_in_hand(builder)->head, branch->number);
+    saturate_add(&current_record(builder)->head, branch->number);
     builder->frames.len--;
 }
 
@@ -65,7 +65,7 @@ static void add_table(Builder *builder, const Counts *counts, const CountTable *
     builder->frames.len = 0;
     vec_each (number, &table->context)
         vec_push(&builder->scratch, &builder->frames, counts->frames.items[*number]);
-    SampleRecord *record = table->context.len > 0 ? record_in_hand(builder) : NULL;
+    SampleRecord *record = table->context.len > 0 ? current_record(builder) : NULL;
     if (record) {
         record->attributes |= table->was_inlined ? SAMPLE_WAS_INLINED : 0;
         add_ranges(builder, record, &table->ranges);
@@ -84,7 +84,7 @@ static void infer_call(Builder *builder, SampleRecord *callee)
     for (size_t i = 0; i + 1 < callee->context.len; i++)
         vec_push(&builder->scratch, &builder->frames, callee->context.items[i]);
     SampleSite site = vec_last(&builder->frames)->site;
-    SampleRecord *caller = record_in_hand(builder);
+    SampleRecord *caller = current_record(builder);
     SampleLine *line = sample_add_line(builder->arena, caller, site);
     saturate_add(&sample_add_target(builder->arena, line, callee->name)->count, calls);
     saturate_add(&line->count, calls);

@@ -16,7 +16,7 @@ static bool fail_to_read(LineReader *lines, const char *cause)
                       cause);
 }
 
-static void drop_passed_lines(LineReader *lines)
+static void drop_earlier_lines(LineReader *lines)
 {
     if (lines->keeping || lines->next == 0)
         return;
@@ -27,7 +27,7 @@ static void drop_passed_lines(LineReader *lines)
 
 static bool read_more(LineReader *lines)
 {
-    drop_passed_lines(lines);
+    drop_earlier_lines(lines);
     if (lines->held.len > LINES_MAX_HELD_BYTES)
         return fail_to_read(lines, lines->keeping ? "the first 256 MiB hold no sample"
                                                   : "a line is longer than 256 MiB");
@@ -82,6 +82,10 @@ bool lines_open_fd(Arena *arena, Str path, int fd, LineReader *lines, Diag *diag
     *lines = (LineReader){.path = path, .fd = fd, .diag = diag, .held = buf_new(arena)};
     buf_reserve(&lines->held, READ_BYTES);
     lines_advance(lines);
+    if (str_starts_with(lines->line, STR("PERFILE2")))
+        return fail_to_read(lines, "this is perf's own data file; give it with --perfdata");
+    if (str_contains(str_trim(lines->line), STR("\r")))
+        return fail_to_read(lines, "lines must end in LF or CRLF, not in CR");
     return !lines->failed;
 }
 

@@ -31,7 +31,7 @@ void lines_close(LineReader *lines);
 void lines_advance(LineReader *lines);
 
 /* Keeps every line from the first, which must be the current one, until `lines_replay` goes back
- * to it. That is how a pipe can be looked into. */
+ * to it. That lets a reader look ahead in a pipe. */
 void lines_keep(LineReader *lines);
 void lines_replay(LineReader *lines);
 

@@ -1,8 +1,9 @@
 #include "matcher/profgen/mapping.h"
 
 #include "base/path.h"
+#include "base/sorted.h"
 
-/* A process that was forked has no events, and so has the first state or no entry. */
+/* A forked process inherits its mappings without any event, and so stays unknown. */
 typedef enum { PROCESS_UNKNOWN, PROCESS_HAS_BINARY, PROCESS_HAS_OTHER_FILE } ProcessState;
 
 typedef struct {
@@ -29,24 +30,10 @@ bool mapping_is_binary(const Mapping *mapping, Str path)
     return strlist_contains(mapping->names, path_name(path));
 }
 
-/* The position of the first load whose base is above the address. */
-static size_t first_load_above(const Mapping *mapping, uint64_t address)
-{
-    size_t low = 0, high = mapping->loads.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (mapping->loads.items[middle].base <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* Adds it if need be. */
+/* Finds the load with this base, or adds it. */
 static Load *load_at(Mapping *mapping, uint64_t base)
 {
-    size_t position = first_load_above(mapping, base);
+    size_t position = vec_count_up_to(&mapping->loads, base);
     if (position > 0 && mapping->loads.items[position - 1].base == base)
         return &mapping->loads.items[position - 1];
     vec_reserve(mapping->arena, &mapping->loads, 1);
@@ -86,7 +73,7 @@ static bool overlaps(const Mapping *mapping, uint64_t base, const MmapEvent *eve
 
 static void apply_other_file(Mapping *mapping, const MmapEvent *event)
 {
-    size_t above = first_load_above(mapping, event->address + event->length - 1);
+    size_t above = vec_count_up_to(&mapping->loads, event->address + event->length - 1);
     uint64_t nearest = above > 0 ? mapping->loads.items[above - 1].base : mapping->base;
     if (!overlaps(mapping, nearest, event))
         return;
@@ -196,7 +183,7 @@ static const Load *best_load_at(const Mapping *mapping, const Code *code, const 
                                 uint64_t address)
 {
     const Load *best = NULL;
-    for (size_t end = first_load_above(mapping, address); end > 0; end--) {
+    for (size_t end = vec_count_up_to(&mapping->loads, address); end > 0; end--) {
         const Load *each = &mapping->loads.items[end - 1];
         if (address - each->base >= mapping->extent)
             break;

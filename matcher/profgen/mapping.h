@@ -7,7 +7,7 @@
 #include "matcher/profgen/samples.h"
 
 typedef struct {
-    bool one_process; /* Heed only the events of `pid`. */
+    bool one_process; /* Use only the events of `pid`. */
     uint32_t pid;
     bool is_kernel;
 } MappingOptions;

@@ -3,7 +3,7 @@
 #include "matcher/profgen/probe_hits.h"
 #include "matcher/profgen/tail_calls.h"
 
-/* Where the counts of one body go, under the table in hand. */
+/* Where the counts of one body go, for the current table. */
 typedef struct {
     const CountTable *table;
     const ProbeBody *body;
@@ -27,7 +27,7 @@ typedef struct {
     VEC(SampleFrame) frames; /* By number. */
     IdMap destinations;      /* By the first probe of the body. */
 
-    const CountTable *table; /* The one in hand. */
+    const CountTable *table; /* The current one. */
     Context calls;           /* Its calls, with the tail calls between them. */
     Context numbered;        /* The frames of the record being looked for. */
     VEC(SampleFrame) named;

@@ -10,7 +10,7 @@ typedef struct {
     IdMap frames_by_call;  /* Context: the same for an instruction, with its own site at the end. */
     Context context;
 
-    /* For the stack in hand. */
+    /* For the current stack. */
     Context callers;
     bool callers_known;
     Arena stack_scratch;

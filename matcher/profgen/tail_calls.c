@@ -12,9 +12,9 @@ typedef struct {
 struct Node {
     VEC(Edge) edges;
     bool is_tail_called;
-    bool barred; /* Searches go round it. */
+    bool excluded; /* Searches do not enter it. */
 
-    /* How the search of this number came here. */
+    /* The last search that reached it, and by which way. */
     uint64_t search;
     Node *previous;
     const Edge *entered_by;
@@ -94,7 +94,7 @@ static bool search(TailCalls *graph, Node *start, const Node *goal, size_t reach
         Node *node = graph->queue.items[i];
         vec_each (edge, &node->edges) {
             Node *next = edge->target;
-            if (edge == avoided || next->barred || next->search == graph->searches)
+            if (edge == avoided || next->excluded || next->search == graph->searches)
                 continue;
             next->search = graph->searches;
             next->previous = node;
@@ -119,17 +119,17 @@ static Route *route_just_found(Arena *arena, const Node *goal)
 
 /* Another route leaves this one at some node, and does not come back to the part before it:
  * going round a cycle is not another way. */
-static bool has_rival(TailCalls *graph, Node *start, const Node *goal, const Route *route)
+static bool has_other_route(TailCalls *graph, Node *start, const Node *goal, const Route *route)
 {
     bool found = false;
     Node *node = start;
     for (size_t i = 0; i < route->len && !found; node = route->items[i++]->target) {
-        node->barred = true;
+        node->excluded = true;
         found = search(graph, node, goal, graph->longest_route - i, route->items[i]);
     }
-    start->barred = false;
+    start->excluded = false;
     vec_each (edge, route)
-        (*edge)->target->barred = false;
+        (*edge)->target->excluded = false;
     return found;
 }
 
@@ -138,7 +138,7 @@ static Route *only_route(TailCalls *graph, Node *start, const Node *goal)
     if (!search(graph, start, goal, graph->longest_route, NULL))
         return NULL;
     Route *route = route_just_found(graph->arena, goal);
-    return has_rival(graph, start, goal, route) ? NULL : route;
+    return has_other_route(graph, start, goal, route) ? NULL : route;
 }
 
 void tail_calls_infer(TailCalls *graph, InstructionId call, const BinaryFunction *callee,

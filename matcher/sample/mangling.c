@@ -134,7 +134,8 @@ static ManglingId number_fragment(Numberer *n, FragmentKind kind, Str text)
         str_contains(text, (Str){"", 1}) ||
         (kind == FRAGMENT_NAME && char_is_in(text.ptr[0], "TG")))
         return 0;
-    /* Abbreviations such as St and Sa are no names by the grammar, but are how to write them. */
+    /* The grammar does not count abbreviations such as St and Sa as names, but rules use them so.
+     */
     if (kind == FRAGMENT_NAME && str_is(text, "St"))
         return number_identifier(n, STR("std"));
     bool as_type = kind == FRAGMENT_TYPE || (kind == FRAGMENT_NAME && text.ptr[0] == 'S');

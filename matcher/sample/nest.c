@@ -6,7 +6,7 @@ typedef struct Node Node;
 struct Node {
     SampleSite site; /* In the parent. */
     SampleName name;
-    uint64_t rank;        /* Orders siblings as LLVM does, which decides whose attributes last. */
+    uint64_t rank; /* Orders siblings as LLVM does, which decides whose attributes are kept. */
     SampleRecord *record; /* NULL for a context that is only the start of others. */
     TABLE(Node) children;
 };

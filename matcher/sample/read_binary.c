@@ -46,7 +46,7 @@ static void fail(Reader *reader, const char *message, const char *cause)
     reader->in = (ByteCursor){str_head(reader->in.rest, 0), BYTES_TRUNCATED};
 }
 
-/* Puts a fault of the cursor's in words. */
+/* Turns a fault of the cursor into LLVM's message for it. */
 static bool finish(Reader *reader)
 {
     if (is_sound(reader) || reader->error->message.len > 0)

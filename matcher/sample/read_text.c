@@ -108,13 +108,13 @@ static bool take_last_number(Str *text, uint64_t *number)
     return true;
 }
 
-/* As in LLVM, a line offset is held to `most_alone` only if no discriminator follows it. */
-static bool take_site(Str *text, uint32_t most_alone, SampleSite *site)
+/* As in LLVM, a line offset is checked against `line_limit` only if no discriminator follows it. */
+static bool take_site(Str *text, uint32_t line_limit, SampleSite *site)
 {
     uint64_t line, discriminator = 0;
     if (!take_number(text, &line))
         return false;
-    if (consume_byte(text, '.') ? !take_number(text, &discriminator) : line > most_alone)
+    if (consume_byte(text, '.') ? !take_number(text, &discriminator) : line > line_limit)
         return false;
     *site = (SampleSite){(uint32_t)line, (uint32_t)discriminator};
     return line <= UINT32_MAX && discriminator <= UINT32_MAX;
@@ -374,7 +374,7 @@ static bool parse_metadata(Reader *reader, size_t depth, Str text)
     if (checksum != 0)
         record->checksum = checksum;
     if (!is_flat_mark)
-        record->attributes = attributes; /* In LLVM too, a checksum line resets them. */
+        record->attributes = attributes; /* As in LLVM, a checksum line resets the attributes. */
     reader->profile->traits.probe_based |= checksum != 0 && depth == 1;
     reader->profile->traits.preinlined |= (attributes & SAMPLE_SHOULD_BE_INLINED) != 0;
     return true;

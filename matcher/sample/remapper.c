@@ -5,8 +5,8 @@
 
 struct SampleRemapper {
     Manglings manglings;
-    StrMap learnt;
-    IdMap first_learnt; /* From a ManglingId to an index in `learnt`. */
+    StrMap known_names;
+    IdMap first_known_names; /* From a ManglingId to an index in `known_names`. */
 };
 
 typedef struct {
@@ -77,10 +77,11 @@ static void learn_name(SampleRemapper *remapper, SampleName name)
     Arena *arena = remapper->manglings.arena;
     bool added = false;
     if (!sample_name_is_md5(name))
-        strmap_insert(arena, &remapper->learnt, name.text, &added);
+        strmap_insert(arena, &remapper->known_names, name.text, &added);
     ManglingId id = added ? manglings_add(&remapper->manglings, name.text) : 0;
-    if (id != 0 && !idmap_find(&remapper->first_learnt, id))
-        idmap_insert(arena, &remapper->first_learnt, id, NULL)->number = remapper->learnt.len - 1;
+    if (id != 0 && !idmap_find(&remapper->first_known_names, id))
+        idmap_insert(arena, &remapper->first_known_names, id, NULL)->number =
+            remapper->known_names.len - 1;
 }
 
 static void learn_record(SampleRemapper *remapper, const SampleRecord *record)
@@ -103,6 +104,6 @@ void sample_remapper_learn(SampleRemapper *remapper, const SampleProfile *profil
 Str sample_remapper_find(const SampleRemapper *remapper, Str symbol)
 {
     const IdEntry *first =
-        idmap_find(&remapper->first_learnt, manglings_find(&remapper->manglings, symbol));
-    return first ? remapper->learnt.items[first->number].key : (Str){0};
+        idmap_find(&remapper->first_known_names, manglings_find(&remapper->manglings, symbol));
+    return first ? remapper->known_names.items[first->number].key : (Str){0};
 }

@@ -13,7 +13,7 @@ SampleRemapper *sample_remapper_parse(Arena *arena, const Source *rules, Diag *d
 /* Learns the names of every function, inlinee and call target. MD5 names cannot be remapped. */
 void sample_remapper_learn(SampleRemapper *remapper, const SampleProfile *profile);
 
-/* The first name learnt that is equivalent to `symbol`, or an empty slice. Changes nothing, so any
- * number of threads may call it. */
+/* The first name of the profile that is equivalent to `symbol`, or an empty slice. Changes nothing,
+ * so any number of threads may call it. */
 Str sample_remapper_find(const SampleRemapper *remapper, Str symbol);
 #endif

@@ -53,7 +53,8 @@ static SampleName new_name(const SampleRenaming *renaming, SampleName name)
         return text ? sample_name_from_md5(guid_of(*text)) : name;
     }
     const Str *text = strmap_get(&renaming->by_text, name.text);
-    return text ? sample_name(*text) : name;
+    name = text ? sample_name(*text) : name;
+    return renaming->to_md5 ? sample_name_from_md5(guid_of(name.text)) : name;
 }
 
 static SampleContext rename_context(Arena *arena, const SampleRenaming *renaming,
@@ -96,9 +97,9 @@ static SampleMergeResult rename_inlinee(Arena *arena, const SampleRenaming *rena
         sample_add_inlinee(arena, caller, inlinee->site, new_name(renaming, inlinee->record->name));
     if (caller->inlinees.len > known)
         return sample_record_rename(arena, renaming, inlinee->record, into);
-    SampleRecord namesake = {0};
-    SampleMergeResult result = sample_record_rename(arena, renaming, inlinee->record, &namesake);
-    return sample_merge_first_fault(result, sample_record_merge(arena, into, &namesake, 1));
+    SampleRecord same_named = {0};
+    SampleMergeResult result = sample_record_rename(arena, renaming, inlinee->record, &same_named);
+    return sample_merge_first_fault(result, sample_record_merge(arena, into, &same_named, 1));
 }
 
 SampleMergeResult sample_record_rename(Arena *arena, const SampleRenaming *renaming,

@@ -7,6 +7,7 @@
 typedef struct {
     StrMap by_text; /* The values point to the new names, as Str. */
     IdMap by_guid;
+    bool to_md5; /* Every name is then replaced by its MD5. */
 } SampleRenaming;
 
 /* `renaming` starts zeroed, and borrows from the source. The first line for a name counts. */

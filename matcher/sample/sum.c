@@ -42,6 +42,7 @@ static bool add_traits(SampleSum *sum, SampleTraits added, Diag *diag)
     if (traits->has_contexts != added.has_contexts)
         return diag_fail(diag, "cannot merge CS profile with non-CS profile");
     traits->preinlined |= added.preinlined;
+    sum->has_text_names |= !added.md5_names;
     traits->partial |= added.partial;
     traits->flow_sensitive |= added.flow_sensitive;
     if (added.md5_names && !traits->md5_names) {
@@ -88,7 +89,7 @@ static void add_symbols(SampleSum *sum, StrList symbols)
 SampleSumResult sample_sum_add(SampleSum *sum, Str path, uint64_t weight, SampleError *error,
                                Diag *diag)
 {
-    /* Such a file is the sum so far, and need not be copied. */
+    /* A first file that needs no change becomes the sum without being copied. */
     bool is_whole_sum = sum->files == 0 && weight == 1 && !sum->renaming;
     Arena scratch = {0}, *arena = is_whole_sum ? sum->arena : &scratch;
     SampleSumResult result = SAMPLE_SUM_ADDED;
@@ -109,4 +110,15 @@ SampleSumResult sample_sum_add(SampleSum *sum, Str path, uint64_t weight, Sample
     sum->files += result == SAMPLE_SUM_ADDED;
     arena_free(&scratch);
     return result;
+}
+
+void sample_sum_finish(SampleSum *sum, Diag *diag)
+{
+    if (sum->profile.traits.md5_names && sum->has_text_names) {
+        SampleSum hashed = {sum->arena, .renaming = &(SampleRenaming){.to_md5 = true},
+                            .profile = {sum->profile.traits, .symbols = sum->profile.symbols}};
+        add_records(&hashed, sum->profile.records, STR("the sum"), 1, diag);
+        sum->profile = hashed.profile;
+    }
+    sample_profile_settle(&sum->profile);
 }

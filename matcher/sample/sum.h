@@ -10,9 +10,10 @@ typedef struct {
     Arena *arena;
     SampleReadOptions options;
     const SampleRenaming *renaming; /* May be NULL. */
-    SampleProfile profile;          /* Not settled. */
-    size_t files;                   /* How many were added. */
-    StrMap names;                   /* The copies that outlive their files. */
+    SampleProfile profile;          /* Complete after `sample_sum_finish`. */
+    bool has_text_names;
+    size_t files; /* How many were added. */
+    StrMap names; /* The copies that outlive their files. */
 } SampleSum;
 
 typedef enum {
@@ -24,4 +25,8 @@ typedef enum {
 /* Tells `diag` of each record that overflowed or was left out for its checksum. */
 SampleSumResult sample_sum_add(SampleSum *sum, Str path, uint64_t weight, SampleError *error,
                                Diag *diag);
+
+/* Settles the profile. If only some files had MD5 names, all names become so, and the inlinees and
+ * call targets that differed in nothing else add up. */
+void sample_sum_finish(SampleSum *sum, Diag *diag);
 #endif

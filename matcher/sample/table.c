@@ -31,7 +31,8 @@ static size_t lower_bound(const Table *table, const TableKind *kind, size_t star
     return start;
 }
 
-/* Searches each run of the tail and then the front. `place` is where the key belongs in that. */
+/* Searches each run of the tail and then the front. `place` is where the key belongs in the front.
+ */
 static void *search(const Table *table, const TableKind *kind, const void *key, size_t *place)
 {
     size_t end = table->len;

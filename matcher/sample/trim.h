@@ -1,4 +1,4 @@
-/* Makes a profile smaller by giving up its cold contexts. */
+/* Makes a profile smaller by dropping or merging its cold contexts. */
 #ifndef MATCHER_SAMPLE_TRIM_H
 #define MATCHER_SAMPLE_TRIM_H
 #include "matcher/sample/profile.h"
