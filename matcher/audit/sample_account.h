@@ -24,6 +24,17 @@ typedef struct {
     CallPath worst_path;   /* Among those that cost it samples. */
 } SampleAccount;
 
+/* The functions of one name. The profile has a single entry for them all. */
+typedef VEC(SampleAccount) Namesakes;
+
+/* Opens an account for each function that has code and a record, and gives the Namesakes by the key
+ * of the profile's name. The definition that fits best stands for a function, or else all its
+ * inlined copies together. */
+IdMap accounts_open(const SampleAudit *audit);
+
+/* NULL if none is of that function. */
+SampleAccount *accounts_find(Namesakes namesakes, const FunctionCode *code);
+
 /* The best fate that the function's samples can have, given its name. */
 Fate account_name_fate(const SampleAccount *account);
 /* Whether the compiler finds the function's entry, as it is told to match. */

@@ -66,6 +66,12 @@ static bool has_discriminators(const IrModule *ir)
     return false;
 }
 
+static void index_code(Arena *arena, AuditedModule *module, FunctionCode *code)
+{
+    uint64_t key = loaded_key(module->rules.profile, code->record->name);
+    idmap_insert(arena, &module->codes, key, NULL)->value = code;
+}
+
 void sample_audit_fit(Arena *arena, const SampleAudit *audit, size_t index)
 {
     AuditedModule *module = &audit->modules.items[index];
@@ -78,16 +84,18 @@ void sample_audit_fit(Arena *arena, const SampleAudit *audit, size_t index)
                                    !has_discriminators(module->ir);
     Arena for_module = {0}, for_function = {0};
     FunctionCodes codes = code_of_module(&for_module, &module->table);
-    vec_reserve(arena, &module->fits, codes.len);
     vec_each (code, &codes) {
-        vec_push(arena, &module->fits,
-                 sample_fit_function(arena, &for_function, &module->rules, *code));
-        IdEntry *first = idmap_insert(arena, &module->fits_by_name,
-                                      loaded_key(&audit->profile, (*code)->record->name), NULL);
-        if (!first->value)
-            first->value = vec_last(&module->fits);
+        if ((*code)->definition)
+            vec_push(arena, &module->definitions,
+                     sample_fit_function(arena, &for_function, &module->rules, *code));
+        else
+            vec_push(arena, &module->inlinees, code_copy(arena, *code));
         arena_reset(&for_function);
     }
     arena_free(&for_function);
     arena_free(&for_module);
+    vec_each (code, &module->inlinees)
+        index_code(arena, module, code);
+    vec_each (fit, &module->definitions)
+        index_code(arena, module, &fit->code);
 }

@@ -10,8 +10,9 @@ typedef struct {
     bool *llvm_finds_rename; /* By function. */
     IdMap former_keys;       /* Of its renamed functions, by the key of their selected name. */
     FitRules rules;
-    VEC(FunctionFit) fits;
-    IdMap fits_by_name; /* By the key of the profile's name. */
+    VEC(FunctionFit) definitions;
+    VEC(FunctionCode) inlinees; /* The functions that it does not define. */
+    IdMap codes;                /* Of both, by the key of the profile's name. */
 } AuditedModule;
 
 struct SampleAudit {

@@ -1,5 +1,6 @@
 #include "matcher/audit/sample_code.h"
 
+#include "base/path.h"
 #include "matcher/stale/names.h"
 #include "matcher/stale/sites.h"
 
@@ -163,6 +164,52 @@ FunctionCodes code_of_module(Arena *arena, const FunctionTable *table)
         settle_sites(&(*code)->sites);
     }
     return collector.codes;
+}
+
+/* Modules may spell a header's folder differently. */
+bool code_has_same_origin(const FunctionCode *a, const FunctionCode *b)
+{
+    const IrSubprogram *first = a->subprogram, *second = b->subprogram;
+    if (!first || !second)
+        return first == second;
+    return first->line == second->line &&
+           str_eq(path_name(first->file->name), path_name(second->file->name));
+}
+
+FunctionCode code_copy(Arena *arena, const FunctionCode *code)
+{
+    FunctionCode copy = *code;
+    copy.anchors = (Anchors){0};
+    copy.sites = (CodeSites){0};
+    vec_each (anchor, &code->anchors)
+        vec_push(arena, &copy.anchors, *anchor);
+    vec_each (site, &code->sites)
+        vec_push(arena, &copy.sites, *site);
+    return copy;
+}
+
+static bool has_anchor(Anchors anchors, const Anchor *wanted)
+{
+    const Anchor *anchor = anchors_at(anchors, wanted->site);
+    for (; anchor && anchor <= vec_last(&anchors); anchor++)
+        if (sample_site_compare(anchor->site, wanted->site) != 0 || anchor->key == wanted->key)
+            return sample_site_compare(anchor->site, wanted->site) == 0;
+    return false;
+}
+
+void code_add(Arena *arena, FunctionCode *code, const FunctionCode *more)
+{
+    size_t known_anchors = code->anchors.len, known_sites = code->sites.len;
+    vec_each (anchor, &more->anchors)
+        if (!has_anchor((Anchors){code->anchors.items, known_anchors}, anchor))
+            vec_push(arena, &code->anchors, *anchor);
+    vec_each (site, &more->sites)
+        if (!code_site_at((CodeSites){code->sites.items, known_sites}, site->site))
+            vec_push(arena, &code->sites, *site);
+    if (code->anchors.len > known_anchors)
+        anchors_sort(arena, &code->anchors);
+    if (code->sites.len > known_sites)
+        settle_sites(&code->sites);
 }
 
 const CodeSite *code_site_from(CodeSites sites, SampleSite site)

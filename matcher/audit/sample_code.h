@@ -31,6 +31,15 @@ const SampleRecord *code_record_of(const FunctionTable *table, const ModuleFunct
 /* The definitions first, in the module's order. */
 FunctionCodes code_of_module(Arena *arena, const FunctionTable *table);
 
+/* Tells apart functions of one name, such as static ones, and unites the copies of an inline one.
+ */
+bool code_has_same_origin(const FunctionCode *a, const FunctionCode *b);
+
+/* A copy whose lists are in `arena`. */
+FunctionCode code_copy(Arena *arena, const FunctionCode *code);
+/* Adds the anchors and sites of `more` that `code` lacks. */
+void code_add(Arena *arena, FunctionCode *code, const FunctionCode *more);
+
 /* The first site that is not before `site`, or NULL. */
 const CodeSite *code_site_from(CodeSites sites, SampleSite site);
 /* NULL if there is no such site. */

@@ -1,9 +1,5 @@
 /* Walks the profile's records, and charges each sample to a function or to an unmatched entry. */
-#include "base/path.h"
 #include "matcher/audit/sample_account.h"
-
-/* The functions of one name. The profile has a single entry for them all. */
-typedef VEC(SampleAccount) Namesakes;
 
 typedef struct {
     Arena *arena;
@@ -28,74 +24,6 @@ static uint64_t key_of(const Attribution *attribution, SampleName name)
     return loaded_key(&attribution->audit->profile, name);
 }
 
-/* Tells apart functions of one name, such as static ones, and unites the copies of an inline one.
- * Modules may spell a header's folder differently. */
-static bool have_one_origin(const FunctionFit *a, const FunctionFit *b)
-{
-    const IrSubprogram *first = a->code.subprogram, *second = b->code.subprogram;
-    if (!first || !second)
-        return first == second;
-    return first->line == second->line &&
-           str_eq(path_name(first->file->name), path_name(second->file->name));
-}
-
-static SampleAccount *find_account(Namesakes namesakes, const FunctionFit *fit)
-{
-    vec_each (account, &namesakes)
-        if (have_one_origin(account->fit, fit))
-            return account;
-    return NULL;
-}
-
-static bool fits_better(const FunctionFit *a, const FunctionFit *b)
-{
-    if (!a->code.definition != !b->code.definition)
-        return a->code.definition != NULL;
-    if (a->samples.lost != b->samples.lost)
-        return a->samples.lost < b->samples.lost;
-    if (a->samples.recovered != b->samples.recovered)
-        return a->samples.recovered < b->samples.recovered;
-    return b->code.definition && function_is_imported(b->code.definition) &&
-           !function_is_imported(a->code.definition);
-}
-
-static bool is_only_described(const FunctionFit *fit)
-{
-    return !fit->code.definition && !fit->code.subprogram;
-}
-
-static void offer_fit(Attribution *attribution, const FunctionFit *fit, const AuditedModule *module)
-{
-    IdEntry *entry = idmap_insert(attribution->arena, &attribution->namesakes,
-                                  key_of(attribution, fit->code.record->name), NULL);
-    if (!entry->value)
-        entry->value = NEW(attribution->arena, Namesakes);
-    else if (is_only_described(fit))
-        return;
-    Namesakes *namesakes = entry->value;
-    SampleAccount offered = {fit, module}, *account = find_account(*namesakes, fit);
-    if (!account)
-        vec_push(attribution->arena, namesakes, offered);
-    else if (fits_better(fit, account->fit))
-        *account = offered;
-}
-
-/* A bare descriptor stands for a function only if no module has any of its code. */
-static void open_accounts(Attribution *attribution)
-{
-    for (int only_described = 0; only_described < 2; only_described++)
-        vec_each (module, &attribution->audit->modules)
-            vec_each (fit, &module->fits)
-                if (is_only_described(fit) == only_described)
-                    offer_fit(attribution, fit, module);
-}
-
-static const FunctionFit *fit_in_module(const Attribution *attribution, const AuditedModule *module,
-                                        SampleName name)
-{
-    return module ? idmap_get(&module->fits_by_name, key_of(attribution, name)) : NULL;
-}
-
 /* The functions that the name may mean. For an inlinee, its host's module knows which. */
 static Namesakes candidates_for(const Attribution *attribution, SampleName name,
                                 const AuditedModule *module)
@@ -103,8 +31,9 @@ static Namesakes candidates_for(const Attribution *attribution, SampleName name,
     const Namesakes *all = idmap_get(&attribution->namesakes, key_of(attribution, name));
     if (!all)
         return (Namesakes){0};
-    const FunctionFit *local = fit_in_module(attribution, module, name);
-    SampleAccount *meant = local ? find_account(*all, local) : NULL;
+    const FunctionCode *local =
+        module ? idmap_get(&module->codes, key_of(attribution, name)) : NULL;
+    SampleAccount *meant = local ? accounts_find(*all, local) : NULL;
     return meant ? (Namesakes){meant, 1} : *all;
 }
 
@@ -197,26 +126,13 @@ typedef struct {
     const SampleInlinee *inlinee;
 } Site;
 
-static SiteVerdict verdict_in(const FunctionFit *fit, const SampleRecord *record, Site site)
+static SiteVerdict verdict_of(const SampleAccount *account, const SampleRecord *record, Site site)
 {
-    return site.line ? fit_line(fit, record, site.line) : fit_inlinee(fit, record, site.inlinee);
-}
-
-/* Each inlined copy keeps other parts of a function, so the host's own copy is asked too. */
-static SiteVerdict verdict_of_account(const Attribution *attribution, const Instance *instance,
-                                      const SampleAccount *account, Site site)
-{
-    const SampleRecord *record = instance->record;
-    SiteVerdict best = verdict_in(account->fit, record, site);
-    const FunctionFit *copy =
-        best.fate == FATE_FRESH ? NULL : fit_in_module(attribution, instance->module, record->name);
-    if (copy && have_one_origin(copy, account->fit)) {
-        SiteVerdict verdict = verdict_in(copy, record, site);
-        best = verdict.fate < best.fate ? verdict : best;
-    }
-    best.fate = MAX_OF(best.fate, account_name_fate(account));
-    best.is_applied &= account_is_found(account);
-    return best;
+    SiteVerdict verdict = site.line ? fit_line(account->fit, record, site.line)
+                                    : fit_inlinee(account->fit, record, site.inlinee);
+    verdict.fate = MAX_OF(verdict.fate, account_name_fate(account));
+    verdict.is_applied &= account_is_found(account);
+    return verdict;
 }
 
 /* A site that the likeliest function lacks may be a namesake's. Says which in `account`. */
@@ -226,11 +142,11 @@ static SiteVerdict judge_site(const Attribution *attribution, const Instance *in
     *account = instance->account;
     if (!*account)
         return (SiteVerdict){fate_without_code(attribution, instance->record->name)};
-    SiteVerdict best = verdict_of_account(attribution, instance, *account, site);
+    SiteVerdict best = verdict_of(*account, instance->record, site);
     vec_each (other, &instance->candidates) {
         if (best.fate == FATE_FRESH || other == instance->account)
             continue;
-        SiteVerdict verdict = verdict_of_account(attribution, instance, other, site);
+        SiteVerdict verdict = verdict_of(other, instance->record, site);
         if (verdict.fate < best.fate) {
             best = verdict;
             *account = other;
@@ -291,8 +207,7 @@ static CallPath path_of_context(const Attribution *attribution, SampleContext co
 
 Findings sample_audit_conclude(const SampleAudit *audit)
 {
-    Attribution attribution = {audit->arena, audit};
-    open_accounts(&attribution);
+    Attribution attribution = {audit->arena, audit, accounts_open(audit)};
     /* The compiler adds a context that it cannot follow to the function's own samples. */
     vec_each (record, &audit->profile.selection.records)
         charge_instance(&attribution,

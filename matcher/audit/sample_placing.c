@@ -174,12 +174,9 @@ FunctionFit sample_fit_function(Arena *arena, Arena *scratch, const FitRules *ru
         number_within_lines(all);
     use_former_names(rules, all);
 
-    FunctionFit fit = {rules, *code};
-    fit.code.anchors = (Anchors){0};
-    fit.code.sites = (CodeSites){0};
-    vec_reserve(arena, &fit.code.sites, code->sites.len);
-    vec_each (site, &code->sites)
-        vec_push(arena, &fit.code.sites, *site);
+    FunctionCode without_anchors = *code;
+    without_anchors.anchors = (Anchors){0};
+    FunctionFit fit = {rules, code_copy(arena, &without_anchors)};
     fit.lacks_sites = probe_based ? !code->descriptor && all.len == 0 : !code->subprogram;
     fit.placed = fit.unmoved = map_unmoved(arena, &fit, all);
     /* The flat record has the checksum of only one instance, so probes are always matched. */

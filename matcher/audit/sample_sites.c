@@ -224,8 +224,9 @@ Fate fit_context_call(const FunctionFit *fit, SampleSite site, SampleName callee
 {
     Callees callees = {&(SampleTarget){callee}, 1};
     const SampleRecord *record = fit->code.record;
-    Fate fate = is_probe_based(fit) && record->checksum == 0
-                    ? verdict_of_anchor(find_anchor(fit, fit->placed, site, callees)).fate
-                    : verdict_of_site(fit, record, site, callees).fate;
+    bool lacks_checksum = is_probe_based(fit) && record->checksum == 0;
+    if (lacks_checksum && find_anchor(fit, fit->unmoved, site, callees))
+        return FATE_FRESH;
+    Fate fate = verdict_of_site(fit, record, site, callees).fate;
     return fate == FATE_LOST ? fate_of_any_call(fit, site) : fate;
 }

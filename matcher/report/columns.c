@@ -5,6 +5,8 @@
 #include "matcher/report/demangle.h"
 
 enum { GAP = 2, INDENT = 4, NARROWEST_COLUMN = 12 };
+/* Names and paths give way to a reason of this width, as long as a name keeps that one. */
+enum { USUAL_REASON = 28, COMFORTABLE_NAME = 44 };
 /* Without a limit, a longer cell pushes the rest of its own row aside, and not of all rows. */
 enum { WIDEST_PADDING = 48 };
 
@@ -52,9 +54,7 @@ static Str keep_end(Arena *arena, Str text, size_t width)
 
 static Str fit_path(Arena *arena, Str path, size_t width)
 {
-    Str name = path_name(path);
-    bool only_name_fits = width_of(name) <= width && width_of(name) + ELLIPSIS.len > width;
-    return width_of(path) > width && only_name_fits ? name : keep_end(arena, path, width);
+    return width_of(path) <= width ? path : keep_end(arena, path_name(path), width);
 }
 
 Str columns_fit_name(Arena *arena, Str name, size_t width)
@@ -71,17 +71,18 @@ void columns_add_row(Columns *columns, Row row)
     vec_push(columns->arena, &columns->rows, row);
 }
 
-/* Narrows the widest of the names and paths until the heading fits. A name gets twice the room. */
-static void narrow_to_fit(const Columns *columns, size_t *widths)
+/* Narrows the widest of the names and paths until there is room for a reason, or a name would have
+ * less than `least`. A name gets twice the room of a path. */
+static void narrow(const Columns *columns, size_t *widths, size_t reason_width, size_t least)
 {
     for (;;) {
-        size_t sum = 0, most = 0, *widest = NULL;
-        for (size_t i = 0; columns->kinds[i] != COLUMN_END; i++) {
+        size_t sum = reason_width, most = least, *widest = NULL;
+        for (size_t i = 0; columns->kinds[i] != COLUMN_REASON; i++) {
             ColumnKind kind = columns->kinds[i];
             size_t weighed = kind == COLUMN_NAME   ? widths[i]
                              : kind == COLUMN_PATH ? 2 * widths[i]
                                                    : 0;
-            sum += kind == COLUMN_REASON ? columns->rows.items[0].cells[i].len : widths[i] + GAP;
+            sum += widths[i] + GAP;
             if (widths[i] > NARROWEST_COLUMN && weighed > most) {
                 most = weighed;
                 widest = &widths[i];
@@ -89,7 +90,32 @@ static void narrow_to_fit(const Columns *columns, size_t *widths)
         }
         if (sum <= columns->width || !widest)
             return;
-        *widest = MIN_OF(*widest - 1, MAX_OF(columns->width, NARROWEST_COLUMN));
+        --*widest;
+    }
+}
+
+static void measure(const Columns *columns, size_t *widths)
+{
+    size_t most = columns->width == SIZE_MAX ? WIDEST_PADDING : SIZE_MAX;
+    memset(widths, 0, MOST_COLUMNS * sizeof *widths);
+    vec_each (row, &columns->rows)
+        for (size_t i = 0; columns->kinds[i] != COLUMN_END; i++)
+            widths[i] = MAX_OF(widths[i], MIN_OF(width_of(row->cells[i]), most));
+}
+
+static void shorten_cells(const Columns *columns)
+{
+    size_t widths[MOST_COLUMNS];
+    measure(columns, widths);
+    narrow(columns, widths, USUAL_REASON, COMFORTABLE_NAME);
+    narrow(columns, widths, strlen("REASON"), 0);
+    vec_each (row, &columns->rows) {
+        for (size_t i = 0; columns->kinds[i] != COLUMN_END; i++) {
+            if (columns->kinds[i] == COLUMN_NAME)
+                row->cells[i] = columns_fit_name(columns->arena, row->cells[i], widths[i]);
+            if (columns->kinds[i] == COLUMN_PATH)
+                row->cells[i] = fit_path(columns->arena, row->cells[i], widths[i]);
+        }
     }
 }
 
@@ -112,14 +138,9 @@ static void add_wrapped(Buf *out, Str text, size_t width)
 static void print_row(const Columns *columns, const Row *row, const size_t *widths, Buf *out)
 {
     Buf line = buf_new(columns->arena);
-    bool has_limit = columns->width != SIZE_MAX;
     size_t i = 0;
     for (; columns->kinds[i] != COLUMN_REASON; i++) {
         Str cell = row->cells[i];
-        if (has_limit && columns->kinds[i] == COLUMN_NAME)
-            cell = columns_fit_name(columns->arena, cell, widths[i]);
-        else if (has_limit)
-            cell = fit_path(columns->arena, cell, widths[i]);
         size_t padding = widths[i] - MIN_OF(widths[i], width_of(cell));
         size_t before = columns->kinds[i] == COLUMN_NUMBER ? padding : 0;
         buf_add_repeated(&line, ' ', before);
@@ -137,16 +158,14 @@ static void print_row(const Columns *columns, const Row *row, const size_t *widt
     buf_add(out, row->below);
 }
 
-void columns_print(const Columns *columns, Buf *out)
+void columns_print(Columns *columns, Buf *out)
 {
     if (columns->rows.len < 2)
         return;
-    size_t widths[MOST_COLUMNS] = {0};
-    size_t most = columns->width == SIZE_MAX ? WIDEST_PADDING : SIZE_MAX;
-    vec_each (row, &columns->rows)
-        for (size_t i = 0; columns->kinds[i] != COLUMN_END; i++)
-            widths[i] = MAX_OF(widths[i], MIN_OF(width_of(row->cells[i]), most));
-    narrow_to_fit(columns, widths);
+    size_t widths[MOST_COLUMNS];
+    if (columns->width != SIZE_MAX)
+        shorten_cells(columns);
+    measure(columns, widths);
     vec_each (row, &columns->rows)
         print_row(columns, row, widths, out);
     buf_add_byte(out, '\n');

@@ -10,7 +10,7 @@ typedef enum {
     COLUMN_WORD,
     COLUMN_NUMBER, /* Aligned to the right. */
     COLUMN_NAME,   /* A demangled one, which may lose its arguments and then its start. */
-    COLUMN_PATH,   /* May lose its start. */
+    COLUMN_PATH,   /* May lose its folder and then its start. */
     COLUMN_REASON, /* The last. Goes on lines of its own if it does not fit. */
 } ColumnKind;
 
@@ -29,7 +29,7 @@ typedef struct {
 void columns_add_row(Columns *columns, Row row);
 
 /* Prints nothing if there is only the heading, and otherwise ends with an empty line. */
-void columns_print(const Columns *columns, Buf *out);
+void columns_print(Columns *columns, Buf *out);
 
 /* The name as a COLUMN_NAME of that width would show it. */
 Str columns_fit_name(Arena *arena, Str name, size_t width);
