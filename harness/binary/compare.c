@@ -1,0 +1,249 @@
+#include "harness/binary/compare.h"
+
+#include "base/map.h"
+
+typedef VEC(uint32_t) PartList;
+
+typedef struct {
+    Arena *arena;
+    const CodeMap *old, *now;
+    uint32_t old_count, new_count;
+    Comparison result;
+    bool *is_taken; /* By new part. */
+    PartList pending;
+} Comparer;
+
+static uint32_t *new_table(Arena *arena, size_t count)
+{
+    size_t bytes = count * sizeof(uint32_t);
+    return memset(arena_alloc_raw(arena, bytes), 0xff, bytes);
+}
+
+static bool has_same_layout(const Comparer *c)
+{
+    if (c->old_count != c->new_count)
+        return false;
+    for (uint32_t i = 0; i < c->old_count; i++) {
+        const Part *old = &c->old->parts[i], *now = &c->now->parts[i];
+        bool is_symbol = old->kind == PART_EXPORT || old->kind == PART_IMPORT;
+        if (old->address != now->address || old->kind != now->kind ||
+            (is_symbol && old->hash != now->hash))
+            return false;
+    }
+    return true;
+}
+
+static bool look_alike(const Comparer *c, uint32_t old, uint32_t now)
+{
+    const Part *a = &c->old->parts[old], *b = &c->now->parts[now];
+    return a->hash == b->hash && a->kind == b->kind && a->link_count == b->link_count &&
+           a->is_probed == b->is_probed && a->is_root == b->is_root;
+}
+
+static void pair(Comparer *c, uint32_t old, uint32_t now)
+{
+    if (c->result.partners[old] != NO_PART || c->is_taken[now])
+        return;
+    c->result.partners[old] = now;
+    c->is_taken[now] = true;
+    if (look_alike(c, old, now))
+        vec_push(c->arena, &c->pending, old);
+}
+
+/* What two like parts link to is most likely the same thing, whatever its name. */
+static void pair_by_links(Comparer *c)
+{
+    while (c->pending.len > 0) {
+        uint32_t index = c->pending.items[--c->pending.len];
+        const Part *old = &c->old->parts[index], *now = &c->now->parts[c->result.partners[index]];
+        for (uint32_t i = 0; i < old->link_count; i++) {
+            uint32_t from = c->old->links[old->first_link + i] / 2,
+                     to = c->now->links[now->first_link + i] / 2;
+            if (c->result.partners[from] == NO_PART && look_alike(c, from, to))
+                pair(c, from, to);
+        }
+    }
+}
+
+static uint64_t key_of(const CodeMap *map, uint32_t index)
+{
+    const Part *part = &map->parts[index];
+    return str_hash(code_map_name(map, index)) + ((uint64_t)part->scope << 8 | part->kind);
+}
+
+/* By old part: the only new one of its name, or NO_PART. */
+static uint32_t *find_namesakes(const Comparer *c)
+{
+    IdMap by_key = {0};
+    for (uint32_t i = 0; i < c->new_count; i++) {
+        bool is_first;
+        if (!c->now->parts[i].name)
+            continue;
+        IdEntry *entry = idmap_insert(c->arena, &by_key, key_of(c->now, i), &is_first);
+        entry->number = is_first ? i : NO_PART;
+    }
+    uint32_t *namesakes = new_table(c->arena, c->old_count);
+    for (uint32_t i = 0; i < c->old_count; i++) {
+        const IdEntry *entry = c->old->parts[i].name ? idmap_find(&by_key, key_of(c->old, i)) : NULL;
+        if (entry)
+            namesakes[i] = (uint32_t)entry->number;
+    }
+    return namesakes;
+}
+
+/* Compilers number the names of local data, so those are trusted last. */
+static void pair_by_names(Comparer *c)
+{
+    const uint32_t *namesakes = find_namesakes(c);
+    for (uint32_t i = 0; i < c->old_count; i++)
+        if (namesakes[i] != NO_PART && c->old->parts[i].kind != PART_DATA)
+            pair(c, i, namesakes[i]);
+    pair_by_links(c);
+    for (uint32_t i = 0; i < c->old_count; i++)
+        if (namesakes[i] != NO_PART)
+            pair(c, i, namesakes[i]);
+    pair_by_links(c);
+}
+
+static bool has_same_links(const Comparer *c, uint32_t index, uint32_t *lost)
+{
+    const Part *old = &c->old->parts[index], *now = &c->now->parts[c->result.partners[index]];
+    for (uint32_t i = 0; i < old->link_count; i++) {
+        Link from = c->old->links[old->first_link + i], to = c->now->links[now->first_link + i];
+        uint32_t partner = c->result.partners[from / 2];
+        if (partner != to / 2 || from % 2 != to % 2) {
+            *lost = partner == NO_PART && c->old->parts[from / 2].kind == PART_DATA ? from / 2 : index;
+            return false;
+        }
+    }
+    return true;
+}
+
+static void find_changed(Comparer *c)
+{
+    for (uint32_t i = 0; i < c->old_count; i++) {
+        uint32_t partner = c->result.partners[i], cause = i;
+        if (partner == NO_PART || !look_alike(c, i, partner) || !has_same_links(c, i, &cause)) {
+            c->result.causes[i] = cause;
+            vec_push(c->arena, &c->pending, i);
+        }
+    }
+}
+
+/* For each old part, those that link to it other than by way of its probe. */
+typedef struct {
+    uint32_t *first; /* By part, and one more. */
+    uint32_t *users;
+} Users;
+
+static Users find_users(const Comparer *c)
+{
+    const CodeMap *map = c->old;
+    bool *is_wanted = NEW_ARRAY(c->arena, bool, 2 * (size_t)c->old_count); /* By link. */
+    for (Link link = 0; link < 2 * c->old_count; link++)
+        is_wanted[link] = !code_map_leads_to_probe(map, link);
+    Users users = {NEW_ARRAY(c->arena, uint32_t, (size_t)c->old_count + 1)};
+    for (size_t i = 0; i < map->header.link_count; i++)
+        users.first[map->links[i] / 2] += is_wanted[map->links[i]];
+    for (uint32_t i = 0; i < c->old_count; i++)
+        users.first[i + 1] += users.first[i];
+    users.users = NEW_ARRAY(c->arena, uint32_t, users.first[c->old_count]);
+    for (uint32_t i = 0; i < c->old_count; i++)
+        for (uint32_t each = 0; each < map->parts[i].link_count; each++) {
+            Link link = map->links[map->parts[i].first_link + each];
+            if (is_wanted[link])
+                users.users[--users.first[link / 2]] = i;
+        }
+    return users;
+}
+
+static void spread(Comparer *c, Spread how, Str name)
+{
+    if (c->result.spread == SPREAD_NONE)
+        c->result = (Comparison){how, name, c->result.partners, c->result.causes};
+}
+
+static void spread_from_root(Comparer *c, const CodeMap *map, uint32_t root, uint32_t cause)
+{
+    Str name = code_map_name(map, cause);
+    if (map->parts[cause].kind == PART_HEADERS)
+        spread(c, SPREAD_HEADERS, (Str){0});
+    else if (map->parts[root].kind == PART_IMPORT)
+        spread(c, SPREAD_IMPORT, name);
+    else if (map->header.is_stripped && map->parts[cause].kind == PART_DATA)
+        spread(c, SPREAD_DATA_IN_STRIPPED, name);
+    else
+        spread(c, SPREAD_LOADING, name);
+}
+
+/* Nameless data without users is accounted for by the map's `unowned_hash`. What is gone cannot
+ * have had a user that stayed the same. */
+static bool needs_user(const Comparer *c, uint32_t index)
+{
+    const Part *part = &c->old->parts[index];
+    return c->result.partners[index] != NO_PART && !part->is_probed &&
+           (part->kind == PART_CODE || (part->kind == PART_DATA && part->name));
+}
+
+static void pass_to_users(Comparer *c)
+{
+    Users users = find_users(c);
+    uint32_t *causes = c->result.causes;
+    for (size_t next = 0; next < c->pending.len; next++) {
+        uint32_t index = c->pending.items[next];
+        const Part *part = &c->old->parts[index];
+        bool has_user = false;
+        for (uint32_t i = users.first[index]; i < users.first[index + 1]; i++) {
+            uint32_t user = users.users[i];
+            has_user |= user != index;
+            if (causes[user] == NO_PART) {
+                causes[user] = causes[index];
+                vec_push(c->arena, &c->pending, user);
+            }
+        }
+        if (part->is_root && part->kind != PART_IMPORT)
+            spread_from_root(c, c->old, index, causes[index]);
+        else if (part->kind == PART_EXPORT)
+            vec_push(c->arena, &c->result.exports, code_map_name(c->old, index));
+        else if (!has_user && needs_user(c, index))
+            spread(c, SPREAD_UNREACHED, code_map_name(c->old, causes[index]));
+    }
+}
+
+static void find_additions(Comparer *c)
+{
+    bool *is_known = NEW_ARRAY(c->arena, bool, c->new_count);
+    for (uint32_t i = 0; i < c->old_count; i++) {
+        uint32_t partner = c->result.partners[i];
+        if (partner != NO_PART)
+            is_known[partner] = c->old->parts[i].is_root || !c->now->parts[partner].is_root;
+    }
+    for (uint32_t i = 0; i < c->new_count; i++)
+        if (!is_known[i] && c->now->parts[i].is_root)
+            spread_from_root(c, c->now, i, i);
+        else if (!is_known[i] && c->now->parts[i].kind == PART_EXPORT)
+            vec_push(c->arena, &c->result.exports, code_map_name(c->now, i));
+}
+
+Comparison compare_maps(Arena *arena, const CodeMap *old, const CodeMap *now)
+{
+    Comparer c = {arena, old, now, (uint32_t)old->header.part_count,
+                  (uint32_t)now->header.part_count};
+    c.result.partners = new_table(arena, c.old_count);
+    c.result.causes = new_table(arena, c.old_count);
+    if (has_same_layout(&c)) {
+        for (uint32_t i = 0; i < c.old_count; i++)
+            c.result.partners[i] = i;
+    } else if (old->header.is_stripped || now->header.is_stripped) {
+        return (Comparison){SPREAD_MOVED_IN_STRIPPED};
+    } else {
+        c.is_taken = NEW_ARRAY(arena, bool, c.new_count);
+        pair_by_names(&c);
+    }
+    find_changed(&c);
+    pass_to_users(&c);
+    find_additions(&c);
+    if (old->header.unowned_hash != now->header.unowned_hash)
+        spread(&c, SPREAD_UNREACHED, (Str){0});
+    return c.result;
+}

@@ -1,0 +1,150 @@
+/* Finds the addresses in data. Relocations give most; the rest are known by their values. Taking a
+ * number for an address errs on the safe side: it adds a link, and a change to the number still
+ * changes where that leads. */
+#include "harness/binary/pieces.h"
+
+enum { WORD_BYTES = 8, DISTANCE_BYTES = 4, MIN_TABLE_ENTRIES = 2, MAX_READ_BYTES = 128 };
+
+static bool is_text(char c)
+{
+    return (uint8_t)c >= ' ' || char_is_space(c) || c == '\033';
+}
+
+size_t pieces_measure_string(Str bytes)
+{
+    size_t length = 0;
+    while (length < bytes.len && is_text(bytes.ptr[length]))
+        length++;
+    return length < bytes.len && bytes.ptr[length] == '\0' ? length : STR_NOT_FOUND;
+}
+
+static AddressSet new_set(const MapBuilder *builder)
+{
+    return (AddressSet){
+        NEW_ARRAY(builder->arena, uint64_t, (builder->file.end + MAX_READ_BYTES) / 64 + 1)};
+}
+
+static void mark_references(MapBuilder *builder)
+{
+    vec_each (piece, &builder->code)
+        for (size_t i = 0; i < piece->reference_count; i++) {
+            Reference reference = piece->references[i];
+            if (reference.use != PLACE_IS_READ)
+                address_set_add(builder->taken, reference.target);
+            else if (builder->read.words)
+                for (uint32_t byte = 0; byte < reference.read_bytes; byte++)
+                    address_set_add(builder->read, reference.target + byte);
+        }
+}
+
+static void add_pointer(MapBuilder *builder, Pointer pointer)
+{
+    vec_push(builder->arena, &builder->pointers, pointer);
+    address_set_add(builder->taken, pointer.target);
+}
+
+/* A program that is linked for one address needs no relocations for its own pointers. */
+static void find_absolute_pointers(MapBuilder *builder, const Section *section)
+{
+    for (size_t at = -section->address % WORD_BYTES; at + WORD_BYTES <= section->bytes.len;
+         at += WORD_BYTES) {
+        uint64_t value = (uint64_t)decoder_field(section->bytes.ptr + at, WORD_BYTES);
+        if (elf_file_holds(&builder->file, value))
+            add_pointer(builder, (Pointer){section->address + (uint32_t)at, (uint32_t)value,
+                                           .bytes = WORD_BYTES});
+    }
+}
+
+static int compare_with_symbol(const void *address, const void *symbol)
+{
+    return ORDER_OF(*(const uint64_t *)address, ((const Symbol *)symbol)->address);
+}
+
+/* Whether a table of distances may lead there: to code, to a string, or to a named object. In a
+ * stripped file only the code matters, as any change to data affects every test. */
+static bool is_likely_target(const ElfFile *file, uint64_t address)
+{
+    const Section *section = elf_file_section_at(file, address);
+    if (!section || section->kind <= SECTION_STUBS || file->is_stripped)
+        return section && section->kind <= SECTION_STUBS;
+    return section->kind == SECTION_OBJECTS &&
+           ((section->is_constant &&
+             pieces_measure_string(elf_file_bytes_at(file, address)) != STR_NOT_FOUND) ||
+            (file->symbols.len > 0 && bsearch(&address, file->symbols.items, file->symbols.len,
+                                              sizeof(Symbol), compare_with_symbol)));
+}
+
+/* Compilers make these for a switch, and of a table of pointers that only one function reads.
+ * Each entry is a distance from the table's start. */
+static void find_distance_table(MapBuilder *builder, const Section *section, uint32_t start,
+                                uint32_t limit)
+{
+    size_t first = builder->pointers.len;
+    for (uint32_t at = start; at + DISTANCE_BYTES <= limit; at += DISTANCE_BYTES) {
+        const char *entry = section->bytes.ptr + (at - section->address);
+        uint64_t target = start + (uint64_t)decoder_field(entry, DISTANCE_BYTES);
+        if ((target >= start && target < limit) || !is_likely_target(&builder->file, target))
+            break;
+        vec_push(builder->arena, &builder->pointers,
+                 (Pointer){at, (uint32_t)target, .bytes = DISTANCE_BYTES});
+    }
+    if (builder->pointers.len - first < MIN_TABLE_ENTRIES)
+        builder->pointers.len = first;
+}
+
+static void find_distance_tables(MapBuilder *builder, const Section *section)
+{
+    size_t first = builder->pointers.len;
+    uint32_t end = section->address + section->size;
+    for (uint32_t at = address_set_next(builder->taken, section->address, end), next; at < end;
+         at = next) {
+        next = address_set_next(builder->taken, at + 1, end);
+        if (at % DISTANCE_BYTES == 0)
+            find_distance_table(builder, section, at, next);
+    }
+    for (size_t i = first; i < builder->pointers.len; i++)
+        address_set_add(builder->taken, builder->pointers.items[i].target);
+}
+
+/* At one place, a relocation comes before a guess. */
+static int by_place(const void *a, const void *b)
+{
+    const Pointer *first = a, *second = b;
+    int order = ORDER_OF(first->at, second->at);
+    return order ? order : ORDER_OF(second->type, first->type);
+}
+
+static void drop_overlaps(Pointers *pointers)
+{
+    size_t kept = 0;
+    uint32_t end = 0;
+    vec_each (pointer, pointers)
+        if (pointer->at >= end) {
+            end = pointer->at + pointer->bytes;
+            pointers->items[kept++] = *pointer;
+        }
+    pointers->len = kept;
+}
+
+void pieces_find_pointers(MapBuilder *builder)
+{
+    const ElfFile *file = &builder->file;
+    builder->taken = new_set(builder);
+    if (!file->is_stripped)
+        builder->read = new_set(builder);
+    mark_references(builder);
+    vec_each (relocation, &file->relocations)
+        address_set_add(builder->taken, relocation->target);
+    vec_each (section, &file->sections)
+        if (file->is_at_fixed_address && section->kind > SECTION_STUBS &&
+            section->kind != SECTION_TABLES)
+            find_absolute_pointers(builder, section);
+    vec_each (section, &file->sections)
+        if (section->is_constant && section->kind > SECTION_STUBS &&
+            section->kind != SECTION_TABLES)
+            find_distance_tables(builder, section);
+    vec_each (relocation, &file->relocations)
+        vec_push(builder->arena, &builder->pointers, *relocation);
+    vec_sort(&builder->pointers, by_place);
+    drop_overlaps(&builder->pointers);
+}
