@@ -18,7 +18,7 @@ LANGUAGE := -std=gnu11 -D_GNU_SOURCE -DPCRE2_CODE_UNIT_WIDTH=8 -I. -DBUILD_FOLDE
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(SANITIZE_$(VARIANT)) $(CPPFLAGS) $(CFLAGS) -pthread
 LINK = $(CC) $(SANITIZE_$(VARIANT)) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 
-HARNESS_LIBS := -lpcre2-8 -lyaml -ljansson -lelf -lm
+HARNESS_LIBS := -lpcre2-8 -lyaml -ljansson -lelf -lz -liberty -lm
 MATCHER_LIBS := -lyaml -ljansson -lmd -lz -lzstd -liberty -ldw -lelf -lZydis -lm
 
 sources = $(sort $(wildcard $(1)/*.c $(1)/*/*.c))
@@ -60,7 +60,7 @@ $(BUILD)/lib/%.a:
 WITH_base := $(BUILD)/lib/base.a
 WITH_harness := $(BUILD)/lib/harness.a $(WITH_base)
 WITH_matcher := $(BUILD)/lib/matcher.a $(WITH_base)
-LIBS_base := -lyaml -lm
+LIBS_base := -lyaml -liberty -lm
 LIBS_harness = $(HARNESS_LIBS)
 LIBS_matcher = $(MATCHER_LIBS)
 

@@ -118,7 +118,8 @@ static uint32_t reach_of(const Piece *piece, Reference reference)
     if (reference.use == PLACE_IS_INDEXED)
         return REACH_OF_INDEXED;
     /* Code points to the middle of a table of virtual functions as a matter of course. */
-    if (piece_is_code(piece) || (piece->symbol && str_starts_with(piece->symbol->name, STR("_ZTV"))))
+    if (piece_is_code(piece) ||
+        (piece->symbol && str_starts_with(piece->symbol->name, STR("_ZTV"))))
         return 0;
     return piece->kind == PIECE_STRING ? REACH_OF_STRING_TAIL : REACH_OF_TAKEN;
 }
@@ -179,7 +180,8 @@ static void link_data(LinkList list, const Piece *piece)
     while (rest.len > 0 && rest.ptr[rest.len - 1] == 0)
         rest.len--;
     bytes_add_u64(meaning, str_hash(rest));
-    bytes_add_u64(meaning, piece->symbol || piece->section->kind == SECTION_OTHER ? piece->size : 0);
+    bytes_add_u64(meaning,
+                  piece->symbol || piece->section->kind == SECTION_OTHER ? piece->size : 0);
     bytes_add_u64(meaning, piece->section->is_constant);
 }
 
@@ -284,9 +286,8 @@ static const char *assemble(Arena *arena, const Linker *l, const Piece *others, 
     const ElfFile *file = &l->builder->file;
     Writer w = {0};
     write_parts(l, others, &w);
-    CodeMapHeader header = {w.sizes.part_count,       w.sizes.link_count,
-                            w.sizes.name_bytes,       l->builder->unowned_hash,
-                            file->code,               file->dynamic_address,
+    CodeMapHeader header = {w.sizes.part_count,        w.sizes.link_count, w.sizes.name_bytes,
+                            l->builder->unowned_hash,  file->code,         file->dynamic_address,
                             file->is_at_fixed_address, file->is_stripped};
     if (header.link_count > UINT32_MAX || header.name_bytes > UINT32_MAX)
         return "it has too many symbols or references";

@@ -22,7 +22,8 @@ typedef struct {
     uint32_t first_link, link_count;
     uint8_t kind;
     uint8_t is_probed; /* A function that can only be entered by way of its probe. */
-    /* Data that may be used with no link to it; or an import without which the file may not load. */
+    /* Data that may be used with no link to it; or an import without which the file may not load.
+     */
     uint8_t is_root;
     uint8_t unused;
 } Part;

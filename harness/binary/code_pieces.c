@@ -203,11 +203,13 @@ static void scan_piece(void *context, unsigned thread, size_t index)
     Scanner scanner = {&builder->file, workspace, piece, workspace->bytes.data};
     add_references_beyond_code(&scanner, next, scan_instructions(&scanner, code));
     if (piece->kind == PIECE_FUNCTION)
-        piece->hash = str_hash(buf_str(&workspace->bytes)) + (piece->frame ? piece->frame->hash : 0);
+        piece->hash =
+            str_hash(buf_str(&workspace->bytes)) + (piece->frame ? piece->frame->hash : 0);
     uint32_t end = piece->section->address + piece->section->size;
-    piece->may_be_probed = piece->may_be_probed &&
-                           (next ? MIN_OF(next->address, end) : end) - piece->address >= PROBE_BYTES &&
-                           probes_can_displace(&workspace->decoder, code);
+    piece->may_be_probed =
+        piece->may_be_probed &&
+        (next ? MIN_OF(next->address, end) : end) - piece->address >= PROBE_BYTES &&
+        probes_can_displace(&workspace->decoder, code);
     size_t bytes = workspace->references.len * sizeof(Reference);
     piece->reference_count = (uint32_t)workspace->references.len;
     if (bytes > 0)

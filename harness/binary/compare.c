@@ -84,7 +84,8 @@ static uint32_t *find_namesakes(const Comparer *c)
     }
     uint32_t *namesakes = new_table(c->arena, c->old_count);
     for (uint32_t i = 0; i < c->old_count; i++) {
-        const IdEntry *entry = c->old->parts[i].name ? idmap_find(&by_key, key_of(c->old, i)) : NULL;
+        const IdEntry *entry =
+            c->old->parts[i].name ? idmap_find(&by_key, key_of(c->old, i)) : NULL;
         if (entry)
             namesakes[i] = (uint32_t)entry->number;
     }
@@ -112,7 +113,8 @@ static bool has_same_links(const Comparer *c, uint32_t index, uint32_t *lost)
         Link from = c->old->links[old->first_link + i], to = c->now->links[now->first_link + i];
         uint32_t partner = c->result.partners[from / 2];
         if (partner != to / 2 || from % 2 != to % 2) {
-            *lost = partner == NO_PART && c->old->parts[from / 2].kind == PART_DATA ? from / 2 : index;
+            *lost =
+                partner == NO_PART && c->old->parts[from / 2].kind == PART_DATA ? from / 2 : index;
             return false;
         }
     }

@@ -54,8 +54,13 @@ static void add_piece(Cutter *c, uint32_t start, uint32_t end, PieceKind kind, c
                     kind != PIECE_TABLE);
     while (peek_pointer(c, start))
         c->pointer++;
-    Piece piece = {start,      end - start, kind, .is_root = is_root, .section = c->section,
-                   .symbol = symbol, .pointers = peek_pointer(c, end)};
+    Piece piece = {start,
+                   end - start,
+                   kind,
+                   .is_root = is_root,
+                   .section = c->section,
+                   .symbol = symbol,
+                   .pointers = peek_pointer(c, end)};
     for (; peek_pointer(c, end); c->pointer++)
         piece.pointer_count++;
     vec_push(c->builder->arena, &c->builder->data, piece);
@@ -94,9 +99,10 @@ static uint32_t find_string_end(const Cutter *c, uint32_t start, uint32_t limit,
     if (length == STR_NOT_FOUND || length < least)
         return 0;
     uint32_t nul = start + (uint32_t)length, end = next_taken(c, nul, limit);
-    bool may_be_padded = length >= MIN_PADDED_STRING || end == limit ||
-                         pieces_measure_string(bytes_between(c, end, limit)) + 1 > MIN_PADDED_STRING ||
-                         find_table_end(c, end, limit);
+    bool may_be_padded =
+        length >= MIN_PADDED_STRING || end == limit ||
+        pieces_measure_string(bytes_between(c, end, limit)) + 1 > MIN_PADDED_STRING ||
+        find_table_end(c, end, limit);
     return end == nul + 1 || (may_be_padded && is_zeros(c, nul, end)) ? end : 0;
 }
 

@@ -17,8 +17,8 @@ typedef enum {
 
 /* What a displacement of four or eight bytes is for. */
 typedef enum {
-    PLACE_IS_READ,     /* It names `read_bytes` bytes. */
-    PLACE_IS_TAKEN,    /* Its address is taken. */
+    PLACE_IS_READ,    /* It names `read_bytes` bytes. */
+    PLACE_IS_TAKEN,   /* Its address is taken. */
     PLACE_IS_INDEXED, /* A register is added to it. */
 } PlaceUse;
 

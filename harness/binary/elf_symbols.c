@@ -41,9 +41,8 @@ static void read_needed_versions(Reader *r, const Table *table)
     for (size_t at = 0; library.vn_next && gelf_getverneed(table->data, (int)at, &library);
          at += library.vn_next) {
         GElf_Vernaux version = {.vna_next = 1};
-        for (size_t each = at + library.vn_aux;
-             version.vna_next && each < table->data->d_size &&
-             gelf_getvernaux(table->data, (int)each, &version);
+        for (size_t each = at + library.vn_aux; version.vna_next && each < table->data->d_size &&
+                                                gelf_getvernaux(table->data, (int)each, &version);
              each += version.vna_next)
             name_version(r, table, version.vna_other, version.vna_name);
         if (library.vn_next >= table->data->d_size)

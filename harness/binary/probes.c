@@ -153,8 +153,9 @@ static int write_code(ImageWriter *w, Arena *arena, int fd)
         end = MIN_OF(start + CHUNK_BYTES, w->layout->code_bytes);
         Str fresh = str_slice(w->code, start + carried, end + PROBE_BYTES);
         memset(mempcpy(chunk + carried, fresh.ptr, fresh.len), 0, capacity - carried - fresh.len);
-        int error = place_probes(w, chunk, start, end) ? file_write_all(fd, (Str){chunk, end - start})
-                                                       : EINVAL;
+        int error = place_probes(w, chunk, start, end)
+                        ? file_write_all(fd, (Str){chunk, end - start})
+                        : EINVAL;
         if (error)
             return error;
         memmove(chunk, chunk + (end - start), carried = PROBE_BYTES);
@@ -171,7 +172,9 @@ int probes_write_image(const Libraries *libraries, Str file, const ProbePlan *pl
     *layout = (ProbeLayout){(int64_t)(plan->code.address - lead),
                             plan->is_at_fixed_address ? FLAGS_OF_FIXED_FILE : FLAGS_OF_MOVABLE_FILE,
                             whole_pages(lead + plan->code.size), whole_pages(plan->count + 1)};
-    ImageWriter writer = {plan, layout, str_skip(file, plan->code.offset - lead),
+    ImageWriter writer = {plan,
+                          layout,
+                          str_skip(file, plan->code.offset - lead),
                           decoder_new(&arena, libraries),
                           {&stubs, layout->flags_address + (int64_t)layout->flag_bytes}};
     int error = write_code(&writer, &arena, fd);

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "harness/cache/lookup.h"
 #include "harness/cache/store.h"
-#include "harness/os/call_watcher.h"
 
 enum { DEFAULT_MEGABYTES = 1024, MEGABYTE = 1 << 20 };
 
@@ -11,16 +10,6 @@ static bool is_wanted(const CacheOptions *options, const Test *test)
 {
     return !options->is_off &&
            (options->is_on || options->explains || options->folder.len > 0 || test->config->cache);
-}
-
-static Str find_obstacle(Cache *cache)
-{
-    Str obstacle = call_watcher_probe(cache->arena);
-    int error =
-        obstacle.len ? 0 : key_of_run(cache->arena, &cache->path_states.hasher, &cache->key);
-    return error ? str_format(cache->arena, "relit cannot read its own program or libraries: %s",
-                              file_error(error))
-                 : obstacle;
 }
 
 static Store *find_store(Cache *cache, const Suite *suite)
@@ -33,7 +22,7 @@ static Store *find_store(Cache *cache, const Suite *suite)
     if (!entry->value) {
         Store *store = entry->value = NEW(arena, Store);
         store->folder = folder;
-        store->error = cache->obstacle.len ? 0 : store_prepare(folder);
+        store->error = cache->recorder.obstacle.len ? 0 : store_prepare(folder);
     }
     return entry->value;
 }
@@ -47,19 +36,16 @@ static bool begin_run(AttemptHook *hook, const Scratch *scratch, Tests chosen, u
         if (!is_wanted(&cache->options, *test))
             continue;
         if (cache->stores.len == 0)
-            cache->obstacle = find_obstacle(cache);
+            recorder_open(&cache->recorder, cache->arena, scratch);
         const Suite *suite = (*test)->config->suite;
         IdEntry *entry = idmap_insert(cache->arena, &cache->suite_stores, suite->index, NULL);
         if (!entry->value)
             entry->value = find_store(cache, suite);
     }
-    if (cache->obstacle.len > 0)
+    if (cache->recorder.obstacle.len > 0)
         diag_warning(diag, NULL, (Str){0},
                      "tracing is unavailable, so the cache is off and every test runs: %s",
-                     cache->obstacle.ptr);
-    cache->scratch_paths =
-        (ScratchPaths){path_real(cache->arena, scratch->temporary),
-                       path_real(cache->arena, scratch->tmpdir), scratch->temporary};
+                     cache->recorder.obstacle.ptr);
     return cache->stores.len > 0;
 }
 
@@ -78,17 +64,14 @@ static void on_result(AttemptHook *hook, const Test *test, Result *result)
     Cache *cache = (Cache *)hook;
     /* A test that has really run may have changed what others use. */
     if (code_was_run(result->code) && !result->cached)
-        path_state_cache_expire(&cache->path_states);
+        path_state_cache_expire(&cache->recorder.path_states);
     if (cache->options.explains && test->config->format != FORMAT_SHELL && result->remarks.len == 0)
         result->remarks = STR("cache: ran because only tests with RUN lines are cached\n");
 }
 
 static void leave_worker(AttemptHook *hook, const Worker *worker)
 {
-    Tracer **tracer = &((Cache *)hook)->tracers[worker->index];
-    if (*tracer)
-        tracer_close(*tracer);
-    *tracer = NULL;
+    recorder_leave_worker(&((Cache *)hook)->recorder, worker);
 }
 
 static void end_run(AttemptHook *hook, Diag *diag)
@@ -104,7 +87,7 @@ static void end_run(AttemptHook *hook, Diag *diag)
         if (store->has_grown || given)
             store_trim(store->folder, megabytes * MEGABYTE);
     }
-    path_state_cache_clear(&cache->path_states);
+    recorder_close(&cache->recorder);
 }
 
 AttemptHook *cache_hook_new(Arena *arena, CacheOptions options)
@@ -113,8 +96,6 @@ AttemptHook *cache_hook_new(Arena *arena, CacheOptions options)
     *cache = (Cache){{"the cache's tracing", "it", begin_run, before, cache_finish_recording,
                       on_result, leave_worker, end_run},
                      options,
-                     .path_states = PATH_STATE_CACHE_INITIALIZER,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .arena = arena};
+                     arena};
     return &cache->hook;
 }

@@ -46,7 +46,8 @@ static int digest_listing(const char *path, Digest *digest)
     Buf names = buf_new(&arena);
     vec_each (entry, &entries)
         if (!str_is(entry->name, TIMINGS_FILE_NAME) &&
-            !str_is(entry->name, LIT_TIMINGS_FILE_NAME) && !str_is(entry->name, CACHE_FOLDER_NAME))
+            !str_is(entry->name, LIT_TIMINGS_FILE_NAME) &&
+            !str_is(entry->name, CACHE_FOLDER_NAME) && !str_is(entry->name, AFFECTED_FOLDER_NAME))
             buf_printf(&names, "%u %s/", entry->type, entry->name.ptr);
     *digest = digest_of(buf_str(&names));
     arena_free(&arena);

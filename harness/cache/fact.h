@@ -6,6 +6,7 @@
 
 /* The default name of the store, in a suite's execution root. */
 #define CACHE_FOLDER_NAME ".relit-cache"
+#define AFFECTED_FOLDER_NAME ".relit-affected"
 
 typedef enum {
     FACT_STATUS,   /* Whether it exists; its type, permissions and owner; where a link leads. */

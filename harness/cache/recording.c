@@ -76,7 +76,9 @@ void recording_merge(Recording *recording, const Recording *other)
     recording->is_skewed |= other->is_skewed;
     vec_each (entry, &other->inputs) {
         const Dependency *input = entry->value;
-        take_in(recording, input->kind, input->path, input->seen);
+        Dependency *own = take_in(recording, input->kind, input->path, input->seen);
+        if (own)
+            own->opens += input->opens;
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     FactKind kind;
     PathState seen; /* Before the test's first use of it. */
     bool was_consulted, was_changed;
+    int64_t opens; /* How often it was opened for reading, or run. */
 } Dependency;
 
 typedef struct {

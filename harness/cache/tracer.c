@@ -3,6 +3,7 @@
 #include "harness/cache/system_calls.h"
 #include "harness/cache/use.h"
 #include "harness/os/call_watcher.h"
+#include "harness/os/helper_call.h"
 #include "harness/os/spawn_observer.h"
 
 #include <unistd.h>
@@ -16,6 +17,7 @@ struct Tracer {
     ProcessGroup *worker;
     SpawnObserver hooks;
     FsObserver observer;
+    const TracerClient *client;
     CallWatcher *watcher;
 
     /* The worker's, and its child's while it waits for that. */
@@ -55,7 +57,11 @@ static void record_call(void *context, void *server, Arena *arena, pid_t caller,
 {
     Tracer *tracer = context;
     Recording *recording = lock_recording(tracer, server);
-    if (recording)
+    const TracerClient *client = tracer->client;
+    if (recording && client &&
+        helper_call_is_marked((uint64_t)call->nr, call->args[0], call->args[4]))
+        client->on_helper_call(client->context, recording, caller, call->nr, call->args[2]);
+    else if (recording)
         system_call_record(recording, arena, caller, call);
     pthread_mutex_unlock(&tracer->lock);
 }
@@ -92,6 +98,8 @@ static TracedServer *expect_server(void *context)
         (Recording){.hasher = test->hasher,
                     .scratch_paths = {test->scratch_paths.temporary, test->scratch_paths.tmpdir,
                                       test->scratch_paths.temporary_alias}};
+    if (tracer->client)
+        tracer->client->on_server_start(tracer->client->context, &server->loading);
     pthread_mutex_unlock(&tracer->lock);
     /* It loads a part of relit from one of the worker's descriptors. */
     idmap_insert(&server->loading.arena, &server->loading.threads, (uint64_t)gettid(), NULL);
@@ -108,15 +116,18 @@ static void use_server(void *context, TracedServer *server)
     server->is_loaded = true;
     recording_merge(recording, &server->loading);
     recording->used_server = true;
+    if (tracer->client)
+        tracer->client->on_server_fork(tracer->client->context, &server->loading);
     pthread_mutex_unlock(&tracer->lock);
 }
 
-int tracer_open(Arena *arena, ProcessGroup *worker, Tracer **opened)
+int tracer_open(Arena *arena, ProcessGroup *worker, const TracerClient *client, Tracer **opened)
 {
     Tracer *tracer = NEW(arena, Tracer);
     *tracer = (Tracer){worker,
                        {tracer, before_spawn, before_exec, expect_server, use_server},
                        {notice_builtin, tracer},
+                       client,
                        .arena = arena,
                        .lock = PTHREAD_MUTEX_INITIALIZER};
     int error =

@@ -66,6 +66,7 @@ static void note_outside(Recording *recording, const Destination *end, Use use)
     bool changes = has_effect(end, use);
     if (input) {
         input->was_changed |= changes;
+        input->opens += (use & USE_OPENS) && (use & USE_READS);
         /* Only a plain write goes the same way whatever was there. */
         input->was_consulted |=
             !changes || (use & USE_READS) || !(use & USE_CREATES) || !(use & USE_CHANGES);

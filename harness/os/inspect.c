@@ -19,6 +19,13 @@ int inspect_memory(pid_t process, uint64_t address, void *into, size_t count)
     return got < 0 ? errno : (size_t)got < count ? EFAULT : 0;
 }
 
+int inspect_write_memory(pid_t process, uint64_t address, const void *from, size_t count)
+{
+    struct iovec here = {(void *)from, count}, there = {(void *)(uintptr_t)address, count};
+    ssize_t put = process_vm_writev(process, &here, 1, &there, 1, 0);
+    return put < 0 ? errno : (size_t)put < count ? EFAULT : 0;
+}
+
 int inspect_path(pid_t process, uint64_t address, char path[PATH_MAX])
 {
     for (size_t at = 0, count; at < PATH_MAX; at += count) {

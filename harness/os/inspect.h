@@ -8,8 +8,9 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* These return 0 or an errno value; the second ENAMETOOLONG for a text that does not end. */
+/* These return 0 or an errno value; the last ENAMETOOLONG for a text that does not end. */
 int inspect_memory(pid_t process, uint64_t address, void *into, size_t count);
+int inspect_write_memory(pid_t process, uint64_t address, const void *from, size_t count);
 int inspect_path(pid_t process, uint64_t address, char path[PATH_MAX]);
 
 /* For a child that was started with a `server_socket`, on the thread that started it. */

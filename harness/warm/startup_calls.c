@@ -1,6 +1,7 @@
 #include "harness/warm/startup_calls.h"
 
 #include "base/path.h"
+#include "harness/os/helper_call.h"
 #include "harness/os/inspect.h"
 #include "harness/warm/protocol.h"
 
@@ -113,6 +114,8 @@ const char *startup_call_check(const StartupChecker *checker, uint64_t number,
                                const uint64_t args[6])
 {
     const uint64_t here = (uint64_t)AT_FDCWD;
+    if (helper_call_is_marked(number, args[0], args[4]))
+        return NULL;
     switch ((int)number) {
     case SYS_open:
         return check_path(checker, here, args[0], access_of_open(args[1]));

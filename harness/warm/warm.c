@@ -18,6 +18,11 @@ typedef struct {
     WarmUse use;
 } WarmAttempt;
 
+Str warm_tools_of(const WarmOptions *options, const Test *test)
+{
+    return options->is_off ? (Str){0} : options->tools.ptr ? options->tools : test->config->warm;
+}
+
 static bool begin_run(AttemptHook *hook, const Scratch *scratch, Tests chosen, uint32_t workers,
                       Diag *diag)
 {
@@ -33,7 +38,7 @@ static void *before(AttemptHook *hook, HookCall *call)
 {
     WarmHook *warm = (WarmHook *)hook;
     Worker *worker = call->worker;
-    Str tools = warm->options.tools.ptr ? warm->options.tools : call->attempt->test->config->warm;
+    Str tools = warm_tools_of(&warm->options, call->attempt->test);
     if (!tools.ptr)
         return NULL;
     if (!warm->pools[worker->index])

@@ -8,5 +8,8 @@ typedef struct {
     bool is_off;
 } WarmOptions;
 
+/* The tools that the test keeps warm, as in the options; `ptr` is NULL for none. */
+Str warm_tools_of(const WarmOptions *options, const Test *test);
+
 AttemptHook *warm_hook_new(Arena *arena, WarmOptions options);
 #endif

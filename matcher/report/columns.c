@@ -1,8 +1,8 @@
 #include "matcher/report/columns.h"
 
+#include "base/demangle.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "matcher/report/demangle.h"
 
 enum { GAP = 2, INDENT = 4, NARROWEST_COLUMN = 12 };
 /* Names and paths give way to a reason of this width, as long as a name keeps that one. */

@@ -1,8 +1,8 @@
 /* The page is the JSON report, with each function's source lines added, and a script that draws it.
  */
+#include "base/demangle.h"
 #include "base/embed.h"
 #include "base/path.h"
-#include "matcher/report/demangle.h"
 #include "matcher/report/json.h"
 #include "matcher/report/print.h"
 

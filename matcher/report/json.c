@@ -1,7 +1,7 @@
 #include "matcher/report/json.h"
 
+#include "base/demangle.h"
 #include "base/text.h"
-#include "matcher/report/demangle.h"
 #include "matcher/report/print.h"
 
 #include <inttypes.h>

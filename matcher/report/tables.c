@@ -1,5 +1,5 @@
+#include "base/demangle.h"
 #include "matcher/report/columns.h"
-#include "matcher/report/demangle.h"
 #include "matcher/report/print.h"
 
 #include <inttypes.h>

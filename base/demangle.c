@@ -1,4 +1,4 @@
-#include "matcher/report/demangle.h"
+#include "base/demangle.h"
 
 #include "base/buf.h"
 
@@ -30,14 +30,24 @@ static void add_piece(const char *piece, size_t length, void *out)
     buf_add(out, (Str){piece, length});
 }
 
-Str demangle_symbol(Arena *arena, Str symbol)
+static Str demangle(Arena *arena, Str symbol, int options)
 {
     if (!str_starts_with(symbol, STR("_Z")) || count_back_references(symbol) > MOST_BACK_REFERENCES)
         return symbol;
     Buf name = buf_new(arena);
-    return cplus_demangle_v3_callback(str_c(arena, symbol), DMGL_PARAMS, add_piece, &name)
+    return cplus_demangle_v3_callback(str_c(arena, symbol), options, add_piece, &name)
                ? buf_str(&name)
                : symbol;
+}
+
+Str demangle_symbol(Arena *arena, Str symbol)
+{
+    return demangle(arena, symbol, DMGL_PARAMS);
+}
+
+Str demangle_without_parameters(Arena *arena, Str symbol)
+{
+    return demangle(arena, symbol, DMGL_NO_OPTS);
 }
 
 /* Their names hold brackets that are none. */
