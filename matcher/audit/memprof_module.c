@@ -6,11 +6,11 @@
 
 typedef struct {
     Arena *arena, scratch; /* The second lasts for one function. */
-    const MemprofAudit *audit;
+    const MemprofAudit *program;
     MemprofCalls calls;
     MemprofDrift drift;
     MemprofModuleFit fit;
-} Fitter;
+} ModuleAudit;
 
 uint64_t memprof_frame_key(const MemprofFrame *frame)
 {
@@ -25,7 +25,7 @@ uint64_t memprof_inlining_key(const MemprofFrame *frame)
 }
 
 /* Notes the frames as the profile has them, wherever undrifting has put them. */
-static void note_frames(Fitter *f, const MemprofRecord *record, const MemprofMatch *match,
+static void note_frames(ModuleAudit *audit, const MemprofRecord *record, const MemprofMatch *match,
                         Fate fate)
 {
     vec_each (candidate, &match->candidates) {
@@ -35,7 +35,7 @@ static void note_frames(Fitter *f, const MemprofRecord *record, const MemprofMat
         MemprofStack tail = memprof_stack_skip(whole, whole.len - candidate->stack.len);
         MemprofStack matched = memprof_stack_head(tail, match->frame_count);
         vec_each (frame, &matched)
-            fates_keep_best(f->arena, &f->fit.matched_frames, memprof_frame_key(frame), fate);
+            fates_keep_best(audit->arena, &audit->fit.matched_frames, memprof_frame_key(frame), fate);
     }
 }
 
@@ -49,18 +49,18 @@ static size_t count_shared_frames(MemprofStack a, MemprofStack b)
     return count;
 }
 
-static bool is_cold(const Fitter *f, const MemprofRecord *record, const MemprofCandidate *candidate)
+static bool is_cold(const ModuleAudit *audit, const MemprofRecord *record, const MemprofCandidate *candidate)
 {
     return memprof_hint(&record->contexts.items[candidate->index],
-                        &f->audit->matching.thresholds) == MEMPROF_COLD;
+                        &audit->program->matching.thresholds) == MEMPROF_COLD;
 }
 
 /* For each candidate, the most frames that it shares with one of the other temperature; 0 if there
  * is none. The candidates are sorted, so on either side the nearest such one shares the most. */
-static size_t *count_ambiguous_frames(Fitter *f, const MemprofRecord *record,
+static size_t *count_ambiguous_frames(ModuleAudit *audit, const MemprofRecord *record,
                                       MemprofCandidates candidates)
 {
-    size_t *most = NEW_ARRAY(&f->scratch, size_t, candidates.len);
+    size_t *most = NEW_ARRAY(&audit->scratch, size_t, candidates.len);
     for (int backwards = 0; backwards < 2; backwards++) {
         size_t shared = 0;
         for (size_t step = 1; step < candidates.len; step++) {
@@ -68,7 +68,7 @@ static size_t *count_ambiguous_frames(Fitter *f, const MemprofRecord *record,
             const MemprofCandidate *own = &candidates.items[i];
             const MemprofCandidate *passed = backwards ? own + 1 : own - 1;
             size_t with_passed = count_shared_frames(own->stack, passed->stack);
-            bool is_alike = is_cold(f, record, own) == is_cold(f, record, passed);
+            bool is_alike = is_cold(audit, record, own) == is_cold(audit, record, passed);
             shared = is_alike ? MIN_OF(shared, with_passed) : with_passed;
             most[i] = MAX_OF(most[i], shared);
         }
@@ -76,9 +76,9 @@ static size_t *count_ambiguous_frames(Fitter *f, const MemprofRecord *record,
     return most;
 }
 
-static void note_contexts(Fitter *f, MemprofRecordFit *fit, const MemprofMatch *match, Fate fate)
+static void note_contexts(ModuleAudit *audit, MemprofRecordFit *fit, const MemprofMatch *match, Fate fate)
 {
-    const size_t *ambiguous = count_ambiguous_frames(f, fit->record, match->candidates);
+    const size_t *ambiguous = count_ambiguous_frames(audit, fit->record, match->candidates);
     for (size_t i = 0; i < match->candidates.len; i++) {
         const MemprofCandidate *candidate = &match->candidates.items[i];
         MemprofContextFit *context = &fit->contexts[candidate->index];
@@ -96,99 +96,99 @@ static bool may_allocate_unseen(const IrCall *call)
 }
 
 /* `is_used` says whether the compiler matches the record as it is placed here. */
-static void note_matches(Fitter *f, MemprofRecordFit *fit, const MemprofRecord *placed, Fate fate,
+static void note_matches(ModuleAudit *audit, MemprofRecordFit *fit, const MemprofRecord *placed, Fate fate,
                          bool is_used)
 {
-    MemprofMatches matches = memprof_match(&f->scratch, &f->calls, fit->function, placed,
-                                           &f->audit->matching.thresholds);
+    MemprofMatches matches = memprof_match(&audit->scratch, &audit->calls, fit->function, placed,
+                                           &audit->program->matching.thresholds);
     vec_each (match, &matches) {
         if (match->is_repeat)
             continue;
-        note_frames(f, fit->record, match, fate);
+        note_frames(audit, fit->record, match, fate);
         if (match->kind == MEMPROF_MATCH_ALLOCATION) {
-            note_contexts(f, fit, match, fate);
+            note_contexts(audit, fit, match, fate);
             vec_each (candidate, &match->candidates)
                 fit->is_applied[candidate->index] |= is_used;
         } else if (match->kind == MEMPROF_MATCH_UNHINTABLE && may_allocate_unseen(match->call)) {
-            note_contexts(f, fit, match, FATE_UNCHECKED);
+            note_contexts(audit, fit, match, FATE_UNCHECKED);
         }
     }
 }
 
-static void fit_record(Fitter *f, const IrFunction *function, const MemprofRecord *record)
+static void fit_record(ModuleAudit *audit, const IrFunction *function, const MemprofRecord *record)
 {
     size_t count = record->contexts.len;
-    MemprofRecordFit fit = {function, record, NEW_ARRAY(f->arena, MemprofContextFit, count),
-                            NEW_ARRAY(f->arena, bool, count)};
+    MemprofRecordFit fit = {function, record, NEW_ARRAY(audit->arena, MemprofContextFit, count),
+                            NEW_ARRAY(audit->arena, bool, count)};
     for (size_t i = 0; i < count; i++)
         fit.contexts[i].fate = FATE_LOST;
-    const MemprofRecord *moved = memprof_undrift(&f->scratch, &f->drift, record);
-    bool undrifts = f->audit->settings.salvages_sites;
-    note_matches(f, &fit, record, FATE_FRESH, !undrifts || moved == record);
+    const MemprofRecord *moved = memprof_undrift(&audit->scratch, &audit->drift, record);
+    bool undrifts = audit->program->settings.salvages_sites;
+    note_matches(audit, &fit, record, FATE_FRESH, !undrifts || moved == record);
     if (moved != record)
-        note_matches(f, &fit, moved, FATE_RECOVERED, undrifts);
-    vec_push(f->arena, &f->fit.records, fit);
-    arena_reset(&f->scratch);
+        note_matches(audit, &fit, moved, FATE_RECOVERED, undrifts);
+    vec_push(audit->arena, &audit->fit.records, fit);
+    arena_reset(&audit->scratch);
 }
 
 /* A profile may have no columns. */
-static void note_single_frame(Fitter *f, MemprofFrame frame)
+static void note_single_frame(ModuleAudit *audit, MemprofFrame frame)
 {
-    if (!idmap_find(&f->audit->anchors.by_function, frame.function))
+    if (!idmap_find(&audit->program->anchors.by_function, frame.function))
         return;
-    fates_keep_best(f->arena, &f->fit.single_frames, memprof_frame_key(&frame), FATE_FRESH);
+    fates_keep_best(audit->arena, &audit->fit.single_frames, memprof_frame_key(&frame), FATE_FRESH);
     frame.column = 0;
-    fates_keep_best(f->arena, &f->fit.single_frames, memprof_frame_key(&frame), FATE_FRESH);
+    fates_keep_best(audit->arena, &audit->fit.single_frames, memprof_frame_key(&frame), FATE_FRESH);
 }
 
-static void note_call(Fitter *f, const IrCall *call)
+static void note_call(ModuleAudit *audit, const IrCall *call)
 {
-    MemprofStack chain = memprof_chain(&f->calls, call, true);
+    MemprofStack chain = memprof_chain(&audit->calls, call, true);
     const IrLocation *at = call->location;
     vec_each (frame, &chain) {
-        note_single_frame(f, *frame);
+        note_single_frame(audit, *frame);
         if (!at->inlined_at)
             break;
-        idmap_insert(f->arena, &f->fit.inlinees, frame->function, NULL)->value =
+        idmap_insert(audit->arena, &audit->fit.inlinees, frame->function, NULL)->value =
             (void *)at->scope->subprogram;
-        idmap_insert(f->arena, &f->fit.inlinings, memprof_inlining_key(frame), NULL);
+        idmap_insert(audit->arena, &audit->fit.inlinings, memprof_inlining_key(frame), NULL);
         at = at->inlined_at;
     }
 }
 
 /* Linking may have given the symbol a suffix that it did not have when the compiler matched. */
-static uint64_t guid_of_function(Fitter *f, const IrFunction *function)
+static uint64_t guid_of_function(ModuleAudit *audit, const IrFunction *function)
 {
-    uint64_t guid = memprof_exact_guid(&f->calls, &function->name);
+    uint64_t guid = memprof_exact_guid(&audit->calls, &function->name);
     Str symbol = name_selected(function->name, true);
-    bool is_known = symbol.len == function->name.len || f->audit->settings.at_matching_point ||
-                    idmap_find(&f->audit->profile->records, guid);
+    bool is_known = symbol.len == function->name.len || audit->program->settings.at_matching_point ||
+                    idmap_find(&audit->program->profile->records, guid);
     return is_known ? guid : guid_of(symbol);
 }
 
-static void fit_function(Fitter *f, const IrFunction *function)
+static void fit_function(ModuleAudit *audit, const IrFunction *function)
 {
-    uint64_t guid = guid_of_function(f, function);
-    const MemprofRecord *record = idmap_get(&f->audit->profile->records, guid);
-    idmap_insert(f->arena, &f->fit.functions, guid, NULL)->value = (void *)function;
+    uint64_t guid = guid_of_function(audit, function);
+    const MemprofRecord *record = idmap_get(&audit->program->profile->records, guid);
+    idmap_insert(audit->arena, &audit->fit.functions, guid, NULL)->value = (void *)function;
     if (record && function->is_definition)
-        fit_record(f, function, record);
+        fit_record(audit, function, record);
     vec_each (call, &function->calls)
-        note_call(f, call);
+        note_call(audit, call);
 }
 
-MemprofModuleFit memprof_fit_module(Arena *arena, const MemprofAudit *audit, const IrModule *module)
+MemprofModuleFit memprof_fit_module(Arena *arena, const MemprofAudit *program, const IrModule *module)
 {
     Arena for_module = {0};
-    Fitter f = {
-        arena, .audit = audit, {&for_module, module, audit->matching.rehint}, .fit = {module}};
-    f.drift = memprof_measure_drift(&for_module, &audit->anchors, &f.calls);
-    MemprofStack moved = memprof_moved_frames(&for_module, &f.drift);
+    ModuleAudit audit = {
+        arena, .program = program, {&for_module, module, program->matching.rehint}, .fit = {module}};
+    audit.drift = memprof_measure_drift(&for_module, &program->anchors, &audit.calls);
+    MemprofStack moved = memprof_moved_frames(&for_module, &audit.drift);
     vec_each (frame, &moved)
-        fates_keep_best(arena, &f.fit.single_frames, memprof_frame_key(frame), FATE_RECOVERED);
+        fates_keep_best(arena, &audit.fit.single_frames, memprof_frame_key(frame), FATE_RECOVERED);
     vec_each (function, &module->functions)
-        fit_function(&f, *function);
-    arena_free(&f.scratch);
+        fit_function(&audit, *function);
+    arena_free(&audit.scratch);
     arena_free(&for_module);
-    return f.fit;
+    return audit.fit;
 }

@@ -11,10 +11,10 @@ typedef struct {
     FunctionTable *table;
     Renames *renames;
     bool *is_searched; /* By function. */
-} Search;
+} RenameSearch;
 
 /* Returns whether this was the function's turn. */
-static bool search_callees(Search *search, const ModuleFunction *function)
+static bool search_callees(RenameSearch *search, const ModuleFunction *function)
 {
     const SampleRecord *record = code_record_of(search->table, function);
     if (!record || !function->ir->is_definition || search->is_searched[function->ir->index])
@@ -31,7 +31,7 @@ static bool search_callees(Search *search, const ModuleFunction *function)
 }
 
 /* The functions that LLVM leaves out, or recognises only after their turn. */
-static void search_remaining(Search *search)
+static void search_remaining(RenameSearch *search)
 {
     ModuleFunctions waiting = {0};
     vec_each (function, &search->table->functions)
@@ -52,7 +52,7 @@ void sample_audit_find_renames(Arena *arena, const SampleAudit *audit, size_t in
     AuditedModule *module = &audit->modules.items[index];
     size_t count = module->ir->functions.len;
     module->table = function_table_new(arena, module->ir, &audit->profile, NULL);
-    Search search = {.audit = audit, &module->table};
+    RenameSearch search = {.audit = audit, &module->table};
     search.is_searched = NEW_ARRAY(&search.arena, bool, count);
     search.renames =
         renames_new(&search.arena, search.table, (RenameRules){audit->thresholds, &audit->names});

@@ -119,8 +119,8 @@ static uint64_t number_frame(Writer *w, const MemprofFrame *frame, Buf *encoded)
     return (uint64_t)(entry - w->frames.items);
 }
 
-/* Makes a reader that has passed the next word to be added go on at `height`, unless that is 0. */
-static void lead_to(Writer *w, uint64_t height)
+/* Adds a jump to the word at `height`, unless there is no such word or it comes next anyway. */
+static void add_jump(Writer *w, uint64_t height)
 {
     if (height != 0 && height != w->words.len)
         vec_push(w->arena, &w->words, (uint32_t)(height - w->words.len - 1));
@@ -136,18 +136,18 @@ static uint64_t add_to_stack_array(Writer *w, Str numbers)
         uint64_t frame = bytes_take_u64(&cursor);
         IdEntry *entry = idmap_insert(w->arena, &w->heights, caller << 32 | frame, NULL);
         if (entry->number == 0) {
-            lead_to(w, caller);
+            add_jump(w, caller);
             vec_push(w->arena, &w->words, (uint32_t)frame);
             entry->number = w->words.len;
         }
         caller = entry->number;
     }
-    lead_to(w, caller);
+    add_jump(w, caller);
     vec_push(w->arena, &w->words, (uint32_t)length);
     return w->words.len;
 }
 
-/* What numbering a stack needs room for. */
+/* Buffers that are reused for each stack, and the numbers given so far. */
 typedef struct {
     Buf frame, numbers;
     MemprofIds found; /* The `number` of each stack, in the order in which records mention them. */

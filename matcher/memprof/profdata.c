@@ -41,7 +41,7 @@ static bool needs_version_4(const MemprofProfile *profile)
     return !memprof_data_is_empty(&profile->data);
 }
 
-/* Settles the version and the schema, and says what they leave out. */
+/* Chooses the version and the schema, and warns of what they leave out. */
 static void choose_layout(MemprofProfile *merged, MemprofSchema indexed_fields,
                           const MemprofMergeOptions *options, Diag *diag)
 {

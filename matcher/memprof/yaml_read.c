@@ -251,7 +251,7 @@ static bool read_records(Reader *r, const YamlNode *list)
     return true;
 }
 
-/* Indexed files part their strings by the byte 1. */
+/* Indexed files separate their strings with the byte 1. */
 static bool read_data_string(Reader *r, const YamlNode *node, Str *text)
 {
     if (!read_text(r, node, text))

@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-/* As LLVM lays YAML out: values start in one column, and a line in braces or brackets is broken
- * after the item that passes another. */
+/* As LLVM lays YAML out: values start after KEY_WIDTH, and a line in braces or brackets is broken
+ * after the item that passes WRAP_COLUMN. */
 enum { KEY_WIDTH = 16, WRAP_COLUMN = 80 };
 
 /* The items of a list or a mapping that is written in brackets or braces. */

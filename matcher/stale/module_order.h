@@ -1,5 +1,5 @@
-/* The order in which LLVM's matcher visits functions. It decides which renames are known in time.
- */
+/* The order in which LLVM's matcher visits functions.
+ * A rename counts only for the functions that are visited after it was found. */
 #ifndef MATCHER_STALE_MODULE_ORDER_H
 #define MATCHER_STALE_MODULE_ORDER_H
 #include "matcher/stale/function_table.h"

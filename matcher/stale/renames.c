@@ -39,7 +39,7 @@ struct Renames {
 typedef struct {
     Renames *renames;
     Calls code, profile;
-} Comparison;
+} CallLists;
 
 static const LoadedProfile *profile_of(const Renames *renames)
 {
@@ -147,13 +147,13 @@ static uint64_t pair_key(const Candidate *function, const Candidate *unused)
 
 static bool are_equal(void *context, size_t in_code, size_t in_profile)
 {
-    const Comparison *both = context;
+    const CallLists *both = context;
     return both->code.anchors.items[in_code].key == both->profile.anchors.items[in_profile].key;
 }
 
 static bool are_equal_or_known(void *context, size_t in_code, size_t in_profile)
 {
-    const Comparison *both = context;
+    const CallLists *both = context;
     const Candidate *function = both->code.candidates[in_code];
     const Candidate *unused = both->profile.candidates[in_profile];
     const IdEntry *verdict = function && unused
@@ -171,7 +171,7 @@ static AlignKeys keys_of(Arena *arena, Anchors calls)
     return keys;
 }
 
-static bool search(Arena *arena, Comparison both, AlignEqual *agree, AlignPairs *pairs)
+static bool search(Arena *arena, CallLists both, AlignEqual *agree, AlignPairs *pairs)
 {
     return align_lists(arena, both.code.anchors.len, both.profile.anchors.len, agree, &both,
                        MOST_SEARCH_STEPS, pairs);
@@ -183,13 +183,13 @@ static Calls calls_between(Calls calls, size_t start, size_t end)
 }
 
 /* Adds what the search pairs between each two of the pairs. */
-static AlignPairs search_gaps(Arena *arena, Comparison both, AlignEqual *agree, AlignPairs pairs)
+static AlignPairs search_gaps(Arena *arena, CallLists both, AlignEqual *agree, AlignPairs pairs)
 {
     AlignPairs all = {0};
     AlignPair start = {0};
     vec_push(arena, &pairs, (AlignPair){both.code.anchors.len, both.profile.anchors.len});
     vec_each (end, &pairs) {
-        Comparison gap = {both.renames, calls_between(both.code, start.first, end->first),
+        CallLists gap = {both.renames, calls_between(both.code, start.first, end->first),
                           calls_between(both.profile, start.second, end->second)};
         AlignPairs found;
         search(arena, gap, agree, &found);
@@ -205,7 +205,7 @@ static AlignPairs search_gaps(Arena *arena, Comparison both, AlignEqual *agree, 
 
 /* Which renames are seen depends on the order of LLVM's search, which takes quadratic time. Where
  * that would be long, equal callees are paired first, and only the calls between them compared. */
-static AlignPairs align_calls(Arena *arena, Comparison both, AlignEqual *agree)
+static AlignPairs align_calls(Arena *arena, CallLists both, AlignEqual *agree)
 {
     bool may_have_renames = both.code.has_candidates && both.profile.has_candidates;
     AlignPairs pairs;
@@ -267,7 +267,7 @@ static Rename compare_calls(Renames *renames, Candidate *function, Candidate *un
         return (Rename){0};
 
     Arena scratch = {0};
-    Comparison both = {renames, function->calls, unused->calls};
+    CallLists both = {renames, function->calls, unused->calls};
     size_t pairs = align_calls(&scratch, both, are_equal_or_known).len;
     arena_free(&scratch);
     /* A later rename among the callees must not change this result. */
@@ -333,7 +333,7 @@ static bool is_rename(Renames *renames, Candidate *function, Candidate *unused)
 
 static bool are_equal_or_renamed(void *context, size_t in_code, size_t in_profile)
 {
-    const Comparison *both = context;
+    const CallLists *both = context;
     Candidate *function = both->code.candidates[in_code],
               *unused = both->profile.candidates[in_profile];
     return are_equal(context, in_code, in_profile) ||
@@ -342,7 +342,7 @@ static bool are_equal_or_renamed(void *context, size_t in_code, size_t in_profil
 
 AlignPairs renames_align(Renames *renames, Arena *arena, Anchors code_calls, Anchors profile_calls)
 {
-    Comparison both = {renames, {code_calls}, {profile_calls}};
+    CallLists both = {renames, {code_calls}, {profile_calls}};
     if (renames)
         both.code = find_candidates(renames, arena, code_calls, find_new_function);
     if (both.code.has_candidates)

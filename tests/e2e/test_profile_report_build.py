@@ -96,3 +96,12 @@ class Build(ScratchTest):
         self.call(CLANG, "-O2", "-g", "-flto=thin", "-c", "my src/app.c", "-o", "objects/app.o")
         self.assertEqual(self.summary("app.prof", "objects")["fresh"], 9100)
         self.assertEqual(self.summary("app.prof", "objects", "--clang", CLANG)["fresh"], 9100)
+
+    def test_an_object_of_two_modules_leaves_no_files(self):
+        self.write("a.cpp", "struct A { virtual int f(); };\nint A::f() { return 1; }\n")
+        self.write("a.prof", "_ZN1A1fEv:5:5\n 0: 5\n")
+        self.call(CLANG, "-O2", "-g", "-flto=thin", "-fwhole-program-vtables", "-fsplit-lto-unit",
+                  "-c", "a.cpp")
+        before = sorted(os.listdir(self.folder))
+        self.assertEqual(self.summary("a.prof", "a.o")["fresh"], 5)
+        self.assertEqual(sorted(os.listdir(self.folder)), before)
