@@ -35,7 +35,8 @@ static void note_frames(ModuleAudit *audit, const MemprofRecord *record, const M
         MemprofStack tail = memprof_stack_skip(whole, whole.len - candidate->stack.len);
         MemprofStack matched = memprof_stack_head(tail, match->frame_count);
         vec_each (frame, &matched)
-            fates_keep_best(audit->arena, &audit->fit.matched_frames, memprof_frame_key(frame), fate);
+            fates_keep_best(audit->arena, &audit->fit.matched_frames, memprof_frame_key(frame),
+                            fate);
     }
 }
 
@@ -49,7 +50,8 @@ static size_t count_shared_frames(MemprofStack a, MemprofStack b)
     return count;
 }
 
-static bool is_cold(const ModuleAudit *audit, const MemprofRecord *record, const MemprofCandidate *candidate)
+static bool is_cold(const ModuleAudit *audit, const MemprofRecord *record,
+                    const MemprofCandidate *candidate)
 {
     return memprof_hint(&record->contexts.items[candidate->index],
                         &audit->program->matching.thresholds) == MEMPROF_COLD;
@@ -76,7 +78,8 @@ static size_t *count_ambiguous_frames(ModuleAudit *audit, const MemprofRecord *r
     return most;
 }
 
-static void note_contexts(ModuleAudit *audit, MemprofRecordFit *fit, const MemprofMatch *match, Fate fate)
+static void note_contexts(ModuleAudit *audit, MemprofRecordFit *fit, const MemprofMatch *match,
+                          Fate fate)
 {
     const size_t *ambiguous = count_ambiguous_frames(audit, fit->record, match->candidates);
     for (size_t i = 0; i < match->candidates.len; i++) {
@@ -96,8 +99,8 @@ static bool may_allocate_unseen(const IrCall *call)
 }
 
 /* `is_used` says whether the compiler matches the record as it is placed here. */
-static void note_matches(ModuleAudit *audit, MemprofRecordFit *fit, const MemprofRecord *placed, Fate fate,
-                         bool is_used)
+static void note_matches(ModuleAudit *audit, MemprofRecordFit *fit, const MemprofRecord *placed,
+                         Fate fate, bool is_used)
 {
     MemprofMatches matches = memprof_match(&audit->scratch, &audit->calls, fit->function, placed,
                                            &audit->program->matching.thresholds);
@@ -161,7 +164,8 @@ static uint64_t guid_of_function(ModuleAudit *audit, const IrFunction *function)
 {
     uint64_t guid = memprof_exact_guid(&audit->calls, &function->name);
     Str symbol = name_selected(function->name, true);
-    bool is_known = symbol.len == function->name.len || audit->program->settings.at_matching_point ||
+    bool is_known = symbol.len == function->name.len ||
+                    audit->program->settings.at_matching_point ||
                     idmap_find(&audit->program->profile->records, guid);
     return is_known ? guid : guid_of(symbol);
 }
@@ -177,11 +181,14 @@ static void fit_function(ModuleAudit *audit, const IrFunction *function)
         note_call(audit, call);
 }
 
-MemprofModuleFit memprof_fit_module(Arena *arena, const MemprofAudit *program, const IrModule *module)
+MemprofModuleFit memprof_fit_module(Arena *arena, const MemprofAudit *program,
+                                    const IrModule *module)
 {
     Arena for_module = {0};
-    ModuleAudit audit = {
-        arena, .program = program, {&for_module, module, program->matching.rehint}, .fit = {module}};
+    ModuleAudit audit = {arena,
+                         .program = program,
+                         {&for_module, module, program->matching.rehint},
+                         .fit = {module}};
     audit.drift = memprof_measure_drift(&for_module, &program->anchors, &audit.calls);
     MemprofStack moved = memprof_moved_frames(&for_module, &audit.drift);
     vec_each (frame, &moved)

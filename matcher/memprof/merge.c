@@ -11,7 +11,8 @@ typedef struct {
 typedef enum { CALL_SITE, CALLEE, DATA_RECORD, DATA_LOCATION, COLD_DATUM } ItemKind;
 
 /* The entry of the item that two numbers and a name identify. Its `number` starts as 0. */
-static StrEntry *seen_entry(Merger *merger, ItemKind kind, uint64_t first, uint64_t second, Str name)
+static StrEntry *seen_entry(Merger *merger, ItemKind kind, uint64_t first, uint64_t second,
+                            Str name)
 {
     uint64_t numbers[] = {kind, first, second};
     Str key = str_concat(merger->arena, (Str){(const char *)numbers, sizeof numbers}, name);

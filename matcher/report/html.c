@@ -32,14 +32,13 @@ static const StrList *source_lines(Arena *arena, StrMap *sources, const IrFile *
 static json_t *lines_of(Arena *arena, const FunctionFinding *function, StrList source)
 {
     IdMap shown = {0};
-    if (function->subprogram)
-        idmap_insert(arena, &shown, function->subprogram->line, NULL);
+    uint64_t start = function->subprogram ? function->subprogram->line : 0;
+    idmap_insert(arena, &shown, start, NULL);
     vec_each (line, &function->lines) {
         idmap_insert(arena, &shown, line->key, NULL);
         if (line->key == 0)
             continue;
-        uint64_t first =
-            MAX_OF(line->key - MIN_OF(line->key, LINES_AROUND), function->subprogram->line);
+        uint64_t first = MAX_OF(line->key - MIN_OF(line->key, LINES_AROUND), start);
         for (uint64_t number = first; number <= MIN_OF(line->key + LINES_AROUND, source.len);
              number++)
             idmap_insert(arena, &shown, number, NULL);

@@ -61,7 +61,8 @@ static void add_installed(Arena *arena, Disassemblers *tools, Str name, const ch
 
 Disassemblers module_disassemblers(Arena *arena, Str llvm_dis, Str clang)
 {
-    /* Given "-", llvm-dis writes a file of several modules to "-.0" and so on. This way it fails. */
+    /* Given "-", llvm-dis writes a file of several modules to "-.0" and so on. This way it fails.
+     */
     static const char dis_flags[] = "-o /dev/fd/1";
     static const char clang_flags[] = "-w -S -emit-llvm -Xclang -disable-llvm-passes -o - -x ir";
     Disassemblers tools = {0};

@@ -190,7 +190,7 @@ static AlignPairs search_gaps(Arena *arena, CallLists both, AlignEqual *agree, A
     vec_push(arena, &pairs, (AlignPair){both.code.anchors.len, both.profile.anchors.len});
     vec_each (end, &pairs) {
         CallLists gap = {both.renames, calls_between(both.code, start.first, end->first),
-                          calls_between(both.profile, start.second, end->second)};
+                         calls_between(both.profile, start.second, end->second)};
         AlignPairs found;
         search(arena, gap, agree, &found);
         vec_each (pair, &found)

@@ -38,7 +38,8 @@ EDITS = {
          "        if (word.size > 99)\n            return nullptr;\n"
          "        unsigned hash = hash_word(word);")],
     "new call": [
-        ("        sum += count_known", "        delete[] make_line(3);\n        sum += count_known")],
+        ("        sum += count_known",
+         "        delete[] make_line(3);\n        sum += count_known")],
     "removed call": [("        sum += count_known(index, line);\n", "")],
     "swapped calls": [
         ("        sum += count_known(index, line);\n        add_line(index, line, number);\n",

@@ -126,7 +126,7 @@ static AlignKeys keys_of(Str word)
 {
     AlignKeys keys = {0};
     for (size_t i = 0; i < word.len; i++)
-        vec_push(test_arena, &keys, word.ptr[i]);
+        vec_push(test_arena, &keys, (unsigned char)word.ptr[i]);
     return keys;
 }
 

@@ -1,10 +1,9 @@
+#include "base/demangle.h"
+#include "base/text.h"
 #include "matcher/report/clang.h"
 #include "matcher/report/columns.h"
-#include "matcher/report/demangle.h"
 #include "matcher/report/subprocess.h"
 #include "tests/unit/unit.h"
-
-#include "base/text.h"
 
 #include <errno.h>
 
