@@ -139,9 +139,19 @@ int file_write_all(int fd, Str data)
     return 0;
 }
 
-static int write_and_close(int fd, Str data)
+typedef struct {
+    FileWriter *write;
+    void *context;
+} Contents;
+
+static int write_text(void *text, int fd)
 {
-    int error = file_write_all(fd, data);
+    return file_write_all(fd, *(const Str *)text);
+}
+
+static int write_and_close(int fd, Contents contents)
+{
+    int error = contents.write(contents.context, fd);
     return close(fd) != 0 && !error ? errno : error;
 }
 
@@ -166,7 +176,7 @@ static void copy_owner_and_mode(int fd, const struct stat *old)
 }
 
 /* Without `data`, only tries whether the sibling can be made. */
-static int replace_by_rename(Str path, const struct stat *old, const Str *data)
+static int replace_by_rename(Str path, const struct stat *old, const Contents *data)
 {
     Arena arena = {0};
     Str target = path_real(&arena, path), sibling;
@@ -174,7 +184,7 @@ static int replace_by_rename(Str path, const struct stat *old, const Str *data)
     if (!error) {
         if (old)
             copy_owner_and_mode(fd, old);
-        error = write_and_close(fd, data ? *data : STR("\n"));
+        error = write_and_close(fd, data ? *data : (Contents){write_text, &(Str){"\n", 1}});
         if (!error && data && rename(sibling.ptr, target.ptr) != 0)
             error = errno;
         if (error || !data)
@@ -191,7 +201,7 @@ static bool is_written_in_place(Str path, const struct stat *info)
            str_starts_with(path, STR("/dev/fd/")) || str_starts_with(path, STR("/proc/"));
 }
 
-static int replace(Str path, const Str *data)
+static int replace(Str path, const Contents *data)
 {
     struct stat old;
     int fd = -1, error = file_stat(path, &old);
@@ -209,7 +219,12 @@ static int replace(Str path, const Str *data)
 
 int file_replace(Str path, Str data)
 {
-    return replace(path, &data);
+    return file_replace_with(path, write_text, &data);
+}
+
+int file_replace_with(Str path, FileWriter *write, void *context)
+{
+    return replace(path, &(Contents){write, context});
 }
 
 int file_check_replaceable(Str path)

@@ -33,6 +33,9 @@ int file_write_all(int fd, Str data);
 /* Writes a sibling and renames it, so that a failure leaves the old file whole. Keeps an existing
  * file's owner and mode, follows links, and writes devices and pipes in place. */
 int file_replace(Str path, Str data);
+/* The same for contents that are not held at once. */
+typedef int FileWriter(void *context, int fd);
+int file_replace_with(Str path, FileWriter *write, void *context);
 /* As `file_replace`, with "-" for standard output. */
 int file_write_output(Str path, Str data);
 /* Whether `file_replace` would be allowed, leaving nothing behind. */

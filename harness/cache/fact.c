@@ -72,9 +72,10 @@ PathState fact_observe(Hasher *hasher, FactKind kind, const char *path)
         Digest answer = digest_of_error(errno);
         return (PathState){is_answer(errno) ? 0 : errno, .status = answer, .digest = answer};
     }
-    PathState seen = {.mode = info.st_mode};
+    PathState seen = {.mode = info.st_mode,
+                      .times = {(uint64_t)info.st_mtim.tv_sec, (uint64_t)info.st_mtim.tv_nsec}};
     seen.error = digest_status(path, &info, &seen.status);
-    seen.digest = seen.status;
+    seen.digest = kind == FACT_TIMES ? seen.times : seen.status;
     if ((kind == FACT_CONTENTS && S_ISREG(info.st_mode)) ||
         (kind == FACT_LISTING && S_ISDIR(info.st_mode))) {
         Digest inside = {0};

@@ -12,6 +12,7 @@ typedef enum {
     FACT_STATUS,   /* Whether it exists; its type, permissions and owner; where a link leads. */
     FACT_CONTENTS, /* That, and a file's bytes. */
     FACT_LISTING,  /* That, and the names and types in a folder. */
+    FACT_TIMES,    /* When it was last modified. A path may have this beside one of the others. */
     FACT_KINDS,
 } FactKind;
 
@@ -29,6 +30,7 @@ typedef struct {
     Digest status; /* As for FACT_STATUS. */
     Digest digest; /* As for the kind that was asked for. */
     Digest stamp;  /* Differs after a change, even one that was undone. Zero for FACT_STATUS. */
+    Digest times;  /* As for FACT_TIMES. */
 } PathState;
 
 /* Any thread may call this. */

@@ -49,6 +49,7 @@ static Str describe_change(Arena *arena, const Fact *fact, Digest now)
 {
     const char *format = fact_is_absence(now)            ? "'%s' is gone"
                          : fact_is_absence(fact->digest) ? "'%s' has appeared"
+                         : fact->kind == FACT_TIMES      ? "the time of '%s' changed"
                          : fact->kind == FACT_LISTING    ? "the names in '%s' changed"
                                                          : "'%s' changed";
     return str_format(arena, format, fact->path.ptr);
@@ -81,7 +82,7 @@ void recorder_list_used_files(Recorder *recorder, Facts facts, Result *result)
         if (!entry)
             entry = strmap_insert(recorder->arena, &recorder->used_files,
                                   str_copy(recorder->arena, fact->path), NULL);
-        if (fact->kind != FACT_LISTING)
+        if (fact->kind != FACT_LISTING && fact->kind != FACT_TIMES)
             vec_push(recorder->arena, &result->used_files, entry->key);
     }
     pthread_mutex_unlock(&recorder->lock);
@@ -114,6 +115,10 @@ int recorder_begin(Recorder *recorder, HookCall *call, const TracerClient *clien
         {.hasher = &recorder->path_states.hasher,
          .scratch_paths = find_scratch_paths(recorder, &worker->arena, call->attempt)},
         worker_pool_now(worker->pool)};
+    /* A shell compares times without starting a program. */
+    vec_each (line, &call->attempt->expansion.lines)
+        recorded->recording.compares_times |=
+            str_contains(line->text, STR(" -nt ")) || str_contains(line->text, STR(" -ot "));
     call->mode.observer = tracer_begin(*tracer, &recorded->recording);
     return 0;
 }

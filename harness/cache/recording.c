@@ -1,6 +1,7 @@
 #include "harness/cache/recording.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 void recording_free(Recording *recording)
 {
@@ -76,9 +77,12 @@ void recording_merge(Recording *recording, const Recording *other)
     recording->is_skewed |= other->is_skewed;
     vec_each (entry, &other->inputs) {
         const Dependency *input = entry->value;
-        Dependency *own = take_in(recording, input->kind, input->path, input->seen);
-        if (own)
-            own->opens += input->opens;
+        Dependency *merged = take_in(recording, input->kind, input->path, input->seen);
+        if (merged) {
+            merged->was_asked_about |= input->was_asked_about;
+            merged->was_run |= input->was_run;
+            merged->opens += input->opens;
+        }
     }
 }
 
@@ -101,12 +105,26 @@ bool recording_feeds_back(const Recording *recording)
     return false;
 }
 
+/* Every program asks about the files that it opens, and a shell about those that it runs, without
+ * caring for their times. So a tool that is rebuilt to the same bytes is no change. */
+static bool may_rest_on_times(const Recording *recording, const Dependency *input)
+{
+    if (str_starts_with(input->path, STR("/proc/")) || str_starts_with(input->path, STR("/sys/")))
+        return false;
+    if (!recording->compares_times)
+        return input->was_asked_about && S_ISREG(input->seen.mode) && !input->was_run;
+    bool is_code = input->was_run || str_contains(path_name(input->path), STR(".so"));
+    return input->was_asked_about || (input->kind == FACT_CONTENTS && !is_code);
+}
+
 Facts recording_facts(Arena *arena, const Recording *recording)
 {
     Facts facts = {0};
     vec_each (entry, &recording->inputs) {
         const Dependency *input = entry->value;
         vec_push(arena, &facts, (Fact){input->path, input->kind, input->seen.digest});
+        if (input->seen.mode && may_rest_on_times(recording, input))
+            vec_push(arena, &facts, (Fact){input->path, FACT_TIMES, input->seen.times});
     }
     vec_sort(&facts, str_order);
     return facts;

@@ -12,7 +12,8 @@ typedef struct {
     FactKind kind;
     PathState seen; /* Before the test's first use of it. */
     bool was_consulted, was_changed;
-    int64_t opens; /* How often it was opened for reading, or run. */
+    int64_t opens;                 /* How often it was opened for reading, or run. */
+    bool was_asked_about, was_run; /* By a call such as stat, and by execve. */
 } Dependency;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     Str obstacle;   /* The first reason not to store a pass; empty if there is none. */
     bool is_skewed; /* The tracing may have changed what the test did, or missed a part of it. */
     bool used_server;
+    bool compares_times; /* It ran a program whose work is to look at the times of files. */
 } Recording;
 
 void recording_free(Recording *recording);

@@ -1,9 +1,14 @@
 #include "harness/cache/use.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "harness/os/program_file.h"
 
 enum { MAX_INTERPRETERS = 6 }; /* The kernel allows five scripts, and then the loader. */
+
+/* Each may take a file's times from a descriptor, or care for those of a folder or a program. */
+static const char programs_that_read_times[] =
+    "ar bsdtar cpio find git gmake gzip llvm-ar llvm-lib ls make ninja pax rsync stat tar zip";
 
 static bool is_within_any(Str path, const char *const *folders)
 {
@@ -71,6 +76,12 @@ static void note_outside(Recording *recording, const Destination *end, Use use)
         input->was_consulted |=
             !changes || (use & USE_READS) || !(use & USE_CREATES) || !(use & USE_CHANGES);
     }
+    /* relit itself adds to the folders above the scratch space, so their times say nothing. */
+    if (input && !path_is_within(recording->scratch_paths.output_folder, end->path, NULL) &&
+        !path_is_within(recording->scratch_paths.temporary, end->path, NULL)) {
+        input->was_asked_about |= (use & USE_TIMES) != 0;
+        input->was_run |= (use & USE_RUNS) != 0;
+    }
     if (changes)
         recording_refuse(recording, "it wrote to '%s', outside its scratch space", end->text);
     else if (end->place == PLACE_RELITS || !end->mode)
@@ -121,12 +132,13 @@ static Str use_one_program(Recording *recording, Arena *arena, pid_t caller, Str
 {
     Destination end;
     walk_path(recording, caller, path, true, &end);
-    arrive(recording, &end, USE_READS | USE_OPENS);
+    arrive(recording, &end, USE_READS | USE_OPENS | USE_RUNS);
     if (!end.arrived && str_is(end.path, "/proc"))
         recording_refuse(recording, "it ran a program that has no name");
     if (!end.arrived || !S_ISREG(end.mode) || !(end.mode & (S_IXUSR | S_IXGRP | S_IXOTH)))
         return (Str){0};
     check_privileges(recording, &end);
+    recording->compares_times |= text_is_among(path_name(path), programs_that_read_times);
     ProgramFile file = program_file_read(arena, str_from(end.text), false);
     Str interpreter = file.interpreter;
     if (file.kind != PROGRAM_SCRIPT && file.kind != PROGRAM_NATIVE)

@@ -15,6 +15,8 @@ enum {
     USE_OPENS = 1 << 3,   /* So a device, pipe or socket there is talked to. */
     USE_CREATES = 1 << 4, /* If nothing is there. */
     USE_CHANGES = 1 << 5, /* If something is there. */
+    USE_TIMES = 1 << 6,   /* It is told when the file was changed. */
+    USE_RUNS = 1 << 7,
 };
 
 /* `path` is absolute. */

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/help.h"
-#include "base/path.h"
+#include "harness/cli/report_paths.h"
 #include "harness/cli/run_flags.h"
 #include "harness/watch/watch.h"
 
@@ -24,22 +24,14 @@ static int list_tests(Runner *runner, Session *session)
     return ok ? 0 : EXIT_TROUBLE;
 }
 
-/* If this shard dies without a report, `relit merge` must not find that of an earlier run. */
-static void remove_earlier_shard_report(Arena *arena, const RunFlags *flags)
-{
-    Str report = flags->report.paths[REPORT_JSON], timings = flags->run.select.shard_timings;
-    if (flags->run.select.shard_count == 0 || flags->report.unique_names || str_is(report, "-") ||
-        (timings.ptr && str_eq(path_real(arena, timings), path_real(arena, report))))
-        return;
-    const char *path = str_c(arena, report);
-    struct stat info;
-    if (lstat(path, &info) == 0 && S_ISREG(info.st_mode))
-        unlink(path);
-}
-
 static int run_chosen(void *context, Session *session, Tests chosen)
 {
     Runner *runner = context;
+    Diag diag = diag_new(&session->arena);
+    if (!report_paths_spare_suites(&runner->flags->report, session, &diag)) {
+        diag_flush(&diag);
+        return EXIT_TROUBLE;
+    }
     Arena hook_arena = {0};
     AttemptHook *hooks[] = {warm_hook_new(&hook_arena, runner->flags->warm),
                             cache_hook_new(&hook_arena, runner->flags->cache)};
@@ -74,6 +66,7 @@ static int run(Arena *arena, StrList args)
     Diag diag = diag_new(arena);
     if (!run_flags_parse(arena, &run_command, args, &flags, &parsed, &diag)) {
         diag_flush(&diag);
+        report_paths_clear_named(args);
         return EXIT_TROUBLE;
     }
     Buf help = buf_new(arena);
@@ -83,13 +76,13 @@ static int run(Arena *arena, StrList args)
         return file_write_all(STDOUT_FILENO, buf_str(&help)) ? EXIT_TROUBLE : 0;
     }
     bool only_lists = flags.listing.suites || flags.listing.tests || flags.listing.features;
-    if (!only_lists)
-        remove_earlier_shard_report(arena, &flags);
     process_ignore_write_signals();
     Runner runner = {&flags, display_new(&flags.display)};
-    int status = report_check_paths(&flags.report, &diag)
-                     ? run_with_display(arena, &runner, only_lists)
-                     : EXIT_TROUBLE;
+    int status =
+        only_lists || report_paths_prepare(&flags.report,
+                                           (StrList){&flags.run.select.shard_timings, 1}, &diag)
+            ? run_with_display(arena, &runner, only_lists)
+            : EXIT_TROUBLE;
     diag_flush(&diag);
     display_close(&runner.display);
     return status;

@@ -71,6 +71,7 @@ static void settle_display(RunFlags *flags, const ParsedOptions *parsed)
     if (report_takes_standard_output(&flags->report))
         display->fd = STDERR_FILENO;
     bool is_terminal = isatty(display->fd) && !str_is(str_from(getenv("TERM")), "dumb");
+    display->is_read_by_github = flags->report.github || getenv("GITHUB_ACTIONS");
     bool is_quiet = options_count(parsed, "q") > 0;
     display->colour =
         flags->colour == COLOUR_ALWAYS ||
@@ -111,11 +112,18 @@ static bool settle_running(RunFlags *flags, const ParsedOptions *parsed, Diag *d
     run->keeps_passing_logs =
         !flags->report.failures_only &&
         (flags->report.paths[REPORT_JSON].ptr || flags->report.paths[REPORT_RESULTDB].ptr);
+    run->exec.waives_requirements = run->select.filter_requires.ptr;
+    if (run->max_time > 0 && run->time_box > 0)
+        return diag_fail(diag, "--max-time and --time-box cannot be used together");
+    if (run->rerun_pattern.ptr && run->repeat > 1)
+        return diag_fail(
+            diag, "--rerun-failed-serially would forgive the failures that --repeat looks for");
     flags->cache.is_repeating = run->repeat > 1;
     flags->cache.lists_used_files = flags->watch;
     if ((options_count(parsed, "timeout") && flags->discover.timeout < 0) || run->max_time < 0 ||
-        flags->discover.slow_after < 0)
-        return diag_fail(diag, "--timeout, --max-time and --slow-after take no negative number");
+        run->time_box < 0 || flags->discover.slow_after < 0)
+        return diag_fail(
+            diag, "--timeout, --max-time, --time-box and --slow-after take no negative number");
     if (flags->update.len > 0 && !str_is(flags->update, "review"))
         return diag_fail(diag, "--update takes =review or nothing, not '%.*s'",
                          STR_ARG(flags->update));

@@ -89,7 +89,7 @@ static bool check_features(Preparation *p, ExecOptions options)
     attempt->expected_to_fail = test_expects_failure(attempt->test, failing.len > 0);
     if (attempt->expected_to_fail && options.exclude_xfail)
         return decide(attempt, CODE_EXCLUDED, STR("excluding XFAIL tests"));
-    if (missing.len > 0)
+    if (missing.len > 0 && !options.waives_requirements)
         return decide_unsupported(p, "Test requires the following unavailable features: ", missing);
     if (barred.len > 0)
         return decide_unsupported(

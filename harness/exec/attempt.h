@@ -8,6 +8,7 @@
 
 typedef struct {
     bool exclude_xfail, no_execute, per_test_coverage;
+    bool waives_requirements; /* --filter-requires has chosen the tests by them. */
 } ExecOptions;
 
 typedef struct {

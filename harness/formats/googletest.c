@@ -2,12 +2,10 @@
  * dies or hangs instead, each case is run alone, so that the one at fault takes the blame. */
 #include "harness/formats/format.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "harness/report/markup.h"
 #include "harness/shell/shell.h"
-
-#include <unistd.h>
+#include "harness/suite/gtest_report.h"
 
 /* The second keeps a batch's --gtest_filter within the kernel's limit on one argument. */
 enum { MAX_BATCH_CASES = 512, MAX_BATCH_NAME_BYTES = 100000 };
@@ -19,6 +17,7 @@ typedef struct {
     Str output, ending;
     bool succeeded, timed_out, cancelled;
     bool fails_outside_cases; /* As a fixture's TearDownTestSuite may. */
+    bool other_case_fails;    /* One that a wildcard of the filter took in. */
     double seconds;
 } Launch;
 
@@ -27,26 +26,40 @@ static Str report_path(Arena *arena, const FormatRun *run, const Worker *worker)
     return str_format(arena, "%.*s/gtest-%u.json", STR_ARG(run->scratch->temporary), worker->index);
 }
 
+/* A filter has no escapes, so each of its signs becomes the wildcard for one byte. */
+static Str filter_for(Arena *arena, Str name)
+{
+    Buf filter = buf_new(arena);
+    for (size_t i = 0; i < name.len; i++)
+        buf_add_byte(&filter, (char)(char_is_in(name.ptr[i], ":-*") ? '?' : name.ptr[i]));
+    return buf_str(&filter);
+}
+
 static StrList command_for(Arena *arena, Tests cases)
 {
     StrList args = {0}, names = {0};
     vec_each (test, &cases)
-        vec_push(arena, &names, (*test)->gtest_case);
+        vec_push(arena, &names, filter_for(arena, (*test)->gtest_case));
     strlist_append(arena, &args, cases.items[0]->program->command);
     vec_push(arena, &args,
              str_concat(arena, STR("--gtest_filter="), str_join(arena, names, STR(":"))));
     return args;
 }
 
+static void add_command_line(Buf *out, Tests cases)
+{
+    StrList words = command_for(out->arena, cases);
+    vec_each (word, &words) {
+        text_add_shell_word(out, *word);
+        buf_add_byte(out, word == vec_last(&words) ? '\n' : ' ');
+    }
+}
+
 static Buf start_log(Arena *arena, Tests cases)
 {
     Buf log = buf_new(arena);
     buf_add(&log, STR("Script:\n--\n"));
-    StrList words = command_for(arena, cases);
-    vec_each (word, &words) {
-        text_add_shell_word(&log, *word);
-        buf_add_byte(&log, word == vec_last(&words) ? '\n' : ' ');
-    }
+    add_command_line(&log, cases);
     buf_add(&log, STR("--\n"));
     return log;
 }
@@ -60,59 +73,81 @@ static Str output_of_case(Arena *arena, Str output, Str name)
     return str_head(output, str_find(output, str_concat(arena, STR("[  FAILED  ] "), name)));
 }
 
-static void read_case(Arena *arena, const Launch *launch, size_t index, const json_t *entry)
+static const Explanation *explain_failures(Arena *kept, Arena *scratch, Tests alone,
+                                           StrList failures)
 {
+    enum { MAX_BYTES = 2048 };
+    Str message = failures.items[0], place = str_take_line(&message),
+        text = str_join(scratch, failures, STR("\n"));
+    Explanation *explanation = NEW(kept, Explanation);
+    size_t colon = str_find_last_byte(place, ':');
+    uint32_t line;
+    if (colon != STR_NOT_FOUND && path_is_absolute(place) &&
+        str_to_u32(str_skip(place, colon + 1), &line)) {
+        explanation->file = str_copy(kept, str_head(place, colon));
+        explanation->line = line;
+    }
+    Str headline = str_take_line(&message);
+    explanation->headline = str_copy(
+        kept,
+        str_head(str_is(headline, "Failed") && message.len > 0 ? str_take_line(&message) : headline,
+                 MAX_BYTES));
+    Buf plain = buf_new(scratch);
+    for (text = str_head(text, MAX_BYTES); text.len > 0; buf_add_byte(&plain, '\n')) {
+        buf_add(&plain, STR("  "));
+        text_add_visible(&plain, str_take_line(&text));
+    }
+    Buf command = buf_new(scratch);
+    add_command_line(&command, alone);
+    buf_add(&plain, STR("  reproduce: "));
+    text_add_visible(&plain, buf_str(&command));
+    explanation->plain = explanation->coloured = str_copy(kept, buf_str(&plain));
+    return explanation;
+}
+
+/* Of cases that share a name, a failure stands, and else a pass. */
+static void read_case(Worker *worker, const Launch *launch, size_t index, const GtestCase *entry)
+{
+    Arena *arena = &worker->arena;
     Result *result = &launch->results[index];
-    Str seconds = markup_json_text(entry, "time"), state = markup_json_text(entry, "result");
-    str_consume_suffix(&seconds, STR("s"));
-    str_to_double(seconds, &result->seconds);
-    const json_t *failures = json_object_get(entry, "failures");
-    result->finished = failures || str_is(state, "COMPLETED") || str_is(state, "SKIPPED");
-    result->code = str_is(state, "SKIPPED") ? CODE_SKIPPED : CODE_PASS;
-    if (!failures)
+    bool adds_nothing =
+        result->finished &&
+        (result->code == CODE_FAIL || (entry->failures.len == 0 && result->code == CODE_PASS));
+    result->seconds += entry->seconds;
+    if (adds_nothing)
         return;
-    Buf log = start_log(arena, (Tests){&launch->cases.items[index], 1});
-    Str printed = output_of_case(arena, launch->output, launch->cases.items[index]->gtest_case);
+    result->finished = entry->is_decided;
+    result->code = entry->failures.len > 0 ? CODE_FAIL
+                   : entry->is_skipped     ? CODE_SKIPPED
+                                           : CODE_PASS;
+    if (entry->failures.len == 0)
+        return;
+    Tests alone = {&launch->cases.items[index], 1};
+    Buf log = start_log(arena, alone);
+    Str printed = output_of_case(arena, launch->output, entry->full_name);
     buf_add(&log, printed);
-    for (size_t i = 0; printed.len == 0 && i < json_array_size(failures); i++)
-        buf_printf(&log, "%.*s\n",
-                   STR_ARG(markup_json_text(json_array_get(failures, i), "failure")));
-    result->code = CODE_FAIL;
+    for (size_t i = 0; printed.len == 0 && i < entry->failures.len; i++)
+        buf_printf(&log, "%.*s\n", STR_ARG(entry->failures.items[i]));
     result->log = buf_str(&log);
+    result->explanation = explain_failures(&worker->kept, arena, alone, entry->failures);
 }
 
-static json_t *load_report(Arena *arena, Str path)
+static void read_report(Worker *worker, Str path, Launch *launch)
 {
-    Str text = {0};
-    file_read(arena, path, &text);
-    unlink(path.ptr);
-    /* GoogleTest copies a message's bytes whether or not they are UTF-8. */
-    for (Str rest = text; (rest = str_skip(rest, text_find_invalid_utf8(rest))).len > 0;)
-        *(char *)rest.ptr = '?';
-    return json_loadb(text.ptr, text.len, JSON_ALLOW_NUL, NULL);
-}
-
-static void read_report(Arena *arena, Str path, Launch *launch)
-{
+    Arena *arena = &worker->arena;
     StrMap places = {0};
     for (size_t i = 0; i < launch->cases.len; i++)
         strmap_insert(arena, &places, launch->cases.items[i]->gtest_case, NULL)->number = i;
-    json_t *report = load_report(arena, path), *fixture, *entry;
-    size_t i, j;
-    json_array_foreach(json_object_get(report, "testsuites"), i, fixture)
-    {
-        json_array_foreach(json_object_get(fixture, "testsuite"), j, entry)
-        {
-            const StrEntry *place = strmap_find(
-                &places, str_format(arena, "%.*s.%.*s", STR_ARG(markup_json_text(fixture, "name")),
-                                    STR_ARG(markup_json_text(entry, "name"))));
-            if (place)
-                read_case(arena, launch, place->number, entry);
-            else if (json_object_get(entry, "failures"))
-                launch->fails_outside_cases = true;
-        }
+    GtestCases entries;
+    gtest_report_take(arena, path, &entries);
+    vec_each (entry, &entries) {
+        const StrEntry *place = strmap_find(&places, entry->full_name);
+        if (place)
+            read_case(worker, launch, place->number, entry);
+        else if (entry->failures.len > 0)
+            *(entry->name.len > 0 ? &launch->other_case_fails : &launch->fails_outside_cases) =
+                true;
     }
-    json_decref(report);
 }
 
 /* `grace` is added to the timeout, in seconds. */
@@ -144,14 +179,14 @@ static Launch launch_cases(const FormatRun *run, Worker *worker, Tests cases, do
     launch.fails_outside_cases =
         !launch.succeeded &&
         str_contains(launch.output, STR(": SetUpTestSuite or TearDownTestSuite\n"));
-    read_report(arena, report, &launch);
+    read_report(worker, report, &launch);
     return launch;
 }
 
 /* Whether the JSON has every case, and accounts for the way the program ended. */
 static bool is_accounted_for(const Launch *launch)
 {
-    bool has_failure = false;
+    bool has_failure = launch->other_case_fails;
     for (size_t i = 0; i < launch->cases.len; i++) {
         if (!launch->results[i].finished)
             return false;
@@ -167,6 +202,7 @@ static void blame(Arena *arena, const Launch *launch, const char *reason, Result
     buf_add(&log, launch->ending);
     result->code = launch->timed_out ? CODE_TIMEOUT : CODE_FAIL;
     result->log = buf_str(&log);
+    result->explanation = NULL;
 }
 
 /* The case that the program started last. */
@@ -230,6 +266,8 @@ static void run_apart(const FormatRun *run, Worker *worker, const Launch *togeth
             result->seconds = alone.seconds;
             is_explained = true;
         }
+        /* The run ended before the case at fault could show itself. */
+        is_explained |= alone.cancelled;
         result->finished = !alone.cancelled;
         seconds += alone.seconds;
     }
@@ -245,6 +283,7 @@ static void record_case(const FormatRun *run, Worker *worker, const Test *test, 
 {
     if (test_expects_failure(test, false))
         result.code = code_when_expected_to_fail(result.code);
+    result.explanation = result.code == CODE_FAIL ? result.explanation : NULL;
     run->record(run->sink, worker, test, result);
 }
 

@@ -59,11 +59,12 @@ typedef struct {
     double started, seconds; /* `started` counts from the start of the run. */
     uint32_t worker;         /* From 0. */
     uint32_t attempts, allowed_attempts;
-    Str log;        /* lit's full log. Any bytes. */
-    Str failed_log; /* Of the last failed attempt of a flaky pass. */
-    Str remarks;    /* Lines to show whatever the code: leaked processes, updated files. */
-    Str metrics;    /* A JSON object, from a Python format. */
-    Str tally;      /* Under --repeat, how often it failed. */
+    Str log;            /* lit's full log. Any bytes. */
+    bool log_is_mapped; /* From a file, so its pages may be dropped once they are read. */
+    Str failed_log;     /* Of the last failed attempt of a flaky pass. */
+    Str remarks;        /* Lines to show whatever the code: leaked processes, updated files. */
+    Str metrics;        /* A JSON object, from a Python format. */
+    Str tally;          /* Under --repeat, how often it failed. */
     const Explanation *explanation; /* May be NULL. */
     StrList
         used_files; /* Real paths that it read, ran or looked for, if a hook was asked for them. */
@@ -80,7 +81,7 @@ size_t results_count_failures(Results results);
 /* One part of a run that was split between machines. */
 typedef struct {
     uint32_t number, count; /* From 1; both 0 if the run was not split. */
-    Str plan;               /* A digest of which test goes to which shard. */
+    Str plan;               /* A digest of the tests' contents, and of which goes to which shard. */
 } Shard;
 
 typedef struct {
@@ -90,5 +91,6 @@ typedef struct {
     uint32_t workers;
     Shard shard;
     size_t unfinished; /* Tests that were chosen, but cut off by the run's end. */
+    Str partial;       /* The flag that kept tests from really running, if one did. */
 } RunOutcome;
 #endif

@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "harness/report/summary.h"
+#include "harness/text/github_annotation.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -56,12 +57,17 @@ static void unlock(Display *display)
     pthread_mutex_unlock(&display->lock);
 }
 
+static Str as_plain_text(Display *display, Str text)
+{
+    return display->options->is_read_by_github ? github_keep_as_text(&display->arena, text) : text;
+}
+
 static void put_lines(Display *display, Str text)
 {
     if (text.len == 0)
         return;
     erase_bar(display);
-    put(display, text);
+    put(display, as_plain_text(display, text));
     draw_bar(display);
 }
 
@@ -184,7 +190,7 @@ void display_print(Display *display, Str text)
 static void put_message(Display *display, Str text)
 {
     erase_bar(display);
-    file_write_all(STDERR_FILENO, text);
+    file_write_all(STDERR_FILENO, as_plain_text(display, text));
     draw_bar(display);
 }
 

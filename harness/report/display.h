@@ -12,7 +12,8 @@ typedef struct {
     ShowLevel results, logs;
     bool explain; /* A failure whose log is not shown gets its explanation. */
     bool colour, progress_bar;
-    int fd; /* Standard output, unless a report takes that. */
+    bool is_read_by_github; /* Which takes some lines for commands. */
+    int fd;                 /* Standard output, unless a report takes that. */
     bool terse_summary, relative_paths, time_tests;
     bool listed[CODE_COUNT]; /* Codes whose tests the summary names, beside the failures. */
 } DisplayOptions;

@@ -69,18 +69,20 @@ json_t *json_report_lit_version(void)
     return json_pack("[iii]", 22, 0, 0);
 }
 
-void report_json(Buf *out, const RunOutcome *outcome)
+void report_json(ReportOutput *output, const RunOutcome *outcome)
 {
     json_t *run = json_pack("{si ss sf si sI}", "format", FORMAT_VERSION, "version",
                             PROJECT_VERSION, "started", outcome->started_epoch, "workers",
                             (int)outcome->workers, "unfinished", (json_int_t)outcome->unfinished);
+    if (outcome->partial.len > 0)
+        json_object_set_new(run, "partial", markup_json_string(outcome->partial));
     const Shard *shard = &outcome->shard;
     if (shard->count > 0)
         json_object_set_new(run, "shard",
                             json_pack("{sI sI so}", "number", (json_int_t)shard->number, "count",
                                       (json_int_t)shard->count, "plan",
                                       markup_json_string(shard->plan)));
-    markup_add_json_list(out,
+    markup_add_json_list(output,
                          json_pack("{so sf so}", "__version__", json_report_lit_version(),
                                    "elapsed", outcome->seconds, "relit", run),
                          "tests", outcome, entry_of);
@@ -164,6 +166,7 @@ static bool read_report(Arena *arena, const Source *source, const json_t *report
         .shard = {count_at(shard, "number"), count_at(shard, "count"),
                   str_copy(arena, markup_json_text(shard, "plan"))},
         .unfinished = count_at(run, "unfinished"),
+        .partial = str_copy(arena, markup_json_text(run, "partial")),
     };
     if (shard && (outcome->shard.number == 0 || outcome->shard.number > outcome->shard.count))
         return diag_error(diag, source, (Str){0},

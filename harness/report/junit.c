@@ -70,8 +70,9 @@ static void add_case(Buf *out, Arena *scratch, Str suite, const Result *result)
     buf_add(out, STR("\n</testcase>\n"));
 }
 
-static void add_suite(Buf *out, Results results)
+static void add_suite(ReportOutput *output, Results results)
 {
+    Buf *out = &output->text;
     size_t skipped = 0;
     double seconds = 0;
     vec_each (result, &results) {
@@ -86,21 +87,23 @@ static void add_suite(Buf *out, Results results)
     Arena scratch = {0};
     vec_each (result, &results) {
         add_case(out, &scratch, name, *result);
+        report_output_advance(output, *result);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
     buf_add(out, STR("</testsuite>\n"));
 }
 
-void report_junit(Buf *out, const RunOutcome *outcome)
+void report_junit(ReportOutput *output, const RunOutcome *outcome)
 {
+    Buf *out = &output->text;
     buf_printf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites time=\"%.2f\">\n",
                outcome->seconds);
     Results all = outcome->results;
     for (size_t first = 0, end = 0; first < all.len; first = end) {
         while (end < all.len && str_eq(all.items[end]->suite, all.items[first]->suite))
             end++;
-        add_suite(out, (Results){all.items + first, end - first});
+        add_suite(output, (Results){all.items + first, end - first});
     }
     buf_add(out, STR("</testsuites>\n"));
 }

@@ -57,9 +57,10 @@ Str markup_json_text(const json_t *object, const char *key)
     return (Str){json_string_value(value), json_string_length(value)};
 }
 
-void markup_add_json_list(Buf *out, json_t *head, const char *key, const RunOutcome *outcome,
-                          JsonOfResult *entry_of)
+void markup_add_json_list(ReportOutput *output, json_t *head, const char *key,
+                          const RunOutcome *outcome, JsonOfResult *entry_of)
 {
+    Buf *out = &output->text;
     markup_add_json(out, head);
     out->len--;
     buf_printf(out, "%s\"%s\": [", out->data[out->len - 1] == '{' ? "" : ",\n", key);
@@ -71,6 +72,7 @@ void markup_add_json_list(Buf *out, json_t *head, const char *key, const RunOutc
         buf_add_c(out, separator);
         markup_add_json(out, entry);
         separator = ",\n";
+        report_output_advance(output, *result);
     }
     buf_add(out, STR("\n]}\n"));
 }

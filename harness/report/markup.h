@@ -1,8 +1,7 @@
 /* Users' bytes as text in XML, HTML and JSON. What a format cannot hold is written as `\xNN`. */
 #ifndef HARNESS_REPORT_MARKUP_H
 #define HARNESS_REPORT_MARKUP_H
-#include "base/buf.h"
-#include "harness/model/result.h"
+#include "harness/report/output.h"
 
 #include <jansson.h>
 
@@ -21,6 +20,6 @@ void markup_add_json(Buf *out, json_t *value);
 typedef json_t *JsonOfResult(const RunOutcome *outcome, const Result *result);
 /* Adds the object `head`, which it releases, with a list of the results as its last member. Only
  * one entry is in memory at a time. */
-void markup_add_json_list(Buf *out, json_t *head, const char *key, const RunOutcome *outcome,
-                          JsonOfResult *entry_of);
+void markup_add_json_list(ReportOutput *output, json_t *head, const char *key,
+                          const RunOutcome *outcome, JsonOfResult *entry_of);
 #endif

@@ -6,12 +6,18 @@
 #include <errno.h>
 #include <unistd.h>
 
-typedef void ReportWriter(Buf *out, const RunOutcome *outcome);
+typedef void ReportWriter(ReportOutput *output, const RunOutcome *outcome);
+
+/* The page holds only a part of each log, so it is made whole. */
+static void write_html(ReportOutput *output, const RunOutcome *outcome)
+{
+    report_html(&output->text, outcome);
+}
 
 static ReportWriter *const writers[REPORT_COUNT] = {
     [REPORT_JSON] = report_json,         [REPORT_JUNIT] = report_junit,
     [REPORT_TAP] = report_tap,           [REPORT_TIME_TRACE] = report_time_trace,
-    [REPORT_RESULTDB] = report_resultdb, [REPORT_HTML] = report_html,
+    [REPORT_RESULTDB] = report_resultdb, [REPORT_HTML] = write_html,
 };
 
 Str report_headline(const Result *result)
@@ -72,6 +78,21 @@ static int reserve_unique_name(Arena *arena, Str *path)
     return 0;
 }
 
+typedef struct {
+    ReportWriter *writer;
+    const RunOutcome *outcome;
+    ReportOutput output;
+} ReportJob;
+
+static int write_to(void *context, int fd)
+{
+    ReportJob *job = context;
+    job->output.fd = fd;
+    job->writer(&job->output, job->outcome);
+    report_output_flush(&job->output);
+    return job->output.error;
+}
+
 static bool write_report(const ReportOptions *options, ReportWriter *writer, Str path,
                          RunOutcome outcome, Diag *diag)
 {
@@ -83,11 +104,11 @@ static bool write_report(const ReportOptions *options, ReportWriter *writer, Str
             if (code_is_failure((*result)->code))
                 vec_push(&arena, &outcome.results, *result);
     }
-    Buf text = buf_new(&arena);
-    writer(&text, &outcome);
+    ReportJob job = {writer, &outcome, {buf_new(&arena)}};
     int error = options->unique_names && is_file(path) ? reserve_unique_name(&arena, &path) : 0;
     if (!error)
-        error = file_write_output(path, buf_str(&text));
+        error =
+            is_file(path) ? file_replace_with(path, write_to, &job) : write_to(&job, STDOUT_FILENO);
     bool ok = !error || fail_to_write(diag, path, error);
     arena_free(&arena);
     return ok;

@@ -3,6 +3,7 @@
 #ifndef HARNESS_REPORT_REPORT_H
 #define HARNESS_REPORT_REPORT_H
 #include "harness/report/display.h"
+#include "harness/report/output.h"
 
 typedef enum {
     REPORT_JSON,
@@ -34,11 +35,11 @@ bool report_takes_standard_output(const ReportOptions *options);
 Str report_headline(const Result *result);
 Str report_account(const Result *result);
 
-void report_json(Buf *out, const RunOutcome *outcome);
-void report_junit(Buf *out, const RunOutcome *outcome);
-void report_tap(Buf *out, const RunOutcome *outcome);
-void report_time_trace(Buf *out, const RunOutcome *outcome);
-void report_resultdb(Buf *out, const RunOutcome *outcome);
+void report_json(ReportOutput *output, const RunOutcome *outcome);
+void report_junit(ReportOutput *output, const RunOutcome *outcome);
+void report_tap(ReportOutput *output, const RunOutcome *outcome);
+void report_time_trace(ReportOutput *output, const RunOutcome *outcome);
+void report_resultdb(ReportOutput *output, const RunOutcome *outcome);
 void report_html(Buf *out, const RunOutcome *outcome);
-void report_github(Buf *out, const RunOutcome *outcome);
+void report_github(ReportOutput *output, const RunOutcome *outcome);
 #endif

@@ -47,10 +47,10 @@ static json_t *entry_of(const RunOutcome *outcome, const Result *result)
     return entry;
 }
 
-void report_resultdb(Buf *out, const RunOutcome *outcome)
+void report_resultdb(ReportOutput *output, const RunOutcome *outcome)
 {
     markup_add_json_list(
-        out,
+        output,
         json_pack("{so sf}", "__version__", json_report_lit_version(), "elapsed", outcome->seconds),
         "tests", outcome, entry_of);
 }

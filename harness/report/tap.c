@@ -44,12 +44,14 @@ static void add_point(Buf *out, Arena *scratch, size_t number, const Result *res
     add_comments(out, result->remarks);
 }
 
-void report_tap(Buf *out, const RunOutcome *outcome)
+void report_tap(ReportOutput *output, const RunOutcome *outcome)
 {
+    Buf *out = &output->text;
     buf_printf(out, "TAP version 13\n1..%zu\n", outcome->results.len);
     Arena scratch = {0};
     for (size_t i = 0; i < outcome->results.len; i++) {
         add_point(out, &scratch, i + 1, outcome->results.items[i]);
+        report_output_advance(output, outcome->results.items[i]);
         arena_reset(&scratch);
     }
     arena_free(&scratch);

@@ -13,7 +13,7 @@ static json_t *event_of(const RunOutcome *outcome, const Result *result)
                      (json_int_t)(result->seconds * 1e6), "name", markup_json_string(result->name));
 }
 
-void report_time_trace(Buf *out, const RunOutcome *outcome)
+void report_time_trace(ReportOutput *output, const RunOutcome *outcome)
 {
-    markup_add_json_list(out, json_object(), "traceEvents", outcome, event_of);
+    markup_add_json_list(output, json_object(), "traceEvents", outcome, event_of);
 }

@@ -2,28 +2,16 @@
 
 #include "harness/suite/timings.h"
 
-enum { MAX_LOG_BYTES = 1 << 20 };
-
 ResultTable result_table_new(Arena *arena, const Catalog *catalog, Tests chosen,
-                             bool keeps_passing_logs)
+                             bool keeps_passing_logs, Str temporary)
 {
     ResultEntry *entries = NEW_ARRAY(arena, ResultEntry, catalog->tests.len);
     vec_each (test, &catalog->tests)
         entries[(*test)->index].result = result_of(*test, CODE_EXCLUDED);
     vec_each (test, &chosen)
         entries[(*test)->index].result.code = CODE_SKIPPED;
-    return (ResultTable){catalog, entries, keeps_passing_logs};
-}
-
-static Str keep(Arena *arena, Str text)
-{
-    if (text.len <= MAX_LOG_BYTES)
-        return text.len ? str_copy(arena, text) : (Str){0};
-    Buf kept = buf_new(arena);
-    buf_add(&kept, str_head(text, MAX_LOG_BYTES / 2));
-    buf_printf(&kept, "\n[%zu bytes of the log left out]\n", text.len - MAX_LOG_BYTES);
-    buf_add(&kept, str_tail(text, MAX_LOG_BYTES / 2));
-    return buf_str(&kept);
+    return (ResultTable){
+        catalog, entries, keeps_passing_logs, {temporary, PTHREAD_MUTEX_INITIALIZER}};
 }
 
 void result_table_record(ResultTable *table, Arena *kept, const Test *test, Result result)
@@ -31,14 +19,28 @@ void result_table_record(ResultTable *table, Arena *kept, const Test *test, Resu
     ResultEntry *entry = &table->entries[test->index];
     if (entry->runs == 0 || (entry->failures == 0 && result.code != CODE_PASS)) {
         bool keeps_log = table->keeps_passing_logs || result.code != CODE_PASS;
-        result.log = keeps_log ? keep(kept, result.log) : (Str){0};
-        result.failed_log = keep(kept, result.failed_log);
-        result.remarks = keep(kept, result.remarks);
+        bool is_mapped;
+        result.log =
+            log_store_keep(&table->logs, keeps_log ? result.log : (Str){0}, &result.log_is_mapped);
+        result.failed_log = log_store_keep(&table->logs, result.failed_log, &is_mapped);
+        result.remarks = log_store_keep(&table->logs, result.remarks, &is_mapped);
         result.metrics = result.metrics.len ? str_copy(kept, result.metrics) : (Str){0};
         entry->result = result;
     }
     entry->runs++;
     entry->failures += code_is_failure(result.code);
+}
+
+void result_table_supersede(ResultTable *table, const Test *test, Result *result)
+{
+    ResultEntry *entry = &table->entries[test->index];
+    entry->runs = entry->failures = 0;
+    if (result->code != CODE_PASS && result->code != CODE_FLAKYPASS)
+        return;
+    result->code = CODE_FLAKYPASS;
+    result->failed_log = entry->result.log;
+    result->attempts += entry->result.attempts;
+    result->allowed_attempts += entry->result.allowed_attempts;
 }
 
 Results result_table_results(Arena *arena, ResultTable *table, Tests tests)

@@ -16,7 +16,8 @@ static bool choose(Run *run, Tests candidates)
                          "--filter-failed cannot tell which tests failed; run them all once");
     vec_each (test, &candidates)
         vec_push(&run->arena, &run->chosen, *test);
-    if (!select_by_name(&run->arena, select, &run->chosen, &run->diag))
+    if (!select_by_name(&run->arena, select, &run->chosen, &run->diag) ||
+        !select_by_requirements(&run->arena, select, &run->chosen, &run->diag))
         return false;
     if (run->chosen.len == 0 && !run->options->allow_empty_runs)
         return diag_fail(&run->diag,
@@ -27,13 +28,21 @@ static bool choose(Run *run, Tests candidates)
         size_t all = run->chosen.len;
         if (!select_shard(&run->arena, select, &run->chosen, &run->outcome.shard, &run->diag))
             return false;
+        if (run->options->exec.exclude_xfail)
+            run->outcome.shard.plan =
+                str_concat(&run->arena, run->outcome.shard.plan, STR("-xfail"));
         if (gives_notes)
             diag_note(&run->diag, NULL, (Str){0}, "Selecting shard %u/%u = size %zu/%zu",
                       select->shard_number, select->shard_count, run->chosen.len, all);
     }
     /* What follows differs between machines, so it comes after the sharding. */
+    size_t whole = run->chosen.len;
+    if (run->options->exec.no_execute)
+        run->outcome.partial = STR("--no-execute");
     if (select->filter_failed) {
         bool has_record = select_failed(&run->chosen);
+        if (run->chosen.len < whole)
+            run->outcome.partial = STR("--filter-failed");
         if (gives_notes && run->chosen.len == 0)
             diag_note(&run->diag, NULL, (Str){0}, "no test failed when it last ran");
         else if (gives_notes && !has_record)
@@ -41,8 +50,10 @@ static bool choose(Run *run, Tests candidates)
                       "no earlier run is on record, so every test runs");
     }
     select_order(&run->chosen, select->order);
-    if (select->max_tests > 0)
-        run->chosen.len = MIN_OF(run->chosen.len, select->max_tests);
+    if (select->max_tests > 0 && select->max_tests < run->chosen.len) {
+        run->chosen.len = select->max_tests;
+        run->outcome.partial = STR("--max-tests");
+    }
     return true;
 }
 
@@ -63,6 +74,8 @@ static void record(void *sink, Worker *worker, const Test *test, Result result)
 {
     Run *run = sink;
     result.finished = true;
+    if (run->is_rerunning)
+        result_table_supersede(&run->table, test, &result);
     vec_each (hook, &run->formats.hooks)
         if ((*hook)->on_result)
             (*hook)->on_result(*hook, test, &result);
@@ -96,29 +109,80 @@ static void prepare(Run *run, AttemptHooks hooks)
             (*hook)->begin_run(*hook, &session->scratch, run->chosen, workers, &run->diag))
             vec_push(&run->arena, &run->formats.hooks, *hook);
     diag_flush(&run->diag);
-    run->table =
-        result_table_new(&run->arena, &session->catalog, run->chosen, options->keeps_passing_logs);
+    run->table = result_table_new(&run->arena, &session->catalog, run->chosen,
+                                  options->keeps_passing_logs, session->scratch.temporary);
     run->outcome.workers = workers;
     run->outcome.started_epoch = (double)time(NULL);
+}
+
+static bool check_rerun_pattern(Run *run)
+{
+    PyRegex regex = pyregex_compile(&run->arena, run->options->rerun_pattern, PYREGEX_PLAIN);
+    bool is_valid = regex.code;
+    pyregex_free(&regex);
+    return is_valid ||
+           diag_fail(&run->diag, "--rerun-failed-serially has an %.*s", STR_ARG(regex.problem));
+}
+
+static Tests find_failures_to_rerun(Run *run)
+{
+    Tests found = {0};
+    PyRegex regex = pyregex_compile(&run->arena, run->options->rerun_pattern, PYREGEX_PLAIN);
+    vec_each (test, &run->chosen) {
+        const Result *result = &run->table.entries[(*test)->index].result;
+        if (code_is_failure(result->code) && pyregex_search(&regex, result->log) == PYREGEX_MATCH)
+            vec_push(&run->arena, &found, *test);
+    }
+    pyregex_free(&regex);
+    return found;
+}
+
+static bool may_go_on(const Run *run)
+{
+    return !run->has_broken_down && !worker_pool_is_stopping(&run->session->pool);
+}
+
+static void run_rounds(Run *run, const FormatRun *formats, Tests tests, size_t discovered)
+{
+    Session *session = run->session;
+    uint32_t rounds = run->options->repeat;
+    event_send(session->listeners,
+               (RunEvent){ON_RUN_STARTED, .outcome = &(RunOutcome){.workers = formats->workers},
+                          .tests = tests, .discovered = discovered, .repeat = rounds});
+    for (uint32_t round = 0; round < rounds && tests.len > 0 && may_go_on(run); round++)
+        run->has_broken_down = !job_queue_run(&session->pool, formats, tests);
+    event_send(session->listeners, (RunEvent){ON_TESTS_ENDED});
+}
+
+static void rerun_serially(Run *run)
+{
+    Tests failures = find_failures_to_rerun(run);
+    if (failures.len == 0)
+        return;
+    diag_note(&run->diag, NULL, (Str){0}, "rerunning %zu failed test(s) with a single worker",
+              failures.len);
+    diag_flush(&run->diag);
+    FormatRun serial = run->formats;
+    serial.workers = 1;
+    serial.hooks = (AttemptHooks){0};
+    run->is_rerunning = true;
+    run->failures -= (unsigned)failures.len;
+    run_rounds(run, &serial, failures, failures.len);
 }
 
 void run_tests(Run *run, Session *session, const RunOptions *options, AttemptHooks hooks,
                Tests candidates)
 {
     *run = (Run){session, options, .diag = diag_new(&run->arena)};
-    run->has_started = choose(run, candidates) && claim_scratch(run);
+    run->has_started = (!options->rerun_pattern.ptr || check_rerun_pattern(run)) &&
+                       choose(run, candidates) && claim_scratch(run);
     if (!run->has_started)
         return;
     prepare(run, hooks);
-    worker_pool_begin(&session->pool, options->max_time);
-    event_send(session->listeners,
-               (RunEvent){ON_RUN_STARTED, .outcome = &run->outcome, .tests = run->chosen,
-                          .discovered = session->catalog.tests.len, .repeat = options->repeat});
-    for (uint32_t round = 0; round < options->repeat && run->chosen.len > 0 &&
-                             !run->has_broken_down && !worker_pool_is_stopping(&session->pool);
-         round++)
-        run->has_broken_down = !job_queue_run(&session->pool, &run->formats, run->chosen);
-    event_send(session->listeners, (RunEvent){ON_TESTS_ENDED});
+    worker_pool_begin(&session->pool, MAX_OF(options->max_time, options->time_box));
+    run_rounds(run, &run->formats, run->chosen, session->catalog.tests.len);
+    if (options->rerun_pattern.ptr && may_go_on(run))
+        rerun_serially(run);
 }
 
 static void say_why_stopped(Run *run)
@@ -167,9 +231,10 @@ static int exit_status(Run *run, bool is_sound)
     if (!is_sound || pool->stop == STOP_TROUBLE)
         return EXIT_TROUBLE;
     /* An update may mend the failures that stopped the run, but the rest has still not run. */
-    bool must_be_whole = run->options->strict || pool->stop == STOP_MAX_FAILURES;
+    bool is_time_boxed = pool->stop == STOP_MAX_TIME && run->options->time_box > 0 &&
+                         run->outcome.unfinished < run->chosen.len;
     if (results_count_failures(run->outcome.results) == 0 &&
-        !(must_be_whole && run->outcome.unfinished > 0))
+        (run->outcome.unfinished == 0 || is_time_boxed))
         return 0;
     if (!run->options->ignore_fail)
         return EXIT_TESTS_FAILED;
@@ -183,6 +248,7 @@ int run_finish(Run *run)
     int status =
         run->has_started ? exit_status(run, publish(run) && !run->has_broken_down) : EXIT_TROUBLE;
     diag_flush(&run->diag);
+    log_store_free(&run->table.logs);
     arena_free(&run->arena);
     return status;
 }

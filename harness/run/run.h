@@ -11,7 +11,8 @@ typedef struct {
     SelectOptions select;
     ExecOptions exec;
     uint32_t workers, repeat, max_failures;
-    double max_time;
+    double max_time, time_box; /* Only the second may leave tests unfinished in a green run. */
+    Str rerun_pattern;         /* Failures whose log has a match get one more run, on one worker. */
     bool strict, ignore_fail, allow_empty_runs, record_times, records_lit_times, gtest_sharding;
     bool shows_passing_logs, keeps_passing_logs; /* Whether a listener reads them, and when. */
 } RunOptions;
@@ -26,7 +27,7 @@ typedef struct {
     ResultTable table;
     atomic_uint failures;
     RunOutcome outcome;
-    bool has_started, has_broken_down;
+    bool is_rerunning, has_started, has_broken_down;
 } Run;
 
 /* Applies the options' filters to `candidates`, and runs what is left. The catalog's other tests

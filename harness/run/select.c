@@ -1,5 +1,8 @@
 #include "harness/run/select.h"
 
+#include "harness/script/requirement.h"
+#include "harness/script/script.h"
+
 #include <unistd.h>
 
 static bool keep_by_pattern(Arena *arena, Str pattern, PyRegexOutcome wanted, Tests *tests,
@@ -28,6 +31,39 @@ bool select_by_name(Arena *arena, const SelectOptions *options, Tests *tests, Di
             keep_by_pattern(arena, options->filter, PYREGEX_MATCH, tests, diag)) &&
            (!options->filter_out.ptr ||
             keep_by_pattern(arena, options->filter_out, PYREGEX_MISS, tests, diag));
+}
+
+/* A test that cannot be read is kept, to be reported as UNRESOLVED. */
+static bool fits_filter(Arena *arena, const RequirementFilter *filter, const Test *test)
+{
+    Source source;
+    Script script = {0};
+    Diag ignored = diag_new(arena);
+    if (!test->program && !(test_read(arena, test, &source, &ignored) &&
+                            script_parse(arena, &source, &script, &ignored)))
+        return true;
+    StrList expressions = {0};
+    vec_each (condition, &script.requires)
+        vec_push(arena, &expressions, condition->text);
+    return requirement_filter_matches(arena, filter, expressions);
+}
+
+bool select_by_requirements(Arena *arena, const SelectOptions *options, Tests *tests, Diag *diag)
+{
+    RequirementFilter filter;
+    if (!options->filter_requires.ptr)
+        return true;
+    if (!requirement_filter_parse(arena, options->filter_requires, &filter, diag))
+        return false;
+    size_t kept = 0;
+    vec_each (test, tests) {
+        Arena scratch = {0};
+        if (fits_filter(&scratch, &filter, *test))
+            tests->items[kept++] = *test;
+        arena_free(&scratch);
+    }
+    tests->len = kept;
+    return true;
 }
 
 bool select_failed(Tests *tests)

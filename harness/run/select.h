@@ -9,6 +9,7 @@ typedef enum { ORDER_SMART, ORDER_LEXICAL, ORDER_RANDOM } TestOrder;
 
 typedef struct {
     Str filter, filter_out; /* Python regexes, searched for in the name without regard to case. */
+    Str filter_requires;
     bool filter_failed;
     uint32_t max_tests;
     TestOrder order;
@@ -18,6 +19,8 @@ typedef struct {
 
 /* Each of these narrows or reorders `tests` in place. */
 bool select_by_name(Arena *arena, const SelectOptions *options, Tests *tests, Diag *diag);
+/* Keeps the tests whose REQUIRES lines fit --filter-requires, if that is given. */
+bool select_by_requirements(Arena *arena, const SelectOptions *options, Tests *tests, Diag *diag);
 /* Keeps this shard's share. That depends on the tests' names and the shared timings alone. */
 bool select_shard(Arena *arena, const SelectOptions *options, Tests *tests, Shard *shard,
                   Diag *diag);

@@ -80,6 +80,18 @@ static void assign(Arena *arena, WeightedTests weighted, uint32_t shard_count)
     }
 }
 
+/* A program is left out, as each machine may have built its own. */
+static uint64_t hash_contents(const Test *test)
+{
+    Arena scratch = {0};
+    Source source;
+    Diag ignored = diag_new(&scratch);
+    uint64_t hash =
+        !test->program && test_read(&scratch, test, &source, &ignored) ? str_hash(source.text) : 0;
+    arena_free(&scratch);
+    return hash;
+}
+
 bool select_shard(Arena *arena, const SelectOptions *options, Tests *tests, Shard *shard,
                   Diag *diag)
 {
@@ -94,7 +106,8 @@ bool select_shard(Arena *arena, const SelectOptions *options, Tests *tests, Shar
     Buf plan = buf_new(arena);
     tests->len = 0;
     vec_each (item, &weighted) {
-        buf_printf(&plan, "%u %.*s\n", item->shard, STR_ARG(item->test->name));
+        buf_printf(&plan, "%u %" PRIx64 " %.*s\n", item->shard, hash_contents(item->test),
+                   STR_ARG(item->test->name));
         if (item->shard + 1 == options->shard_number)
             tests->items[tests->len++] = item->test;
     }

@@ -79,6 +79,7 @@ static bool parse_name(Parser *p)
     if (name.len == 0)
         return expected(p, "a feature's name, '!' or '('");
     vec_push(p->arena, &p->value.names, name);
+    vec_push(p->arena, &p->value.postfix, name);
     if (has_regex)
         return any_feature_matches(p, buf_str(&pattern));
     return str_is(name, "true") || (p->features && strmap_find(p->features, name));
@@ -86,25 +87,34 @@ static bool parse_name(Parser *p)
 
 static bool parse_or(Parser *p);
 
+/* Notes the operator, and returns `holds`. */
+static bool applied(Parser *p, const char *sign, bool holds)
+{
+    vec_push(p->arena, &p->value.postfix, str_from(sign));
+    return holds;
+}
+
 static bool parse_operand(Parser *p)
 {
     bool negated = false;
     while (accept(p, STR("!")))
         negated = !negated;
     if (!accept(p, STR("(")))
-        return parse_name(p) != negated;
+        return negated ? applied(p, "!", !parse_name(p)) : parse_name(p);
     if (++p->depth > CONDITION_MAX_DEPTH)
         return fail(p, str_format(p->arena, "nested more than %d deep", CONDITION_MAX_DEPTH));
     bool holds = parse_or(p);
     p->depth--;
-    return accept(p, STR(")")) ? holds != negated : expected(p, "')'");
+    if (!accept(p, STR(")")))
+        return expected(p, "')'");
+    return negated ? applied(p, "!", !holds) : holds;
 }
 
 static bool parse_and(Parser *p)
 {
     bool holds = parse_operand(p);
     while (accept(p, STR("&&")))
-        holds &= parse_operand(p);
+        holds &= applied(p, "&", parse_operand(p));
     return holds;
 }
 
@@ -112,7 +122,7 @@ static bool parse_or(Parser *p)
 {
     bool holds = parse_and(p);
     while (accept(p, STR("||")))
-        holds |= parse_and(p);
+        holds |= applied(p, "|", parse_and(p));
     return holds;
 }
 

@@ -28,7 +28,7 @@ struct Folder {
 
 typedef struct {
     Arena *arena;
-    Worker *worker;
+    const BridgeCall *call;
     const DiscoverOptions *options;
     Catalog *catalog;
     Diag *diag;
@@ -194,8 +194,7 @@ static void add_file(Finder *f, const Folder *folder, Str name, bool was_named)
                             .path = inside,
                             .group = folder->config->group};
     vec_push(f->arena, &program.command, program.file);
-    gtest_list(f->arena, f->worker, f->catalog, folder->config, program,
-               discover_timeout(f->options, folder->config));
+    gtest_list(f->call, f->catalog, folder->config, program);
 }
 
 static bool is_own_ancestor(const Folder *folder)
@@ -384,7 +383,8 @@ static void place_state(Arena *arena, Suite *suite, Str folder)
 bool discover(Arena *arena, Worker *worker, LitBridge *bridge, Catalog *catalog, Diag *diag)
 {
     const DiscoverOptions *options = bridge->options;
-    Finder f = {arena, worker, options, catalog, diag};
+    BridgeCall call = {bridge, arena, worker, diag};
+    Finder f = {arena, &call, options, catalog, diag};
     f.lit_names =
         discover_lit_names(arena, options->config_prefix.len ? options->config_prefix : STR("lit"));
     /* Suites of either kind may lie within the other, so each side hands the other what it meets.
@@ -393,7 +393,6 @@ bool discover(Arena *arena, Worker *worker, LitBridge *bridge, Catalog *catalog,
         if (!add_inputs(&f, inputs))
             return false;
         inputs = (StrList){0};
-        BridgeCall call = {bridge, arena, worker, diag};
         if (f.lit_inputs.len > 0 && !bridge_discover(&call, f.lit_inputs, catalog, &inputs))
             return false;
     }

@@ -2,8 +2,9 @@
  * and reports treat it like any other. */
 #ifndef HARNESS_SUITE_GTEST_LIST_H
 #define HARNESS_SUITE_GTEST_LIST_H
-#include "harness/suite/discover.h"
+#include "harness/suite/lit_bridge.h"
 
-void gtest_list(Arena *arena, Worker *worker, Catalog *catalog, const Config *config,
-                GtestProgram program, double timeout);
+/* Runs the program on the call's worker. It needs no Python. */
+void gtest_list(const BridgeCall *call, Catalog *catalog, const Config *config,
+                GtestProgram program);
 #endif

@@ -95,8 +95,7 @@ static void read_test(Reader *r)
     for (uint32_t words = take_number(r); words > 0; words--)
         vec_push(arena, &found.command, take(r));
     if (config->format == FORMAT_GOOGLETEST) {
-        gtest_list(arena, r->call->worker, r->catalog, config, found,
-                   discover_timeout(r->call->bridge->options, config));
+        gtest_list(r->call, r->catalog, config, found);
         return;
     }
     Test *test = catalog_add_test(arena, r->catalog, config, found.path, found.file);

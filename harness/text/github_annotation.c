@@ -21,6 +21,22 @@ Str github_workspace(Arena *arena)
     return path_resolve(arena, path_current(arena), str_from(getenv("GITHUB_WORKSPACE")));
 }
 
+Str github_keep_as_text(Arena *arena, Str lines)
+{
+    Buf out = buf_new(arena);
+    while (lines.len > 0) {
+        /* The runner skips any white space before a command. */
+        for (size_t blank; (blank = text_space_length(lines)) > 0; lines = str_skip(lines, blank))
+            buf_add(&out, str_head(lines, blank));
+        if (str_consume(&lines, STR("::")))
+            buf_add(&out, STR("\\x3a:"));
+        Str line = str_head(lines, MIN_OF(str_find_byte(lines, '\n'), lines.len));
+        buf_add(&out, str_replace(arena, line, STR("##["), STR("#\\x23[")));
+        lines = str_skip(lines, line.len);
+    }
+    return buf_str(&out);
+}
+
 void github_add_annotation(Buf *out, Str workspace, GithubAnnotation annotation)
 {
     buf_add(out, STR("::error "));
@@ -36,6 +52,7 @@ void github_add_annotation(Buf *out, Str workspace, GithubAnnotation annotation)
     buf_add(out, STR("title="));
     add_encoded(out, annotation.title, PROPERTY_SPECIALS);
     buf_add(out, STR("::"));
-    add_encoded(out, str_trim_right(annotation.message), MESSAGE_SPECIALS);
+    add_encoded(out, str_trim_right(str_head(annotation.message, GITHUB_MAX_MESSAGE_BYTES)),
+                MESSAGE_SPECIALS);
     buf_add_byte(out, '\n');
 }

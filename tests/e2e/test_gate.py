@@ -77,8 +77,13 @@ class Stopping(Started):
         self.assert_results_were_kept()
 
     def test_a_run_cut_short_fails_only_under_strict(self):
-        self.relit("--max-time=0.1", "a-hangs.test")
-        self.relit("--max-time=0.1", "--strict", "a-hangs.test", status=1)
+        self.relit("--max-time=0.1", "a-hangs.test", status=1)
+
+    def test_a_time_box_is_judged_by_the_tests_that_have_finished(self):
+        self.write("box/a.test", "RUN: :")
+        self.write("box/b.test", "RUN: sleep 600")
+        self.relit("--time-box=2", "-j1", "--order=lexical", "box")
+        self.relit("--time-box=0.1", "box/b.test", status=1)
 
     def test_ctrl_z_suspends_the_tests_too(self):
         run = self.start("a-hangs.test")

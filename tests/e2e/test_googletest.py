@@ -20,6 +20,7 @@ TEST(Math, DISABLED_Later) { FAIL(); }
 TEST(Misc, Skips) { GTEST_SKIP(); }
 TEST(Misc, Ends) {
     if (asked("crash") || (asked("crash together") && poisoned)) abort();
+    if (asked("crash together, hang alone")) poisoned ? abort() : (void)pause();
     if (asked("exit")) exit(0);
     if (asked("hang") || (asked("hang together") && poisoned)) pause();
     dawdle();
@@ -30,6 +31,25 @@ struct Sized : testing::TestWithParam<int> {
 };
 TEST_P(Sized, Fits) { EXPECT_LT(GetParam(), 9); dawdle(); }
 INSTANTIATE_TEST_SUITE_P(Small, Sized, testing::Values(1));
+struct Named : testing::Test {
+    bool passes;
+    Named(bool passes) : passes(passes) {}
+    void TestBody() override { EXPECT_TRUE(passes) << std::string(9000, 'x'); }
+};
+static void add(const char *fixture, const char *name, bool passes) {
+    testing::RegisterTest(fixture, name, 0, 0, __FILE__, __LINE__,
+                          [=]() -> testing::Test * { return new Named(passes); });
+}
+struct NeedsDevice : testing::Environment { void SetUp() override { GTEST_SKIP(); } };
+static bool prepared = [] {
+    if (asked("odd names")) {
+        puts("Loading plugins...\n  zlib");
+        add("Odd", "/a", true), add("Odd2", "/a", false), add("Odd/x", "y", true);
+        add("Odd", "x/y", false), add("Odd", "a::b-c", true), add("Odd", "a:_b-c", false);
+        add("Odd", "gr\xc3\xbc" "n", false), add("Odd", "twin", false), add("Odd", "twin", true);
+    }
+    return asked("skip all") && testing::AddGlobalTestEnvironment(new NeedsDevice);
+}();
 """
 PASSING = {f"bin/MyTests/{case}": "PASS"
            for case in ("Math/Adds", "Math/Divides", "Misc/Ends", "Small/Sized/Fits/0")}
@@ -52,8 +72,29 @@ class GoogleTest(ScratchTest):
 
     def codes_when(self, action, *flags, status=1):
         self.write("relit.yaml", "format: googletest\nsuffixes: [Tests]\n"
-                   f"environment: {{DO: {action}}}")
+                   f"environment: {{DO: '{action}'}}")
         return self.codes("-j1", *flags, ".", status=status)
+
+    def test_a_name_may_be_any_text(self):
+        wanted = {"Odd//a": "PASS", "Odd2//a": "FAIL", "Odd/x/y": "FAIL", "Odd/x/y (2)": "PASS",
+                  "Odd/a::b-c": "PASS", "Odd/a:_b-c": "FAIL", "Odd/grün": "FAIL",
+                  "Odd/twin": "FAIL"}
+        self.assertEqual(self.codes_when("odd names"),
+                         {**PASSING, **{f"bin/MyTests/{k}": code for k, code in wanted.items()}})
+        self.assertEqual(self.codes_when("odd names", "--filter=a::b", status=0),
+                         {"bin/MyTests/Odd/a::b-c": "PASS"})
+
+    def test_an_annotation_starts_with_the_reason(self):
+        self.codes_when("odd names", "--filter=twin", "--github")
+        message = self.last.stdout.split("::error ")[1].split("::", 1)[1]
+        self.assertTrue(message.startswith("Value of: passes"), message[:100])
+
+    def test_a_case_that_never_ran_has_not_passed(self):
+        self.assertEqual(self.codes_when("skip all", status=0), {})
+
+    def test_a_case_that_the_runs_end_cuts_off_is_not_blamed(self):
+        self.assertNotIn("FAIL", self.codes_when("crash together, hang alone", "--max-time=1",
+                                                 "--filter=Adds|Ends").values())
 
     def test_each_case_is_a_test(self):
         self.assertEqual(self.codes_when("nothing", status=0), PASSING)

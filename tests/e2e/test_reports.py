@@ -131,9 +131,23 @@ class Shards(ScratchTest):
         self.write("s/0.test", "RUN: sleep 600")
         self.assertIn("unfinished", refusal(*self.run_shards(1, "--max-time=0.2")))
 
+    def test_merging_refuses_a_shard_that_was_cut_down_or_had_other_tests(self):
+        for flag in ("--max-tests=1", "--no-execute", "--filter-failed"):
+            files = self.run_shards(2)
+            self.relit("--shard=2/2", "-o", "2.json", flag, "s")
+            self.assertIn(flag.split("=")[0], self.relit("merge", *files, status=2).stderr)
+        files = self.run_shards(2)
+        self.write("s/1.test", "RUN: false")
+        self.relit("--shard=1/2", "-o", "1.json", "s")
+        self.assertIn("test contents", self.relit("merge", *files, status=2).stderr)
+
+    def test_merging_refuses_one_whole_report_twice(self):
+        self.relit("-o", "a.json", "s")
+        self.write("b.json", self.read("a.json"))
+        self.assertIn("already read", self.relit("merge", "a.json", "b.json", status=2).stderr)
+
     def test_an_earlier_report_does_not_stand_for_a_shard_that_died(self):
         files = self.run_shards(2)
-        self.relit("--shard=1/2", "-o", "1.json", "--shard-timings=./1.json", "s")
         self.write("s/relit.yaml", "broken")
         self.relit("--shard=2/2", "-o", "2.json", "s", status=2)
         self.assertIn("2.json: error", self.relit("merge", *files, status=2).stderr)

@@ -1,0 +1,95 @@
+"""What a lit configuration sets up, and what it may put in its settings."""
+import os
+
+from support import BIN
+from test_lit_suites import SHELL_SUITE, LitSuite
+
+PYTHON_FORMAT = """
+    import time
+    import lit.formats, lit.Test
+    class Format(lit.formats.FileBasedTest):
+        def execute(self, test, lit_config):
+            open(test.getSourcePath() + ".ran", "w").close()
+            time.sleep(600 if "hang" in test.getSourcePath() else 0)
+            return lit.Test.Result(lit.Test.FAIL, "no")
+    """
+
+
+class State(LitSuite):
+    def test_what_it_sets_up_lasts_until_the_tests_end_and_no_longer(self):
+        self.write("lit.cfg", SHELL_SUITE + """
+    import atexit, os, resource, shutil, subprocess, tempfile
+    data = tempfile.mkdtemp(dir=os.path.dirname(__file__), prefix="data")
+    atexit.register(shutil.rmtree, data)
+    server = subprocess.Popen(["sleep", "600"])
+    atexit.register(lambda: (server.kill(), server.wait()))
+    config.substitutions += [("%data", data), ("%server", str(server.pid))]
+    os.umask(0o077)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (200, 200))
+    """)
+        self.write("a.test", "RUN: test -d %data && echo %server > %S/pid\n"
+                   "RUN: sh -c 'kill -0 %server && test $(umask)$(ulimit -n) = 0077200'")
+        self.assert_both_give({"a.test": "PASS"}, ".")
+        self.relit(".")
+        self.assertEqual(list(self.folder.glob("data*")), [])
+        self.assertRaises(ProcessLookupError, os.kill, int(self.read("pid")), 0)
+
+    def test_a_substitution_may_be_any_object_that_lit_takes(self):
+        self.write("own.py", "class Template(str):\n  def replace(self, *_): return self")
+        self.write("lit.cfg", SHELL_SUITE + r"""
+    import os, re, site
+    site.addsitedir(os.path.dirname(__file__))
+    from own import Template
+    config.substitutions += [
+        (re.compile("%LOUD", re.IGNORECASE), "one"), (re.compile(r"% x \s two", re.X), "two"),
+        (r"%swap\((\w+),(?P<b>\w+)\)", Template(r"\g<b>\055\1")), (r"(?a)%w\w", "ascii"),
+        (r"%\N{DIGIT ONE}\U00000032", "twelve")]
+    """)
+        self.write("a.test", "RUN: echo %loud %x two %swap(a,b) %wé %we %12 > %t\n"
+                             "RUN: grep -x 'one two b-a .wé ascii twelve' %t")
+        self.assert_both_give({"a.test": "PASS"}, ".")
+
+    def test_each_suite_has_its_own_timeout(self):
+        self.write("hasty/lit.cfg", SHELL_SUITE + "config.maxIndividualTestTime = 0.1")
+        self.write("hasty/a.test", "RUN: sleep 600")
+        self.write("calm/lit.cfg", SHELL_SUITE + "lit_config._maxIndividualTestTime = None")
+        self.write("calm/b.test", "RUN: sleep 0.3")
+        self.assertEqual(self.codes("hasty", "calm"), {"a.test": "TIMEOUT", "b.test": "PASS"})
+
+    def test_a_configuration_sees_a_variable_that_is_passed_on(self):
+        self.write("lit.cfg", SHELL_SUITE + "config.available_features.add("
+                                            "config.environment['FRUIT'])")
+        self.write("a.test", "REQUIRES: plum\nRUN: env | grep FRUIT=plum")
+        self.assertEqual(self.codes("--pass-env=FRUIT", ".", env={"FRUIT": "plum"}),
+                         {"a.test": "PASS"})
+
+    def test_the_launcher_leaves_lits_timing_file(self):
+        self.write("lit.cfg", SHELL_SUITE)
+        self.write("a.test", "RUN: false")
+        self.call(BIN / "relit-lit", ".", status=1)
+        self.assertRegex(self.read(".lit_test_times.txt"), r"^-[\d.]+ a.test\n$")
+
+
+class PythonFormat(LitSuite):
+    def setUp(self):
+        super().setUp()
+        self.write("own.py", PYTHON_FORMAT)
+        self.write("lit.cfg", SHELL_SUITE + """
+    import os, site
+    site.addsitedir(os.path.dirname(__file__))
+    import own
+    config.test_format = own.Format()
+    open(os.path.dirname(__file__) + "/evaluations", "a").write("x")
+    """)
+
+    def test_a_result_counts_as_it_comes(self):
+        for name in ("a", "b-hang", "c"):
+            self.write(f"{name}.test", "")
+        self.assertEqual(self.codes("-j1", "--order=lexical", "--max-failures=1", ".", status=1),
+                         {"a.test": "FAIL"})
+        self.assertFalse((self.folder / "c.test.ran").exists())
+
+    def test_the_configuration_is_evaluated_once(self):
+        self.write("a.test", "")
+        self.assertIn("failed 2 of 2", self.relit("--repeat=2", ".", status=1).stdout)
+        self.assertEqual(self.read("evaluations"), "x")
