@@ -7,34 +7,33 @@
 #include <unistd.h>
 
 /* GoogleTest writes a byte above 127 as it is or as "\u00XX", by the platform, and never asks
- * whether the bytes are UTF-8. Those that are not become '?', which in a filter matches any byte.
- */
-static Str mend_encoding(Arena *arena, Str text)
+ * whether the bytes are UTF-8. So all are given to the parser in the second form, and turned back
+ * after. */
+static Str escape_high_bytes(Arena *arena, Str text)
 {
     Buf out = buf_new(arena);
-    for (size_t at; (at = str_find_byte(text, '\\')) != STR_NOT_FOUND;) {
-        buf_add(&out, str_head(text, at));
-        text = str_skip(text, at);
-        uint64_t byte;
-        bool is_high = str_starts_with(text, STR("\\u00")) &&
-                       str_to_u64_radix(str_slice(text, 4, 6), 16, &byte) && byte >= 0x80;
-        if (is_high)
-            buf_add_byte(&out, (char)byte);
+    for (size_t i = 0; i < text.len; i++)
+        if ((uint8_t)text.ptr[i] < 0x80)
+            buf_add_byte(&out, text.ptr[i]);
         else
-            buf_add(&out, str_head(text, 2));
-        text = str_skip(text, is_high ? 6 : 2);
-    }
-    buf_add(&out, text);
-    text = buf_str(&out);
-    for (Str rest = text; (rest = str_skip(rest, text_find_invalid_utf8(rest))).len > 0;)
-        *(char *)rest.ptr = '?';
-    return text;
+            buf_printf(&out, "\\u%04x", (uint8_t)text.ptr[i]);
+    return buf_str(&out);
 }
 
 static Str text_at(Arena *arena, const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
-    return str_copy(arena, (Str){json_string_value(value), json_string_length(value)});
+    Str text = {json_string_value(value), json_string_length(value)};
+    Buf bytes = buf_new(arena);
+    for (uint32_t code = 0; text.len > 0;) {
+        size_t length = text_decode_utf8(text, &code);
+        if (code <= UINT8_MAX)
+            buf_add_byte(&bytes, (char)code);
+        else
+            buf_add(&bytes, str_head(text, length));
+        text = str_skip(text, MAX_OF(length, 1));
+    }
+    return buf_str(&bytes);
 }
 
 static GtestCase read_case(Arena *arena, Str fixture, const json_t *entry)
@@ -62,7 +61,7 @@ bool gtest_report_take(Arena *arena, Str path, GtestCases *cases)
     *cases = (GtestCases){0};
     file_read(arena, path, &text);
     unlink(path.ptr);
-    text = mend_encoding(arena, text);
+    text = escape_high_bytes(arena, text);
     json_t *report = json_loadb(text.ptr, text.len, JSON_ALLOW_NUL, NULL);
     const json_t *fixtures = json_object_get(report, "testsuites");
     for (size_t i = 0; i < json_array_size(fixtures); i++) {
