@@ -99,7 +99,7 @@ static bool generate(Profgen *run)
     if (settings->disassemble)
         return binary_open(run->arena, &settings->binary, &run->binary, run->warnings) &&
                disassembly_write(&run->printed, &run->binary, &settings->listing, diag);
-    Str output;
+    Str output = {0};
     return check_output(settings, diag) &&
            binary_open(run->arena, &settings->binary, &run->binary, run->warnings) &&
            check_split_files(run) && make_output(run, &output) &&

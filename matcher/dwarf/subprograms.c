@@ -105,15 +105,17 @@ ScopeRanges subprogram_scopes(Arena *arena, const Subprogram *subprogram)
     VEC(const DwarfScope *) open = {0}; /* For each entry whose children are being read. */
     DwarfEntry entry = {0};
     ByteCursor cursor = dwarf_entries_from(reader.unit, subprogram->entry);
-    while (dwarf_take_entry(reader.unit, &cursor, &entry)) {
-        const DwarfScope *scope = open.len == 0 ? add_scope(&reader, &entry, NULL)
-                                                : scope_within(&reader, &entry, *vec_last(&open));
+    if (!dwarf_take_entry(reader.unit, &cursor, &entry))
+        return reader.found;
+    const DwarfScope *function = add_scope(&reader, &entry, NULL);
+    if (entry.has_children)
+        vec_push(arena, &open, function);
+    while (open.len > 0 && dwarf_take_entry(reader.unit, &cursor, &entry)) {
+        const DwarfScope *scope = scope_within(&reader, &entry, *vec_last(&open));
         if (entry.has_children)
             vec_push(arena, &open, scope);
         else if (entry.tag == 0)
             open.len--;
-        if (open.len == 0)
-            break;
     }
     return reader.found;
 }

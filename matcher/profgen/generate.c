@@ -126,6 +126,12 @@ bool generate_counts(Arena *arena, Binary *binary, const GenerateOptions *option
     return true;
 }
 
+/* Counts without contexts have just this one. */
+static const CountTable *only_table(Generator *generator)
+{
+    return counts_table(generator->arena, &generator->counts, &(Context){0});
+}
+
 static bool build_by_probes(Generator *generator, SampleProfile *profile)
 {
     Arena *arena = generator->arena;
@@ -135,7 +141,7 @@ static bool build_by_probes(Generator *generator, SampleProfile *profile)
     if (!binary_load_probes(arena, generator->binary, counts, diag))
         return false;
     if (counts->contexts == CONTEXTS_NONE) {
-        *profile = probe_profile_build(arena, generator->binary, counts->tables.items[0].value,
+        *profile = probe_profile_build(arena, generator->binary, only_table(generator),
                                        options->every_function);
         return true;
     }
@@ -154,9 +160,8 @@ static bool build_by_lines(Generator *generator, SampleProfile *profile)
     if (counts->contexts != CONTEXTS_NONE)
         return line_context_profile_build(generator->arena, &generator->locations, counts, profile,
                                           generator->warnings.diag);
-    *profile =
-        line_profile_build(generator->arena, &generator->locations, counts->tables.items[0].value,
-                           generator->options->every_function);
+    *profile = line_profile_build(generator->arena, &generator->locations, only_table(generator),
+                                  generator->options->every_function);
     return true;
 }
 

@@ -65,7 +65,7 @@ static void add_table(Builder *builder, const Counts *counts, const CountTable *
     builder->frames.len = 0;
     vec_each (number, &table->context)
         vec_push(&builder->scratch, &builder->frames, counts->frames.items[*number]);
-    SampleRecord *record = table->context.len > 0 ? current_record(builder) : NULL;
+    SampleRecord *record = builder->frames.len > 0 ? current_record(builder) : NULL;
     if (record) {
         record->attributes |= table->was_inlined ? SAMPLE_WAS_INLINED : 0;
         add_ranges(builder, record, &table->ranges);

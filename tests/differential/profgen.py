@@ -29,7 +29,7 @@ BUILD_CHOICES = [
     ["-O0", "-O1", "-O2", "-O2", "-O3", "-Os"],
     ["-g", "-g", "-gdwarf-4", "-gline-tables-only -fdebug-info-for-profiling", "-g -gsplit-dwarf",
      "-g -gz", "-g -gz=zstd", "-g -gdwarf64", "-gdwarf-4 -gsplit-dwarf", "-g -gsplit-dwarf=single",
-     "-g -gsplit-dwarf -fsplit-dwarf-inlining"],
+     "-g -gsplit-dwarf -fsplit-dwarf-inlining -fdebug-info-for-profiling"],
     ["-fpseudo-probe-for-profiling"] * 3 + ["-fdebug-info-for-profiling", "",
                                             "-fbasic-block-sections=all"],
     ["-fPIE -pie", "-fno-pie -no-pie", "-static"],
@@ -106,11 +106,19 @@ def outcome(tool: list[str | Path], folder: Path, flags: list[str]) -> list[str]
             *read_profile(output, flags)]
 
 
+def without_was_inlined(lines: list[str]) -> list[str]:
+    """If a context of lines is inlined in only some copies, LLVM's hashes decide this attribute."""
+    return [line.replace("!Attributes: 3", "!Attributes: 2") for line in lines
+            if not line.endswith("!Attributes: 1")]
+
+
 def agree(theirs: list[str], ours: list[str]) -> bool:
     """Where LLVM writes a profile without any count, we fail."""
     if any(map(NOTHING_ATTRIBUTED.search, ours)):
         return not any(re.match(r" +[\d.]+: [1-9]| *\w+->?\w+:[1-9]", line) for line in theirs)
-    return theirs == ours
+    if any("!CFGChecksum" in line for line in theirs):
+        return theirs == ours
+    return without_was_inlined(theirs) == without_was_inlined(ours)
 
 
 def trials(random: Random, folder: Path, script: str) -> Iterator[list[str]]:

@@ -3,8 +3,8 @@
 #
 # Builds FOLDER/program from FOLDER/program.s, which may use the macros of probes.s or lines.s, and
 # turns each FOLDER/NAME.trace into the perf script FOLDER/NAME.script. In a trace, {LABEL} stands
-# for that address in hex, FROM>TO for a branch record, and a line "mapped" for the
-# program's mmap event.
+# for that address in hex, FROM>TO for a branch record, and a line "mapped" for the program's
+# mmap event.
 set -eu
 inputs=$(cd "$(dirname "$0")" && pwd)
 cd "$1"

@@ -64,15 +64,12 @@ static inline Binary *program_new(Arena *arena, Diag *diag)
                    "\x75\xf2\xeb\xf0\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc"
                    "\x55\x48\x89\xe5\x90\x5d\xe9\5\0\0\0\xff\xe0\xcc\xcc\xcc"
                    "\x55\x48\x89\xe5\x90\x90\x90\x5d\xc3");
-    static Subprogram functions[] = {{{"main", 4}, 0x1000, 0x1014},
-                                     {{"relay", 5}, 0x1020, 0x102d},
-                                     {{"leaf", 4}, 0x1030, 0x1039}};
-    static DwarfUnit unit_without_lines;
-    static DwarfFile file;
-    file.arena = arena;
-    unit_without_lines = (DwarfUnit){.file = &file, .linked = &unit_without_lines};
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        functions[i].unit = &unit_without_lines;
+    Subprogram functions[] = {{STR("main"), 0x1000, 0x1014},
+                              {STR("relay"), 0x1020, 0x102d},
+                              {STR("leaf"), 0x1030, 0x1039}};
+    DwarfUnit *unit = NEW(arena, DwarfUnit); /* It has no lines. */
+    *unit = (DwarfUnit){.file = NEW(arena, DwarfFile), .linked = unit};
+    unit->file->arena = arena;
     Binary *binary = NEW(arena, Binary);
     Image *image = &binary->image;
     *image = (Image){.path = STR("program"),
@@ -84,7 +81,10 @@ static inline Binary *program_new(Arena *arena, Diag *diag)
         vec_push(arena, &image->symbols,
                  (Symbol){each->name, each->start, each->end - each->start, true, true});
     binary->uses_probes = true;
-    binary->dwarf.subprograms = (Subprograms){functions, COUNT_OF(functions)};
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        functions[i].unit = unit;
+        vec_push(arena, &binary->dwarf.subprograms, functions[i]);
+    }
     if (!binary_analyse(arena, binary, true, (Warnings){diag}))
         abort();
     return binary;
