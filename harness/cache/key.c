@@ -93,6 +93,11 @@ int key_of_run(Arena *arena, Hasher *hasher, Key *key)
     return error;
 }
 
+Digest key_part_for_relit(Key of_run)
+{
+    return of_run.items[0].digest;
+}
+
 /* Of the pieces between the mentions of the temporary folder. */
 static Digest digest_text(Str text, Str temporary)
 {

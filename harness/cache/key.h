@@ -15,6 +15,9 @@ typedef VEC(KeyPart) Key;
  * value that kept relit from reading its own files. */
 int key_of_run(Arena *arena, Hasher *hasher, Key *key);
 
+/* The digest of relit's program and libraries, which is in such a key. */
+Digest key_part_for_relit(Key of_run);
+
 /* `temporary` is the run's temporary folder, whose name makes no difference to the key. */
 Key key_of_test(Arena *arena, Key of_run, const Attempt *attempt, Str temporary);
 

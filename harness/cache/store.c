@@ -70,8 +70,11 @@ int store_read(Arena *arena, Str path, Str *bytes)
 
 int store_write(Str path, Str bytes)
 {
-    if (bytes.len > STORE_MAX_ENTRY_BYTES)
-        return EFBIG;
+    return bytes.len > STORE_MAX_ENTRY_BYTES ? EFBIG : store_write_large(path, bytes);
+}
+
+int store_write_large(Str path, Str bytes)
+{
     /* A restored store may hold anything under this name, and a link must not be written through.
      */
     struct stat info;

@@ -15,6 +15,8 @@ Str store_path(Arena *arena, Str folder, Digest test_identity);
 /* Also marks the entry as recently used. */
 int store_read(Arena *arena, Str path, Str *bytes);
 int store_write(Str path, Str bytes);
+/* The same for a file of any size, which `store_read` may refuse. */
+int store_write_large(Str path, Str bytes);
 
 /* Removes the entries that were used longest ago until the rest fit, and what killed runs left
  * half written. Other files in the folder are left alone. */

@@ -34,7 +34,8 @@ static int run_chosen(void *context, Session *session, Tests chosen)
     }
     Arena hook_arena = {0};
     AttemptHook *hooks[] = {warm_hook_new(&hook_arena, runner->flags->warm),
-                            cache_hook_new(&hook_arena, runner->flags->cache)};
+                            cache_hook_new(&hook_arena, runner->flags->cache),
+                            affected_hook_new(&hook_arena, runner->flags->affected)};
     Run run;
     run_tests(&run, session, &runner->flags->run, (AttemptHooks){hooks, COUNT_OF(hooks)}, chosen);
     update_failures(&run, runner->flags->update_mode, &runner->display);

@@ -78,6 +78,9 @@ static const Option choosing_flags[] = {
     {"filter-requires", OPTION_TEXT, AT(run.select.filter_requires), "EXPR",
      "Run only the tests that require just these features, even if they are missing; with Base, "
      "those that require none."},
+    {"affected", OPTION_SWITCH, AT(affected.is_on), NULL,
+     "Run only the tests that a change to a file or a function can have reached since they passed "
+     "with this flag."},
     {"filter-failed", OPTION_SWITCH, AT(run.select.filter_failed), NULL,
      "Run only the tests that failed when they last ran."},
     {"max-tests", OPTION_U32, AT(run.select.max_tests), "N", "Run only the first N tests.", 1},

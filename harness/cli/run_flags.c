@@ -120,6 +120,11 @@ static bool settle_running(RunFlags *flags, const ParsedOptions *parsed, Diag *d
             diag, "--rerun-failed-serially would forgive the failures that --repeat looks for");
     flags->cache.is_repeating = run->repeat > 1;
     flags->cache.lists_used_files = flags->watch;
+    /* A test that the cache would answer for is unaffected, and a program is traced only once. */
+    flags->cache.is_off |= flags->affected.is_on;
+    flags->affected = (AffectedOptions){
+        flags->affected.is_on, run->strict, flags->discover.diagnostics >= DIAGNOSE_NOTES,
+        flags->watch,          run->exec,   flags->warm};
     if ((options_count(parsed, "timeout") && flags->discover.timeout < 0) || run->max_time < 0 ||
         run->time_box < 0 || flags->discover.slow_after < 0)
         return diag_fail(

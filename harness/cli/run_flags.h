@@ -2,6 +2,7 @@
 #ifndef HARNESS_CLI_RUN_FLAGS_H
 #define HARNESS_CLI_RUN_FLAGS_H
 #include "base/options.h"
+#include "harness/affected/affected.h"
 #include "harness/cache/cache.h"
 #include "harness/cli/listing.h"
 #include "harness/report/report.h"
@@ -17,6 +18,7 @@ typedef struct {
     ReportOptions report;
     CacheOptions cache;
     WarmOptions warm;
+    AffectedOptions affected;
     ListingOptions listing;
     UpdateMode update_mode;
     bool watch;

@@ -13,7 +13,7 @@ typedef struct {
     AttemptMode mode;
 } HookCall;
 
-/* The first member of a hook's own state. `on_result` and `end_run` may be NULL. */
+/* The first member of a hook's own state. `on_result`, `end_run` and `narrow` may be NULL. */
 typedef struct AttemptHook AttemptHook;
 struct AttemptHook {
     const char *name, *pronoun; /* "warm tools", "them" */
@@ -30,6 +30,10 @@ struct AttemptHook {
     /* On the worker's thread, as that ends. The next with its index is a new thread. */
     void (*leave_worker)(AttemptHook *hook, const Worker *worker);
     void (*end_run)(AttemptHook *hook, Diag *diag);
+    /* After `begin_run`: has tests left out of the run, by setting `is_unaffected` in the results
+     * that they then keep. There is one for each chosen test. */
+    void (*narrow)(AttemptHook *hook, Scratch *scratch, Tests chosen, Result *results, Diag *diag);
+    const char *flag; /* That asks for the narrowing. */
 };
 typedef VEC(AttemptHook *) AttemptHooks;
 

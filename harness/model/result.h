@@ -56,6 +56,7 @@ typedef struct {
     ResultCode code;
     bool finished; /* False if it was never decided: excluded, or cut off by the run's end. */
     bool cached;
+    bool is_unaffected;      /* Excluded, since no change can have reached it. */
     double started, seconds; /* `started` counts from the start of the run. */
     uint32_t worker;         /* From 0. */
     uint32_t attempts, allowed_attempts;
@@ -63,6 +64,7 @@ typedef struct {
     bool log_is_mapped; /* From a file, so its pages may be dropped once they are read. */
     Str failed_log;     /* Of the last failed attempt of a flaky pass. */
     Str remarks;        /* Lines to show whatever the code: leaked processes, updated files. */
+    Str ran_because;    /* What reached it, in a run of only the affected tests. */
     Str metrics;        /* A JSON object, from a Python format. */
     Str tally;          /* Under --repeat, how often it failed. */
     const Explanation *explanation; /* May be NULL. */
@@ -91,6 +93,7 @@ typedef struct {
     uint32_t workers;
     Shard shard;
     size_t unfinished; /* Tests that were chosen, but cut off by the run's end. */
+    size_t unaffected; /* Of the excluded ones. */
     Str partial;       /* The flag that kept tests from really running, if one did. */
 } RunOutcome;
 #endif

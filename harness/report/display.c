@@ -152,6 +152,11 @@ static void add_result(Buf *out, const Display *display, const Result *result)
         add_log(out, result);
     else if (options->explain && code_is_failure(result->code))
         add_explanation(out, result, options->colour);
+    if (result->ran_because.len > 0) {
+        buf_add_c(out, "  ran because ");
+        text_add_one_line(out, result->ran_because);
+        buf_add_byte(out, '\n');
+    }
     add_indented(out, result->remarks);
     add_indented(out, result->metrics);
 }

@@ -15,11 +15,9 @@ typedef struct {
 
 /* Each is written only when it is not empty. */
 static const TextMember result_texts[] = {
-    {"file", offsetof(Result, file)},
-    {"failed_attempt_output", offsetof(Result, failed_log)},
-    {"remarks", offsetof(Result, remarks)},
-    {"repeats", offsetof(Result, tally)},
-    {0},
+    {"file", offsetof(Result, file)},       {"failed_attempt_output", offsetof(Result, failed_log)},
+    {"remarks", offsetof(Result, remarks)}, {"ran_because", offsetof(Result, ran_because)},
+    {"repeats", offsetof(Result, tally)},   {0},
 };
 static const TextMember explanation_texts[] = {
     {"headline", offsetof(Explanation, headline)}, {"text", offsetof(Explanation, plain)},
@@ -74,6 +72,8 @@ void report_json(ReportOutput *output, const RunOutcome *outcome)
     json_t *run = json_pack("{si ss sf si sI}", "format", FORMAT_VERSION, "version",
                             PROJECT_VERSION, "started", outcome->started_epoch, "workers",
                             (int)outcome->workers, "unfinished", (json_int_t)outcome->unfinished);
+    if (outcome->unaffected > 0)
+        json_object_set_new(run, "unaffected", json_integer((json_int_t)outcome->unaffected));
     if (outcome->partial.len > 0)
         json_object_set_new(run, "partial", markup_json_string(outcome->partial));
     const Shard *shard = &outcome->shard;

@@ -92,20 +92,30 @@ static void add_group(Buf *out, const DisplayOptions *options, Results results, 
     buf_add_byte(out, '\n');
 }
 
-static void add_counts(Buf *out, const size_t counts[CODE_COUNT], size_t total, ResultCode first)
+typedef struct {
+    const char *label;
+    size_t count;
+} CountRow;
+
+static void add_counts(Buf *out, const size_t counts[CODE_COUNT], size_t unaffected, size_t total,
+                       ResultCode first)
 {
+    CountRow rows[CODE_COUNT + 1] = {{"Unaffected", first == CODE_EXCLUDED ? unaffected : 0}};
+    for (ResultCode code = first; code < CODE_COUNT; code++)
+        rows[code + 1] =
+            (CountRow){code_label(code), counts[code] - (code == CODE_EXCLUDED ? unaffected : 0)};
     int label_width = 0, count_width = 0;
-    for (ResultCode code = first; code < CODE_COUNT; code++) {
-        if (counts[code] == 0)
+    for (const CountRow *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (row->count == 0)
             continue;
-        label_width = MAX_OF(label_width, (int)strlen(code_label(code)));
-        count_width = MAX_OF(count_width, snprintf(NULL, 0, "%zu", counts[code]));
+        label_width = MAX_OF(label_width, (int)strlen(row->label));
+        count_width = MAX_OF(count_width, snprintf(NULL, 0, "%zu", row->count));
     }
     buf_printf(out, "\nTotal Discovered Tests: %zu\n", total);
-    for (ResultCode code = first; code < CODE_COUNT; code++)
-        if (counts[code] > 0)
-            buf_printf(out, "  %-*s: %*zu (%.2f%%)\n", label_width, code_label(code), count_width,
-                       counts[code], (double)counts[code] / (double)total * 100);
+    for (const CountRow *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (row->count > 0)
+            buf_printf(out, "  %-*s: %*zu (%.2f%%)\n", label_width, row->label, count_width,
+                       row->count, (double)row->count / (double)total * 100);
 }
 
 void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outcome)
@@ -122,7 +132,8 @@ void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outc
             add_group(out, options, outcome->results, code, counts[code]);
     if (!options->terse_summary)
         buf_printf(out, "\nTesting Time: %.2fs\n", outcome->seconds);
-    add_counts(out, counts, outcome->results.len, options->terse_summary ? CODE_UNRESOLVED : 0);
+    add_counts(out, counts, outcome->unaffected, outcome->results.len,
+               options->terse_summary ? CODE_UNRESOLVED : 0);
     if (cached > 0 && !options->terse_summary)
         buf_printf(out, "\n%zu of the passes %s cached.\n", cached, cached == 1 ? "was" : "were");
 }

@@ -50,10 +50,6 @@ static bool choose(Run *run, Tests candidates)
                       "no earlier run is on record, so every test runs");
     }
     select_order(&run->chosen, select->order);
-    if (select->max_tests > 0 && select->max_tests < run->chosen.len) {
-        run->chosen.len = select->max_tests;
-        run->outcome.partial = STR("--max-tests");
-    }
     return true;
 }
 
@@ -85,6 +81,36 @@ static void record(void *sink, Worker *worker, const Test *test, Result result)
         worker_pool_stop(worker->pool, STOP_MAX_FAILURES);
 }
 
+static void narrow(Run *run, AttemptHook *hook)
+{
+    Arena scratch = {0};
+    Tests *chosen = &run->chosen;
+    Result *results = NEW_ARRAY(&scratch, Result, chosen->len);
+    for (size_t i = 0; i < chosen->len; i++)
+        results[i] = result_of(chosen->items[i], CODE_EXCLUDED);
+    hook->narrow(hook, &run->session->scratch, *chosen, results, &run->diag);
+    size_t kept = 0;
+    for (size_t i = 0; i < chosen->len; i++)
+        if (results[i].is_unaffected)
+            run->table.entries[chosen->items[i]->index].result = results[i];
+        else
+            chosen->items[kept++] = chosen->items[i];
+    if (kept < chosen->len)
+        run->outcome.partial = str_from(hook->flag);
+    run->outcome.unaffected += chosen->len - kept;
+    chosen->len = kept;
+    arena_free(&scratch);
+}
+
+static void apply_max_tests(Run *run)
+{
+    size_t most = run->options->select.max_tests;
+    for (; most > 0 && run->chosen.len > most; run->chosen.len--) {
+        run->table.entries[(*vec_last(&run->chosen))->index].result.code = CODE_EXCLUDED;
+        run->outcome.partial = STR("--max-tests");
+    }
+}
+
 static void prepare(Run *run, AttemptHooks hooks)
 {
     Session *session = run->session;
@@ -108,10 +134,14 @@ static void prepare(Run *run, AttemptHooks hooks)
         if (!options->exec.no_execute &&
             (*hook)->begin_run(*hook, &session->scratch, run->chosen, workers, &run->diag))
             vec_push(&run->arena, &run->formats.hooks, *hook);
-    diag_flush(&run->diag);
     run->table = result_table_new(&run->arena, &session->catalog, run->chosen,
                                   options->keeps_passing_logs, session->scratch.temporary);
-    run->outcome.workers = workers;
+    vec_each (hook, &run->formats.hooks)
+        if ((*hook)->narrow)
+            narrow(run, *hook);
+    apply_max_tests(run);
+    diag_flush(&run->diag);
+    run->outcome.workers = run->formats.workers = (uint32_t)MIN_OF(workers, run->chosen.len);
     run->outcome.started_epoch = (double)time(NULL);
 }
 
