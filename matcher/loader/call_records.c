@@ -44,11 +44,25 @@ const SampleRecord *call_records_inlinee(CallRecords *records, const IrValue *ca
 {
     if (!ir_is_call(call) || !call->call->location)
         return NULL;
+    /* Calls on the paths of exceptions have no probes. */
+    SampleTraits traits = records->all->profile->traits;
+    if (traits.probe_based && !traits.has_contexts &&
+        !discriminator_is_probe(call->call->location->scope->discriminator))
+        return NULL;
     const IrGlobal *callee = ir_callee(call);
     const SampleRecord *inlinee =
         find_inlinee(records, find_enclosing(records, call), call->call->location,
                      callee ? callee->name : (Str){0});
     return has_samples(records, inlinee) ? inlinee : NULL;
+}
+
+uint64_t call_records_entries(const CallRecords *records, const SampleRecord *inlinee)
+{
+    /* The contexts that are nested in such a record are records of their own in LLVM. */
+    SampleRecord own = *inlinee;
+    if (records->all->contexts)
+        own.inlinees.len = 0;
+    return sample_entry_estimate(&own, records->all->contexts);
 }
 
 static int most_entered_first(const void *first, const void *second)
@@ -79,7 +93,7 @@ CallTargets call_records_targets(CallRecords *records, const IrValue *call)
     vec_each (inlinee, &inlinees) {
         if (!has_samples(records, inlinee->record))
             continue;
-        uint64_t entries = sample_entry_estimate(inlinee->record, traits.has_contexts);
+        uint64_t entries = call_records_entries(records, inlinee->record);
         saturate_add(&targets.calls, entries);
         vec_push(records->arena, &targets.inlinees,
                  (CallTarget){entries, sample_name_guid(inlinee->record->name), inlinee->record});

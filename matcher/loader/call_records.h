@@ -14,6 +14,9 @@ typedef struct {
 /* For an indirect call, the largest inlinee of its site. NULL if there is none. */
 const SampleRecord *call_records_inlinee(CallRecords *records, const IrValue *call);
 
+/* How often the inlinee was probably entered. */
+uint64_t call_records_entries(const CallRecords *records, const SampleRecord *inlinee);
+
 typedef struct {
     uint64_t entries, guid;
     const SampleRecord *record;

@@ -52,18 +52,13 @@ static void set_share(IrValue *call, float share)
     site->has_share = true;
 }
 
-static uint64_t entries_of(const ReplayState *state, const SampleRecord *record)
-{
-    return sample_entry_estimate(record, state->replayer->table->profile->traits.has_contexts);
-}
-
 /* Its `record` is NULL if the instruction is none. */
 static Candidate candidate_of(ReplayState *state, IrValue *call)
 {
     const SampleRecord *record = call_records_inlinee(&state->records, call);
     if (!record)
         return (Candidate){0};
-    return (Candidate){call, record, scale(entries_of(state, record), share_of(call)),
+    return (Candidate){call, record, scale(call_records_entries(&state->records, record), share_of(call)),
                        share_of(call)};
 }
 
@@ -312,7 +307,7 @@ static void hand_over(ReplayState *state)
     vec_each (candidate, &state->remaining) {
         const IrGlobal *callee = ir_callee(candidate->call);
         if (state->policy->merges_inlinees && callee && callee->function->is_definition &&
-            entries_of(state, candidate->record) > 0)
+            call_records_entries(&state->records, candidate->record) > 0)
             function_records_give_back(replayer->records,
                                        &replayer->table->functions.items[callee->function->index],
                                        candidate->record);
