@@ -4,7 +4,9 @@
 Each source is compiled as far as the sample loader would see it, and gets a random profile of each
 layout: hot and cold calls five levels deep, indirect ones among them.
 """
+import argparse
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -29,11 +31,32 @@ def compile_source(llvm: Path, source: Path, flags: list[str], work: Path) -> by
         "-S", "-emit-llvm", source, "-o", "-"])
 
 
-def remarks(program: list[Path | str], module: Path, profile: Path) -> list[str]:
-    done = subprocess.run([*program, module, "-passes=sample-profile", "-pass-remarks=inline",
-                           f"-sample-profile-file={profile}", "-disable-output"],
-                          capture_output=True, text=True, check=True)
+def with_definitions_reversed(module: str) -> str:
+    """clang writes a function after its first caller."""
+    definition = re.compile(r"^define (?:.*\n)*?\}$", re.M)
+    definitions = definition.findall(module)
+    return definition.sub(lambda _: definitions.pop(), module)
+
+
+def remarks(program: list[Path | str], arguments: list[Path | str]) -> list[str]:
+    done = subprocess.run([*program, *arguments, "-passes=sample-profile", "-pass-remarks=inline",
+                           "-disable-output"], capture_output=True, text=True, check=True)
     return [line for line in done.stderr.splitlines() if " inlined into " in line]
+
+
+def compare(raw: bytes, layout: str, stem: Path,
+            options: argparse.Namespace) -> tuple[list[str], list[str]]:
+    """Gives LLVM's remarks and ours."""
+    passes = f"function({STAGES[options.stage]})" + ",pseudo-probe" * (layout != "lines")
+    text = subprocess.check_output([options.llvm / "opt", "-S", f"-passes={passes}"],
+                                   input=raw).decode()
+    module, profile = stem.with_suffix(".ll"), stem.with_suffix(".prof")
+    module.write_text(with_definitions_reversed(text) if options.callees_first else text)
+    if not profile.write_text(ProfileWriter(random.Random(options.seed), text, layout).text()):
+        return [], []
+    arguments: list[Path | str] = [module, f"-sample-profile-file={profile}",
+                                   f"-sample-profile-top-down-load={not options.callees_first}"]
+    return remarks([options.llvm / "opt"], arguments), remarks([PROFMATCH, "opt"], arguments)
 
 
 class Tally:
@@ -65,6 +88,8 @@ def main() -> bool:
     parser.add_argument("--stage", choices=STAGES, default="early",
                         help="how far the code is optimised first; clang loads profiles early")
     parser.add_argument("--flag", action="append", default=[], help="for clang, as --flag=-Os")
+    parser.add_argument("--callees-first", action="store_true",
+                        help="so that callees have had calls inlined when they are priced")
     parser.add_argument("--at-least", type=float, default=90, metavar="PERCENT",
                         help="fail if fewer of a layout's remarks are the same")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave modules and profiles here")
@@ -79,14 +104,7 @@ def main() -> bool:
             raw = compile_source(options.llvm, source, options.flag, work)
             for layout, tally in tallies.items():
                 stem = work / f"{source.parent.name}-{source.stem}-{layout}"
-                module, profile = stem.with_suffix(".ll"), stem.with_suffix(".prof")
-                passes = f"function({STAGES[options.stage]})" + ",pseudo-probe" * (layout != "lines")
-                subprocess.run([options.llvm / "opt", "-S", f"-passes={passes}", "-o", module],
-                               input=raw, check=True)
-                writer = ProfileWriter(random.Random(options.seed), module.read_text(), layout)
-                if profile.write_text(writer.text()):
-                    tally.add(stem.name, remarks([options.llvm / "opt"], module, profile),
-                              remarks([PROFMATCH, "opt"], module, profile))
+                tally.add(stem.name, *compare(raw, layout, stem, options))
     for layout, tally in tallies.items():
         print(f"{layout}: LLVM {tally.theirs}, profmatch {tally.ours}, the same {tally.same} "
               f"({tally.percent:.2f}%), without a cost {tally.without_cost}")
