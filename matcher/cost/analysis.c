@@ -58,19 +58,17 @@ static void bind_arguments(Analyzer *analyzer)
     }
 }
 
-static uint32_t *count_users(Analyzer *analyzer)
+static void count_users(Analyzer *analyzer)
 {
-    uint32_t *users = NEW_ARRAY(&analyzer->model->scratch, uint32_t, analyzer->body->value_count);
     ir_each_block (block, &analyzer->body->blocks) {
         ir_each_instruction (instruction, block) {
             for (size_t i = 0; i < instruction->operands.len; i++) {
                 const IrValue *operand = ir_operand(instruction, i);
                 if (operand->kind == IR_INSTRUCTION)
-                    users[operand->number]++;
+                    analyzer->values[operand->number].users++;
             }
         }
     }
-    return users;
 }
 
 /* An assumption leaves no code, and so neither does what is computed for it alone. */
@@ -84,13 +82,12 @@ static void mark_assumptions(Analyzer *analyzer)
                 vec_push(scratch, &unused, instruction);
         }
     }
-    uint32_t *users = unused.len ? count_users(analyzer) : NULL;
     while (unused.len > 0) {
         const IrValue *user = unused.items[--unused.len];
         analyzer->values[user->number].only_serves_assumption = true;
         for (size_t i = 0; i < user->operands.len; i++) {
             IrValue *operand = ir_operand(user, i);
-            if (operand->kind == IR_INSTRUCTION && --users[operand->number] == 0 &&
+            if (operand->kind == IR_INSTRUCTION && --analyzer->values[operand->number].users == 0 &&
                 !instruction_has_effects(operand))
                 vec_push(scratch, &unused, operand);
         }
@@ -191,6 +188,7 @@ static void analyze_body(Analyzer *analyzer, bool is_last_call)
     analyzer->blocks = NEW_ARRAY(scratch, BlockState, analyzer->body->block_count);
     analyzer->estimate.unknown = analyzer->body->inexact;
     bind_arguments(analyzer);
+    count_users(analyzer);
     mark_assumptions(analyzer);
     walk_blocks(analyzer);
     if (caller->function->traits & IR_MINIMIZE_SIZE)

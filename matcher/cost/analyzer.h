@@ -18,6 +18,7 @@ typedef struct {
     IrValue *constant;
     BasedPointer pointer; /* From one of the caller's values. */
     StackSlot *slot;
+    uint32_t users; /* Apart from those that only serve an assumption. */
     bool was_loaded;
     bool only_serves_assumption;
 } ValueState;

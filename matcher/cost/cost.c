@@ -76,7 +76,7 @@ InlineCost cost_of_inlining(CostModel *model, IrBody *caller, IrValue *call, boo
     const InlineCost never = {INLINE_NEVER};
     IrGlobal *callee = ir_callee(call);
     bool is_forced = ir_call_traits(call) & IR_ALWAYS_INLINE;
-    if (has(callee, STR("presplitcoroutine")) ||
+    if (has(callee, STR("presplitcoroutine")) || callee->constant->has_block_address ||
         (is_forced ? call->call->traits & IR_NO_INLINE
                    : !attributes_allow(model, caller->function, call)))
         return never;

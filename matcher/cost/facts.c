@@ -176,6 +176,35 @@ bool is_known_not_zero(const IrValue *value)
     return not_zero(value, 0);
 }
 
+/* `counter` is a phi that is taken for not negative while that is being shown. */
+static bool not_negative(const IrValue *value, const IrValue *counter, unsigned depth)
+{
+    if (value == counter || range_of(value).least_signed >= 0)
+        return true;
+    bool is_sum = ir_is_op(value, OP_ADD) && value->flags & IR_NO_SIGNED_WRAP;
+    bool is_counter = ir_is_op(value, OP_PHI) && !counter;
+    if (depth == MOST_DEPTH || !(is_sum || is_counter))
+        return false;
+    for (size_t i = 0; i < value->operands.len; i++) {
+        if (!not_negative(ir_operand(value, i), is_counter ? value : counter, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+bool is_known_not_negative(const IrValue *integer)
+{
+    return not_negative(integer, NULL, 0);
+}
+
+IrUnsigned possible_bits(const IrValue *integer)
+{
+    IrUnsigned bits = range_of(integer).most;
+    for (unsigned distance = 1; distance < IR_MAX_INTEGER_BITS; distance *= 2)
+        bits |= bits >> distance;
+    return bits;
+}
+
 BasedPointer pointer_base(IrCode *code, IrValue *pointer, bool inbounds_only)
 {
     uint64_t sum = 0;

@@ -18,6 +18,10 @@ Range range_where(unsigned predicate, const IrValue *bound);
 unsigned range_compare(Range range, const IrValue *integer, bool is_signed);
 
 bool is_known_not_zero(const IrValue *value);
+bool is_known_not_negative(const IrValue *integer);
+
+/* The bits of an integer that may be set. */
+IrUnsigned possible_bits(const IrValue *integer);
 
 typedef struct {
     IrValue *base; /* NULL for none. */

@@ -88,7 +88,8 @@ IrValue *fold_intrinsic(IrCode *code, const IrValue *call, IrValue *const *opera
     if (str_is(intrinsic.name, "is.constant"))
         return first->kind != IR_ADDRESS || !first->global ? ir_boolean(code, true) : NULL;
     if (!(intrinsic.properties & INTRINSIC_FOLDS) || first->kind == IR_ADDRESS ||
-        second->kind == IR_ADDRESS)
+        second->kind == IR_ADDRESS ||
+        (first->kind == IR_UNDEF && first->type->kind != IR_TYPE_INTEGER))
         return NULL;
     if (first->kind == IR_INTEGER && second->kind == IR_INTEGER)
         folded = fold_integers(code, call->type, intrinsic.name, first, second);

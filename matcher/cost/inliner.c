@@ -156,6 +156,26 @@ static void hoist_allocas(Inlining *inlining, uint32_t first_number)
     }
 }
 
+static bool has_sized_alloca(const IrBody *body)
+{
+    ir_each_block (block, &body->blocks) {
+        ir_each_instruction (alloca, block) {
+            if (alloca->op == OP_ALLOCA && alloca->operands.len > 0 &&
+                !ir_is_constant(ir_operand(alloca, 0)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* LLVM does this even if the arguments have fixed the alloca's size. */
+static void restore_stack_on_return(Inlining *inlining)
+{
+    add_intrinsic(inlining, inlining->inlined.first->first, STR("llvm.stacksave"), NULL, NULL);
+    vec_each (exit, &inlining->returns)
+        add_intrinsic(inlining, *exit, STR("llvm.stackrestore"), NULL, NULL);
+}
+
 static void adopt_instructions(Inlining *inlining, Arena *arena, IrValues *new_calls)
 {
     ir_each_block (block, &inlining->inlined) {
@@ -253,6 +273,8 @@ bool inliner_inline(CostModel *model, IrBody *caller, IrValue *call, Arena *aren
     adopt_instructions(&inlining, arena, new_calls);
     add_argument_intrinsics(&inlining, arguments);
     hoist_allocas(&inlining, first_number);
+    if (has_sized_alloca(callee->body))
+        restore_stack_on_return(&inlining);
     if (call->op == OP_INVOKE)
         unwinding_redirect(model->code, caller, call, &inlining.inlined);
     cost_model_count_uses(model, call, -1);

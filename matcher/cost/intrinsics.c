@@ -12,16 +12,18 @@ static const struct {
      "var.annotation arithmetic.fence launder.invariant.group strip.invariant.group"},
     {INTRINSIC_FREE, "annotation allow.runtime.check allow.ubsan.check"},
     {0, "memcpy memmove memset trap debugtrap ubsantrap va_start va_end va_copy stacksave "
-        "stackrestore prefetch localescape icall.branch.funnel"},
+        "stackrestore prefetch localescape icall.branch.funnel readcyclecounter clear_cache "
+        "masked.store masked.scatter instrprof"},
     {INTRINSIC_ONLY_READS | INTRINSIC_FOLDS,
      "smin smax umin umax abs ctpop ctlz cttz bswap bitreverse fshl fshr scmp ucmp "
      "sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow "
      "smul.with.overflow umul.with.overflow sadd.sat uadd.sat ssub.sat usub.sat fabs fmuladd fma "
      "sqrt floor ceil trunc round roundeven rint nearbyint copysign minnum maxnum minimum maximum "
      "pow powi sin cos exp exp2 exp10 log log2 log10 ldexp frexp is.fpclass fptosi.sat fptoui.sat "
-     "vector.reduce"},
+     "vector.reduce tan asin acos atan atan2 sinh cosh tanh sincos"},
     {INTRINSIC_ONLY_READS, "expect eh.typeid.for ptrmask load.relative frameaddress returnaddress "
-                           "type.test public.type.test donothing lround llround lrint llrint"},
+                           "type.test public.type.test donothing lround llround lrint llrint modf "
+                           "masked.load masked.gather thread.pointer"},
 };
 
 Intrinsic intrinsic_of(const IrGlobal *function)

@@ -93,9 +93,10 @@ static void reserve_stack(Analyzer *analyzer, const IrValue *alloca)
     if (is_fixed)
         saturate_add_product(&analyzer->stack_bytes, alloca->operand_type->size,
                              count ? (uint64_t)count->integer : 1);
-    analyzer->estimate.is_forbidden |=
-        became_fixed ? analyzer->stack_bytes > MOST_BYTES_OF_SIZED_ARRAY
-                     : !is_fixed || alloca->block != analyzer->body->blocks.first;
+    analyzer->estimate.is_forbidden |= became_fixed
+                                           ? analyzer->stack_bytes > MOST_BYTES_OF_SIZED_ARRAY
+                                           : !is_fixed || alloca->flags & IR_INALLOCA ||
+                                                 alloca->block != analyzer->body->blocks.first;
 }
 
 static bool is_live_edge(const Analyzer *analyzer, const IrBlock *from, const IrBlock *to)
@@ -123,6 +124,18 @@ static void trace_phi(Analyzer *analyzer, const IrValue *phi)
     }
     analyzer_becomes(analyzer, phi, common.constant);
     inherit_pointer(analyzer, phi, common);
+}
+
+/* LLVM looks into an argument that the caller has put together, but not into a written constant. */
+static void trace_member(Analyzer *analyzer, const IrValue *extraction)
+{
+    const IrValue *aggregate = ir_operand(extraction, 0);
+    if (ir_is_constant(aggregate) || analyzer_folds(analyzer, extraction) ||
+        aggregate->kind != IR_ARGUMENT)
+        return;
+    IrValue *member =
+        simplify_extraction(extraction, ir_operand(analyzer->question.call, aggregate->number));
+    analyzer_becomes(analyzer, extraction, member && ir_is_constant(member) ? member : NULL);
 }
 
 static bool price_element_address(Analyzer *analyzer, const IrValue *address)
@@ -157,7 +170,8 @@ static bool ask_target(Analyzer *analyzer, const IrValue *instruction)
 
 static void add_float_library_call(Analyzer *analyzer, const IrType *type)
 {
-    if (target_needs_float_library(analyzer->model->target, type))
+    if (target_needs_float_library(analyzer->model->target, analyzer->question.callee->function,
+                                   type))
         analyzer->estimate.cost += CALL_PENALTY;
 }
 
@@ -209,11 +223,15 @@ static bool price_comparison(Analyzer *analyzer, const IrValue *comparison)
         return true;
     const IrValue *left = ir_operand(comparison, 0), *right = ir_operand(comparison, 1);
     bool is_with_null = right->kind == IR_ADDRESS && ir_is_zero(right);
-    if (is_with_null && predicate_is_equality(comparison->flags) &&
-        is_not_null_here(analyzer, left))
-        return analyzer_becomes(
-            analyzer, comparison,
-            decide_comparison(analyzer->model->code, comparison->flags, IR_IF_UNEQUAL));
+    if (is_with_null && predicate_is_equality(comparison->flags)) {
+        IrValue *answer =
+            decide_comparison(analyzer->model->code, comparison->flags, IR_IF_UNEQUAL);
+        if (is_not_null_here(analyzer, left))
+            return analyzer_becomes(analyzer, comparison, answer);
+        /* To LLVM, a test without users looks like one that a fault handler stands in for. */
+        if (own_state(analyzer, comparison)->users == 0)
+            return true;
+    }
     return use_slot(analyzer, left, is_with_null);
 }
 
@@ -331,7 +349,7 @@ bool price_instruction(Analyzer *analyzer, IrValue *instruction)
         trace_phi(analyzer, instruction);
         return true;
     case OP_EXTRACTVALUE:
-        analyzer_folds(analyzer, instruction);
+        trace_member(analyzer, instruction);
         return true;
     case OP_UNREACHABLE:
     case OP_FREEZE:

@@ -4,9 +4,12 @@
 #include "matcher/cost/fold.h"
 #include "matcher/cost/intrinsics.h"
 
-static bool is_available_everywhere(const IrValue *value)
+/* The value must exist on that edge too, and be no less defined than what it replaces. */
+static bool can_stand_for(const IrValue *value, const IrValue *undefined)
 {
-    return value->kind != IR_INSTRUCTION || ir_is_op(value, OP_ALLOCA);
+    if (value->kind == IR_ARGUMENT)
+        return undefined->kind == IR_POISON || value->parameter->is_defined;
+    return ir_is_constant(value) || ir_is_op(value, OP_ALLOCA);
 }
 
 static IrValue *simplify_phi(IrCode *code, IrValue *phi)
@@ -23,7 +26,7 @@ static IrValue *simplify_phi(IrCode *code, IrValue *phi)
     }
     if (!common)
         return undefined ? undefined : ir_poison(code, phi->type);
-    return !undefined || is_available_everywhere(common) ? common : NULL;
+    return !undefined || can_stand_for(common, undefined) ? common : NULL;
 }
 
 /* A select between the two sides of its own test for equality always gives one of them. */
@@ -89,10 +92,9 @@ static size_t shared_indices(const IrValue *insertion, const IrValue *extraction
     return count;
 }
 
-static IrValue *simplify_extraction(const IrValue *extraction)
+IrValue *simplify_extraction(const IrValue *extraction, const IrValue *aggregate)
 {
     enum { MOST_STEPS = 1024 };
-    const IrValue *aggregate = ir_operand(extraction, 0);
     for (int step = 0; step < MOST_STEPS && ir_is_op(aggregate, OP_INSERTVALUE); step++) {
         size_t shared = shared_indices(aggregate, extraction);
         bool ends_insertion = shared + 2 == aggregate->operands.len;
@@ -157,7 +159,7 @@ IrValue *simplify_instruction(IrCode *code, IrValue *instruction, Guard guard)
     case OP_GETELEMENTPTR:
         return simplify_element_address(instruction, operands);
     case OP_EXTRACTVALUE:
-        return simplify_extraction(instruction);
+        return simplify_extraction(instruction, operands[0]);
     case OP_INSERTVALUE:
         return simplify_insertion(instruction, operands[0], operands[1]);
     case OP_LOAD:

@@ -19,6 +19,9 @@ IrValue *simplify_binary(IrCode *code, IrOp op, unsigned flags, IrValue *left, I
 IrValue *simplify_comparison(IrCode *code, unsigned predicate, IrValue *left, IrValue *right,
                              Guard guard);
 
+/* What an extractvalue would find in `aggregate`, if an insertvalue has put it there. */
+IrValue *simplify_extraction(const IrValue *extraction, const IrValue *aggregate);
+
 /* True or false, if the guard settles the condition. */
 IrValue *simplify_under_guard(IrCode *code, const IrValue *condition, Guard guard);
 #endif

@@ -69,6 +69,9 @@ static IrValue *simplify_difference(Operation difference)
         return zero(difference);
     if (ir_is_op(right, OP_SUB) && ir_operand(right, 0) == left)
         return ir_operand(right, 1);
+    IrValue *excess = other_operand(right, OP_ADD, left);
+    if (excess && ir_is_constant(excess))
+        return fold_binary(difference.code, OP_SUB, zero(difference), excess);
     IrValue *addend = other_operand(left, OP_ADD, right);
     return addend ? addend : distance_of_pointers(difference);
 }
@@ -104,6 +107,33 @@ static IrValue *simplify_division(Operation division)
     return NULL;
 }
 
+/* Two fields of a small struct in one integer: `(high << distance) | low`, with no overlap. */
+typedef struct {
+    IrValue *shifted, *distance, *low;
+} PackedPair;
+
+static PackedPair unpack(const IrValue *value)
+{
+    for (size_t i = 0; i < 2 && ir_is_op(value, OP_OR); i++) {
+        IrValue *shifted = ir_operand(value, i), *low = ir_operand(value, 1 - i);
+        if (!ir_is_op(shifted, OP_SHL) || !(shifted->flags & IR_NO_UNSIGNED_WRAP))
+            continue;
+        IrValue *distance = ir_operand(shifted, 1);
+        if (distance->kind == IR_INTEGER && distance->integer < low->type->bits &&
+            possible_bits(low) >> distance->integer == 0)
+            return (PackedPair){shifted, distance, low};
+    }
+    return (PackedPair){0};
+}
+
+static IrValue *mask_low_field(const IrValue *value, const IrValue *mask)
+{
+    PackedPair pair = mask->kind == IR_INTEGER ? unpack(value) : (PackedPair){0};
+    bool is_low = pair.low && mask->integer >> pair.distance->integer == 0 &&
+                  (possible_bits(pair.low) & ~mask->integer) == 0;
+    return is_low ? pair.low : NULL;
+}
+
 static IrValue *simplify_shift(Operation shift)
 {
     IrValue *left = shift.left, *right = shift.right;
@@ -112,6 +142,9 @@ static IrValue *simplify_shift(Operation shift)
         return left;
     if (right->kind == IR_INTEGER && right->integer >= left->type->bits)
         return ir_poison(shift.code, left->type);
+    PackedPair pair = unpack(left);
+    if (shift.op == OP_LSHR && pair.distance == right)
+        return ir_operand(pair.shifted, 0);
     if (shift.op != OP_SHL)
         return first_beside(left, OP_SHL,
                             shift.op == OP_LSHR ? IR_NO_UNSIGNED_WRAP : IR_NO_SIGNED_WRAP, right);
@@ -152,7 +185,8 @@ static IrValue *simplify_and_or(Operation logic)
         return right;
     if (is_complement(left, right) || is_complement(right, left))
         return is_and ? zero(logic) : ir_integer(logic.code, left->type, ~(IrUnsigned)0);
-    IrValue *result = simplify_conditions(logic, left, right);
+    IrValue *result = is_and ? mask_low_field(left, right) : NULL;
+    result = result ? result : simplify_conditions(logic, left, right);
     return result ? result : simplify_conditions(logic, right, left);
 }
 

@@ -111,7 +111,8 @@ static unsigned possible_outcomes(IrCode *code, Comparison comparison)
         outcomes = range_compare(range_of(left), right, is_signed);
     else if (left->type->kind == IR_TYPE_POINTER)
         outcomes = pointer_outcomes(code, comparison);
-    if (ir_is_zero(right) && !is_signed)
+    if (ir_is_zero(right) &&
+        (!is_signed || (right->kind == IR_INTEGER && is_known_not_negative(left))))
         outcomes &= ~(unsigned)IR_IF_LESS;
     const IrValue *addend = other_operand(left, OP_ADD, right);
     addend = addend ? addend : other_operand(right, OP_ADD, left);

@@ -34,6 +34,11 @@ static bool has_feature(const IrFunction *function, Str feature)
     return has;
 }
 
+static bool uses_soft_float(const IrFunction *function)
+{
+    return str_is(attribute_value(function, STR("use-soft-float")), "true");
+}
+
 bool target_features_allow(Target target, const IrFunction *caller, const IrFunction *callee)
 {
     Str needed = attribute_value(callee, STR("target-features"));
@@ -41,12 +46,14 @@ bool target_features_allow(Target target, const IrFunction *caller, const IrFunc
     if (target.kind == TARGET_NONE)
         return are_same && str_eq(attribute_value(caller, STR("target-cpu")),
                                   attribute_value(callee, STR("target-cpu")));
+    if (uses_soft_float(callee) && !uses_soft_float(caller))
+        return false;
     /* clang lists every feature of the chosen processor. Every x86-64 has these. */
-    const char *always = "+cmov +cx8 +fxsr +mmx +sse +sse2 +x87";
+    const char *always = "+cmov +cx8 +sse +sse2 +x87";
     while (!are_same && needed.len > 0) {
         Str feature = str_take_until(&needed, ',');
-        if (has_feature(callee, feature) && str_starts_with(feature, STR("+")) &&
-            !has_feature(caller, feature) && !text_is_among(feature, always))
+        if (str_starts_with(feature, STR("+")) && !has_feature(caller, feature) &&
+            !text_is_among(feature, always))
             return false;
     }
     return true;
@@ -194,12 +201,12 @@ bool target_folds_address(Target target, const IrValue *base, IrOffset offset)
     return is_scale || scale == 3 || scale == 5 || scale == 9;
 }
 
-bool target_needs_float_library(Target target, const IrType *type)
+bool target_needs_float_library(Target target, const IrFunction *function, const IrType *type)
 {
     if (target.kind != TARGET_X86_64)
         return false;
     if (type->kind == IR_TYPE_FLOAT)
-        return type->bits == 128 || type->is_exotic;
+        return type->bits == 128 || type->is_exotic || uses_soft_float(function);
     return type->kind == IR_TYPE_VECTOR ? type->size != 16 : !fills_register(type->bits);
 }
 

@@ -24,7 +24,7 @@ Price target_price(Target target, const IrCode *code, const IrFunction *function
 bool target_folds_address(Target target, const IrValue *base, IrOffset offset);
 
 /* Whether floating-point arithmetic that gives this type takes a call of the runtime library. */
-bool target_needs_float_library(Target target, const IrType *type);
+bool target_needs_float_library(Target target, const IrFunction *function, const IrType *type);
 
 typedef struct {
     uint64_t table_entries; /* 0 unless a jump table serves. */

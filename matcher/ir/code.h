@@ -39,6 +39,7 @@ enum {
 /* The attributes of a parameter or an argument. */
 typedef struct {
     bool is_not_null, is_dereferenceable, has_no_alias;
+    bool is_defined;           /* noundef */
     const IrType *copied_type; /* Of `byval`; otherwise NULL. */
     Str name;                  /* Of a parameter, with its "%"; may be empty. */
 } IrParameter;

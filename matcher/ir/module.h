@@ -42,6 +42,7 @@ typedef VEC(const IrConstant *) IrConstants;
 struct IrConstant {
     const IrFunction *function; /* NULL unless the constant is itself a function. */
     IrConstants operands;       /* Of a variable or an alias: its initialiser or target. */
+    bool has_block_address;     /* Of a function: `blockaddress` names one of its blocks. */
     size_t index;               /* Below the module's `constant_count`. */
     const char *text;           /* Of a global: its statement, from the linkage on. */
 };

@@ -108,6 +108,7 @@ static const OpcodeFlag flags[] = {
     {NAME("fast"), IR_NO_NANS | IR_NO_SIGNED_ZEROS},
     {NAME("nnan"), IR_NO_NANS},
     {NAME("nsz"), IR_NO_SIGNED_ZEROS},
+    {NAME("inalloca"), IR_INALLOCA},
     {NAME("nusw")},
     {NAME("nneg")},
     {NAME("disjoint")},

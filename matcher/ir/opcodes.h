@@ -88,7 +88,7 @@ enum {
     IR_NO_NANS = 1 << 12,
     IR_NO_SIGNED_ZEROS = 1 << 13,
     IR_NOT_NULL = 1 << 14, /* A load with !nonnull. */
-    IR_MUST_TAIL = 1 << 15,
+    IR_INALLOCA = 1 << 15,
     IR_OPERAND_BUNDLE = 1 << 16, /* A call with one that may stand for an effect. */
 };
 

@@ -160,6 +160,18 @@ bool parser_skip_operands(Parser *parser, IrConstants *constants)
                                  : parser_skip_value(parser, constants);
 }
 
+static bool skip_block_address(Parser *parser, bool is_noted)
+{
+    if (!parser_expect(parser, '('))
+        return false;
+    if (is_noted && parser_at(parser, TOKEN_GLOBAL))
+        parser_global(parser)->constant.has_block_address = true;
+    parser_advance(parser);
+    return parser_expect(parser, ',') &&
+           (parser_accept(parser, TOKEN_LOCAL) || parser_expected(parser, "a block")) &&
+           parser_expect(parser, ')');
+}
+
 bool parser_skip_value(Parser *parser, IrConstants *constants)
 {
     if (parser_closer(parser))
@@ -170,7 +182,7 @@ bool parser_skip_value(Parser *parser, IrConstants *constants)
     if (parser_accept_word(parser, "bitcast"))
         return !parser_at(parser, '(') || parser_skip_operands(parser, constants);
     if (parser_accept_word(parser, "blockaddress"))
-        return !parser_at(parser, '(') || parser_skip_operands(parser, NULL);
+        return skip_block_address(parser, constants != NULL);
     if (parser_at(parser, TOKEN_GLOBAL) && constants)
         vec_push(parser->arena, constants, &parser_global(parser)->constant);
     parser_advance(parser);

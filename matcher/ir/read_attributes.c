@@ -89,6 +89,7 @@ bool code_read_parameter_attributes(CodeParser *parser, IrParameter *parameter)
     while (at_parameter_attribute(text)) {
         parameter->is_not_null |= parser_at_word(text, "nonnull");
         parameter->is_dereferenceable |= parser_at_word(text, "dereferenceable");
+        parameter->is_defined |= parser_at_word(text, "noundef");
         parameter->has_no_alias |= parser_at_word(text, "noalias");
         if (!parser_accept_word(text, "byval")) {
             if (!attribute_read(text, NULL))

@@ -364,14 +364,13 @@ static bool read_rest(CodeParser *parser, IrValue *value)
 bool code_read_instruction(CodeParser *parser, IrValue **instruction)
 {
     Parser *text = &parser->text;
-    bool must_tail = parser_at_word(text, "musttail"), is_kept = true, ok = true;
+    bool is_kept = true, ok = true;
     const Opcode *opcode = body_read_opcode(text);
     if (!opcode)
         return false;
     Str word = text->token.text;
     IrOp op = opcode->op;
     IrValue *value = ir_new_instruction(parser->code, parser->body, op, NULL);
-    value->flags = must_tail ? IR_MUST_TAIL : 0;
     parser_advance(text);
     if (op_is_call(op))
         ok = read_call(parser, value, &is_kept);

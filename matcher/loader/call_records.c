@@ -18,8 +18,12 @@ static const SampleRecord *find_inlinee(const CallRecords *records, const Sample
 {
     const LoadedProfile *profile = records->all->profile;
     SampleLookup lookup = lookup_in(records, caller);
-    return sample_lookup_call(&lookup, caller, site_of_frame(profile->traits, frame),
-                              name_selected(callee, profile->keep_unique));
+    SampleSite site = site_of_frame(profile->traits, frame);
+    Str name = suffix_trim(callee, profile->keep_unique),
+        shorter = name_selected(callee, profile->keep_unique);
+    const SampleRecord *inlinee = sample_lookup_call(&lookup, caller, site, name);
+    return inlinee || shorter.len == name.len ? inlinee
+                                              : sample_lookup_call(&lookup, caller, site, shorter);
 }
 
 /* The record of the function that the call was written in, or NULL. */

@@ -58,7 +58,8 @@ static Candidate candidate_of(ReplayState *state, IrValue *call)
     const SampleRecord *record = call_records_inlinee(&state->records, call);
     if (!record)
         return (Candidate){0};
-    return (Candidate){call, record, scale(call_records_entries(&state->records, record), share_of(call)),
+    return (Candidate){call, record,
+                       scale(call_records_entries(&state->records, record), share_of(call)),
                        share_of(call)};
 }
 

@@ -1,0 +1,2 @@
+substitutions:
+  "%check-costs": sh %S/Inputs/check-costs.sh %s %t profmatch opt
