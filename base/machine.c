@@ -34,23 +34,35 @@ static uint64_t group_quota(Arena *arena, Str folder, bool unified)
     return (quota + period - 1) / period;
 }
 
-static uint64_t least_quota(Arena *arena)
+static uint64_t group_memory(Arena *arena, Str folder, bool unified)
 {
+    uint64_t bytes;
+    Str text =
+        read_setting(arena, folder, unified ? STR("memory.max") : STR("memory.limit_in_bytes"));
+    return str_to_u64(text, &bytes) ? bytes : UINT64_MAX;
+}
+
+/* Over this process's groups and those above them. */
+static uint64_t least_limit(Str controller, uint64_t (*limit_of)(Arena *, Str folder, bool unified))
+{
+    Arena *arena = &(Arena){0};
     uint64_t least = UINT64_MAX;
     for (Str groups = read_setting(arena, STR("/proc/self"), STR("cgroup")); groups.len > 0;) {
         Str group = str_take_line(&groups);
         str_take_until(&group, ':');
         StrList controllers = str_split(arena, str_take_until(&group, ':'), ',');
         bool unified = controllers.len == 0;
-        if (!unified && !strlist_contains(controllers, STR("cpu")))
+        if (!unified && !strlist_contains(controllers, controller))
             continue;
-        Str root = unified ? STR("/sys/fs/cgroup") : STR("/sys/fs/cgroup/cpu");
+        Str root =
+            unified ? STR("/sys/fs/cgroup") : str_concat(arena, STR("/sys/fs/cgroup/"), controller);
         for (Str folder = str_concat(arena, root, group); folder.len >= root.len;
              folder = path_folder(folder)) {
-            uint64_t quota = group_quota(arena, folder, unified);
-            least = MIN_OF(least, quota);
+            uint64_t limit = limit_of(arena, folder, unified);
+            least = MIN_OF(least, limit);
         }
     }
+    arena_free(arena);
     return least;
 }
 
@@ -60,8 +72,13 @@ unsigned machine_processors(void)
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-    Arena arena = {0};
-    uint64_t quota = least_quota(&arena);
-    arena_free(&arena);
+    uint64_t quota = least_limit(STR("cpu"), group_quota);
     return count < 1 || quota < 1 ? 1 : (unsigned)MIN_OF((uint64_t)count, quota);
+}
+
+uint64_t machine_memory(void)
+{
+    uint64_t present = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t allowed = least_limit(STR("memory"), group_memory);
+    return MIN_OF(present, allowed);
 }

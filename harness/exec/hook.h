@@ -34,6 +34,8 @@ struct AttemptHook {
      * that they then keep. There is one for each chosen test. */
     void (*narrow)(AttemptHook *hook, Scratch *scratch, Tests chosen, Result *results, Diag *diag);
     const char *flag; /* That asks for the narrowing. */
+    /* Adds whole lines for the run's summary, just before `end_run`. May be NULL. */
+    void (*add_summary)(AttemptHook *hook, Buf *out);
 };
 typedef VEC(AttemptHook *) AttemptHooks;
 

@@ -95,5 +95,6 @@ typedef struct {
     size_t unfinished; /* Tests that were chosen, but cut off by the run's end. */
     size_t unaffected; /* Of the excluded ones. */
     Str partial;       /* The flag that kept tests from really running, if one did. */
+    Str hook_summary;  /* Whole lines, safe for a terminal. */
 } RunOutcome;
 #endif

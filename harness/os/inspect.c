@@ -3,14 +3,18 @@
 #include "base/str.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/eventfd.h>
 #include <sys/ptrace.h>
+#include <sys/statfs.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SMALLEST_PAGE_BYTES = 4096, CALL_STOP = SIGTRAP | 0x80 };
+enum { SMALLEST_PAGE_BYTES = 4096, COUNTER_FILE_BYTES = 512, CALL_STOP = SIGTRAP | 0x80 };
 
 int inspect_memory(pid_t process, uint64_t address, void *into, size_t count)
 {
@@ -35,6 +39,36 @@ int inspect_path(pid_t process, uint64_t address, char path[PATH_MAX])
             return error;
     }
     return ENAMETOOLONG;
+}
+
+int inspect_open_counters(pid_t process)
+{
+    char path[sizeof "/proc/2147483647/io"];
+    snprintf(path, sizeof path, "/proc/%d/io", process);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+static bool find_counter(Str text, Str label, uint64_t *count)
+{
+    text = str_skip(text, str_find(text, label));
+    return str_consume(&text, label) && str_to_u64(str_take_line(&text), count);
+}
+
+bool inspect_read_counters(int fd, WriteCounters *counters)
+{
+    char bytes[COUNTER_FILE_BYTES];
+    ssize_t got = read(fd, bytes, sizeof bytes);
+    Str text = {bytes, got > 0 ? (size_t)got : 0};
+    return find_counter(text, STR("\nwchar: "), &counters->by_calls) &&
+           find_counter(text, STR("\nwrite_bytes: "), &counters->for_disk);
+}
+
+bool inspect_counts_writes_in(const char *folder)
+{
+    struct statfs info;
+    return statfs(folder, &info) == 0 &&
+           (info.f_type == EXT4_SUPER_MAGIC || info.f_type == XFS_SUPER_MAGIC ||
+            info.f_type == BTRFS_SUPER_MAGIC);
 }
 
 /* Returns the signal that stopped it, or 0 if it has ended. */
@@ -62,18 +96,8 @@ bool stepper_open(Stepper *stepper, pid_t pid, const Cancel *cancel)
         close(stepper->done_fd);
         stepper->done_fd = -1;
     }
-    struct __ptrace_syscall_info info;
-    if (stepper->done_fd < 0 || wait_for_stop(pid) != SIGTRAP ||
-        ptrace(PTRACE_SETOPTIONS, pid, NULL, (long)PTRACE_O_TRACESYSGOOD) != 0 ||
-        ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof info, &info) <= 0)
-        return false;
-    stepper->stack = info.stack_pointer;
-    return true;
-}
-
-bool stepper_write_word(const Stepper *stepper, uint64_t address, long word)
-{
-    return ptrace(PTRACE_POKEDATA, stepper->pid, address, word) == 0;
+    return stepper->done_fd >= 0 && wait_for_stop(pid) == SIGTRAP &&
+           ptrace(PTRACE_SETOPTIONS, pid, NULL, (long)PTRACE_O_TRACESYSGOOD) == 0;
 }
 
 StepKind stepper_step(Stepper *stepper)

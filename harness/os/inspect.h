@@ -1,4 +1,5 @@
-/* Looks into another process: reads its memory, and steps through its system calls with ptrace. */
+/* Looks into another process: reads its memory and counters, and steps through its system calls
+ * with ptrace. */
 #ifndef HARNESS_OS_INSPECT_H
 #define HARNESS_OS_INSPECT_H
 #include "base/cancel.h"
@@ -13,13 +14,25 @@ int inspect_memory(pid_t process, uint64_t address, void *into, size_t count);
 int inspect_write_memory(pid_t process, uint64_t address, const void *from, size_t count);
 int inspect_path(pid_t process, uint64_t address, char path[PATH_MAX]);
 
-/* For a child that was started with a `server_socket`, on the thread that started it. */
+/* The bytes that a process, its threads and the children that it has waited for have written. */
+typedef struct {
+    uint64_t by_calls; /* To anything, with `write` and its like. */
+    uint64_t for_disk; /* Through a mapping too, but only where `inspect_counts_writes_in`. */
+} WriteCounters;
+
+/* Call while the process runs. Returns a descriptor for the caller to close, or a negative number.
+ */
+int inspect_open_counters(pid_t process);
+/* Call once, before the process is reaped. */
+bool inspect_read_counters(int fd, WriteCounters *counters);
+bool inspect_counts_writes_in(const char *folder);
+
+/* For a child that was started with `is_traced`, on the thread that started it. */
 typedef struct {
     pid_t pid;
     const Cancel *cancel;
     int done_fd;
     pthread_t guard; /* Kills the child on a cancellation, as a ptrace stop cannot be polled for. */
-    uint64_t stack;  /* At the execve, when it holds argc and then argv. */
     uint64_t call, args[6];
 } Stepper;
 
@@ -27,7 +40,6 @@ typedef enum { STEP_ENTERS_CALL, STEP_LEAVES_CALL, STEP_CRASHED, STEP_ENDED, STE
 
 /* Waits for the child's execve. Call `stepper_close` either way. */
 bool stepper_open(Stepper *stepper, pid_t pid, const Cancel *cancel);
-bool stepper_write_word(const Stepper *stepper, uint64_t address, long word);
 /* Runs to the next stop. On the way into a call, sets `call` and `args`. */
 StepKind stepper_step(Stepper *stepper);
 /* Lets the child run free if `releases`, and returns whether it does. Otherwise the child is

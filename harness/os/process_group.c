@@ -136,6 +136,11 @@ pid_t process_group_id(const ProcessGroup *worker)
     return worker->group;
 }
 
+void process_group_forget_child(const ProcessGroup *worker, pid_t child)
+{
+    worker->launcher->forget(worker->launcher, child);
+}
+
 bool process_group_has_launcher(const ProcessGroup *worker)
 {
     return worker->launcher;

@@ -57,12 +57,12 @@ RUNS_IN_CHILD static bool apply_settings(const ProcessSettings *settings)
     return true;
 }
 
-RUNS_IN_CHILD static bool become_server(int socket)
+RUNS_IN_CHILD static bool become_server(int socket, bool is_traced)
 {
     const int place = STDERR_FILENO + 1;
     long moved = socket == place ? syscall(SYS_fcntl, socket, F_SETFD, 0)
                                  : syscall(SYS_dup3, socket, place, 0);
-    return moved >= 0 && syscall(SYS_ptrace, PTRACE_TRACEME, 0, 0, 0) == 0;
+    return moved >= 0 && (!is_traced || syscall(SYS_ptrace, PTRACE_TRACEME, 0, 0, 0) == 0);
 }
 
 RUNS_IN_CHILD static bool isolate(const Launch *launch)
@@ -72,7 +72,8 @@ RUNS_IN_CHILD static bool isolate(const Launch *launch)
     for (int fd = 0; fd < 3; fd++)
         if (syscall(SYS_dup3, launch->request->fds[fd], fd, 0) < 0)
             return false;
-    if (launch->request->server_socket && !become_server(launch->request->server_socket))
+    if (launch->request->server_socket &&
+        !become_server(launch->request->server_socket, launch->request->is_traced))
         return false;
     return syscall(SYS_setpgid, 0, launch->worker->group) == 0 &&
            syscall(SYS_chdir, launch->cwd) == 0 && apply_settings(launch->request->settings);
@@ -97,7 +98,7 @@ char **process_string_array(Arena *arena, StrList words)
 {
     char **array = NEW_ARRAY(arena, char *, words.len + 1);
     for (size_t i = 0; i < words.len; i++)
-        array[i] = (char *)str_c(arena, words.items[i]);
+        array[i] = (char *)(words.items[i].len > 0 ? str_c(arena, words.items[i]) : "");
     return array;
 }
 

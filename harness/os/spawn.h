@@ -27,9 +27,8 @@ typedef struct {
     int fds[3]; /* None may be below 3. */
     const ProcessSettings *settings;
     const Cancel *cancel;
-    /* If not 0, the program gets this as descriptor 3, and stops after its execve to be traced by
-     * the calling thread. */
-    int server_socket;
+    int server_socket; /* If not 0, the program gets this as descriptor 3. */
+    bool is_traced;    /* It stops after its execve, to be traced by the calling thread. */
 } SpawnRequest;
 
 typedef struct {
@@ -48,10 +47,14 @@ struct ProcessLauncher {
     /* Returns false to have it started normally. Otherwise `error` is `process_spawn`'s result. */
     bool (*launch)(ProcessLauncher *launcher, Arena *arena, const SpawnRequest *request,
                    Child *child, int *error);
+    /* Nothing that this child of its own did can reach a later command of the test. */
+    void (*forget)(ProcessLauncher *launcher, pid_t child);
 };
 
 /* Applies to the programs started from now on. NULL ends it. */
 void process_group_delegate(ProcessGroup *worker, ProcessLauncher *launcher);
+/* Passes this on to the worker's launcher. */
+void process_group_forget_child(const ProcessGroup *worker, pid_t child);
 
 static inline void process_set_limit(ProcessSettings *settings, unsigned resource, rlim_t limit)
 {

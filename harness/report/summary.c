@@ -136,4 +136,6 @@ void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outc
                options->terse_summary ? CODE_UNRESOLVED : 0);
     if (cached > 0 && !options->terse_summary)
         buf_printf(out, "\n%zu of the passes %s cached.\n", cached, cached == 1 ? "was" : "were");
+    if (outcome->hook_summary.len > 0 && !options->terse_summary)
+        buf_printf(out, "\n%.*s", STR_ARG(outcome->hook_summary));
 }

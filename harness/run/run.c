@@ -238,9 +238,14 @@ static bool publish(Run *run)
     run->outcome.seconds = worker_pool_now(&session->pool);
     vec_each (test, &run->chosen)
         run->outcome.unfinished += !run->table.entries[(*test)->index].result.finished;
-    vec_each (hook, &run->formats.hooks)
+    Buf summary = buf_new(&run->arena);
+    vec_each (hook, &run->formats.hooks) {
+        if ((*hook)->add_summary)
+            (*hook)->add_summary(*hook, &summary);
         if ((*hook)->end_run)
             (*hook)->end_run(*hook, &run->diag);
+    }
+    run->outcome.hook_summary = buf_str(&summary);
     say_why_stopped(run);
     if (run->options->record_times && !run->options->exec.no_execute)
         result_table_save_timings(&run->arena, &run->table, run->options->records_lit_times,

@@ -32,6 +32,7 @@ static int read_pipe(Watch *watch, int events)
     ssize_t got = events & POLLIN ? read(watch->fd, chunk, sizeof chunk) : 0;
     if (got < 0)
         return errno == EAGAIN || errno == EINTR ? 0 : errno;
+    ((Channel *)watch)->bytes_read += (uint64_t)got;
     if (got > 0)
         return deliver((Channel *)watch, (Str){chunk, (size_t)got});
     close_end(&watch->fd);

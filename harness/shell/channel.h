@@ -21,8 +21,9 @@ typedef struct {
     Pump *pump;
     ChannelReader reader;
     Spool spool;
-    Capture capture; /* What no command has read. */
-    bool overflowed; /* It is what stopped the pump with EFBIG. */
+    Capture capture;     /* What no command has read. */
+    uint64_t bytes_read; /* From the pipe, by relit. */
+    bool overflowed;     /* It is what stopped the pump with EFBIG. */
 } Channel;
 
 void channel_init(Channel *channel, Pump *pump, size_t capture_limit, Str spool_folder);

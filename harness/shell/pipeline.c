@@ -1,5 +1,6 @@
 #include "harness/shell/pipeline.h"
 
+#include "harness/builtins/builtins.h"
 #include "harness/shell/background.h"
 #include "harness/shell/bash_plan.h"
 #include "harness/shell/bash_state.h"
@@ -244,6 +245,26 @@ static int finish(Pipeline *p)
     return status;
 }
 
+/* Such a command turns its input into a status, and keeps nothing of it. */
+static bool only_checks(const Plan *plan)
+{
+    const Route *routes = plan->routes.of;
+    return (plan->builtin == filecheck_run || plan->builtin == count_run) &&
+           routes[STDOUT_FILENO].kind != ROUTE_FILE && routes[STDERR_FILENO].kind != ROUTE_FILE;
+}
+
+/* Tells the launcher of a program whose output has only been checked. On a line with other
+ * pipelines, its status might decide what they leave behind. */
+static void forget_traceless(const Pipeline *p, const ShellPipeline *pipeline)
+{
+    const Stage *stage = &p->stages[p->count - 1];
+    while (stage > p->stages && only_checks(&stage->plan))
+        stage--;
+    if (str_eq(str_trim(p->shell->line->text), pipeline->written) &&
+        stage_wrote_only_to_relit(stage, p->shell))
+        process_group_forget_child(p->pump.worker, stage->watch.pid);
+}
+
 int pipeline_run(Shell *shell, const ShellPipeline *pipeline)
 {
     Pipeline p;
@@ -261,6 +282,7 @@ int pipeline_run(Shell *shell, const ShellPipeline *pipeline)
     } while (is_planned && p.count < length);
     if (is_planned)
         run_stages(&p);
+    forget_traceless(&p, pipeline);
     return finish(&p);
 }
 

@@ -26,7 +26,10 @@ static Child child_of(const Stage *stage)
 static int reap(Watch *watch, int events)
 {
     (void)events;
-    note_end((Stage *)watch, process_reap(child_of((Stage *)watch)));
+    Stage *stage = (Stage *)watch;
+    stage->has_counts =
+        stage->counters_fd >= 0 && inspect_read_counters(stage->counters_fd, &stage->written);
+    note_end(stage, process_reap(child_of(stage)));
     return 0;
 }
 
@@ -36,6 +39,7 @@ void stage_init(Stage *stage, const Shell *shell, Pump *pump)
     if (temporary.len == 0)
         temporary = STR(P_tmpdir);
     stage->watch = (Watch){.fd = -1, .ready = reap};
+    stage->counters_fd = -1;
     channel_init(&stage->pipe, pump, shell->output_limit, temporary);
     channel_init(&stage->log, pump, shell->output_limit, temporary);
 }
@@ -136,6 +140,8 @@ static bool start_program(Stage *stage, Shell *shell)
         return plan->wrappers.len > 0 || refuse_start(shell, record, error);
     }
     plan->record.was_launched = child.is_launched;
+    if (child.is_launched)
+        stage->counters_fd = inspect_open_counters(child.pid);
     stage->watch.fd = child.fd;
     stage->watch.pid = child.pid;
     pump_add(pump, &stage->watch);
@@ -231,7 +237,18 @@ void stage_close(Stage *stage)
         stage->source = NULL;
         note_end(stage, process_abort(child_of(stage)));
     }
+    if (stage->counters_fd >= 0)
+        close(stage->counters_fd);
     channel_close(&stage->pipe);
     channel_close(&stage->log);
     redirect_close(&stage->plan.routes);
+}
+
+bool stage_wrote_only_to_relit(const Stage *stage, const Shell *shell)
+{
+    Arena *arena = stage->pipe.pump->arena;
+    return stage->has_counts && stage->written.for_disk == 0 &&
+           stage->written.by_calls == stage->pipe.bytes_read + stage->log.bytes_read &&
+           inspect_counts_writes_in(str_c(arena, shell->job->cwd)) &&
+           inspect_counts_writes_in(str_c(arena, stage->plan.record.cwd));
 }

@@ -1,6 +1,7 @@
 /* One command of a running pipeline. A stage must not move. */
 #ifndef HARNESS_SHELL_STAGE_H
 #define HARNESS_SHELL_STAGE_H
+#include "harness/os/inspect.h"
 #include "harness/shell/channel.h"
 #include "harness/shell/plan.h"
 
@@ -9,6 +10,9 @@ typedef struct {
     Plan plan;
     Channel *source; /* What it reads; NULL for a file or for nothing. */
     Channel pipe, log;
+    int counters_fd; /* Of a launched child; else negative. */
+    bool has_counts;
+    WriteCounters written;
 } Stage;
 
 /* Call once the plan is made, and `stage_close` at the end. */
@@ -21,6 +25,8 @@ bool stage_start(Stage *stage, Shell *shell);
 void stage_take_turn(Stage *stage, Shell *shell);
 /* Kills the program if it still runs. */
 void stage_close(Stage *stage);
+/* Whether a launched program is known to have written nothing but what relit read from it. */
+bool stage_wrote_only_to_relit(const Stage *stage, const Shell *shell);
 
 static inline bool stage_is_running(const Stage *stage)
 {

@@ -14,10 +14,10 @@ typedef struct {
     Stamp stamp;
 } UsedFile;
 
-/* The kernel's own files have no meaningful times, and a file that is written is no input. */
+/* The kernel's own files have no meaningful times. */
 static bool has_stamp(const UsedFile *file)
 {
-    return file->access != FS_APPEND && !str_starts_with(file->path, STR("/proc/")) &&
+    return !str_starts_with(file->path, STR("/proc/")) &&
            !str_starts_with(file->path, STR("/sys/"));
 }
 

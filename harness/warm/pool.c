@@ -3,54 +3,87 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "harness/os/process_group_state.h"
-#include "harness/warm/protocol.h"
 #include "harness/warm/server.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A server costs little more than the normal start that it replaces, so it soon pays. */
-enum { USES_BEFORE_WARMING = 2 };
+/* A server costs little more than the normal start that it replaces, so it soon pays. Huge pages
+ * cost as much as they save some fifty forks. */
+enum { USES_BEFORE_WARMING = 2, FORKS_TO_JUDGE_BY = 6, FORKS_FOR_HUGE_PAGES = 50 };
 static const double slow_start_seconds = 0.004;
 
-/* A program under one name and one environment. */
+/* What a start may depend on, besides the tool's identity. */
 typedef struct {
-    uint64_t uses;
-    unsigned probed_streams;
-    bool is_refused, is_quick;
-} Tool;
+    uint64_t tool;
+    uint64_t streams[WARM_STREAMS]; /* The kind of each that it asks about, and 0 for the others. */
+    uint64_t argument_count;        /* 0 if it does not matter. */
+} StartKey;
 
-/* What a tool learns by asking about its streams; 0 for one that it does not ask about. */
+/* A start that has been watched, and so may be repeated unwatched. It ends with its last server. */
 typedef struct {
-    uint64_t of[WARM_STREAMS];
-} StreamKinds;
+    Arena arena;
+    StartKey key;
+    Str identity, cwd;
+    StartFindings findings;
+    size_t servers;
+} Start;
 
 typedef struct {
-    Str identity; /* Empty in a free slot. */
-    StreamKinds streams;
-    uint64_t last_use;
+    Start *start; /* NULL in a free slot. */
     WarmServer server;
+    uint64_t last_test; /* To have used it. */
+    pid_t fork;         /* That test's, unless it has left no trace. */
+    size_t forks, tests_before;
 } Slot;
 
 struct WarmPool {
     ProcessLauncher launcher;
-    WarmToolTable *table;
+    WarmRun *run;
     ProcessGroup *worker;
     WarmUse *use;
     int library; /* Negative until the first server starts. */
-    uint64_t clock;
-    Slot *slots;
+    uint64_t test;
+    Slot *slots, *end;
 };
 
-/* One command's way through the pool. */
+/* One command's way through the pool. A step that fails sets `reason`. */
 typedef struct {
     WarmPool *pool;
     const SpawnRequest *request;
-    Str identity;
     bool is_named;
-    unsigned probed_streams;
-    Tool *tool; /* Under the table's lock. */
+    Str identity;
+    ToolFacts facts;
+    StartKey key;
+    const char *reason;
 } WarmCommand;
+
+static bool decline(WarmCommand *command, const char *reason)
+{
+    command->reason = reason;
+    return false;
+}
+
+static void learn(const WarmCommand *command, ToolFacts news)
+{
+    tool_table_learn(&command->pool->run->tools, command->key.tool, news);
+}
+
+/* For the rest of the run. */
+static bool refuse(WarmCommand *command, const char *obstacle)
+{
+    WarmPool *pool = command->pool;
+    Str program = command->request->program;
+    if (cancel_is_raised(command->request->cancel))
+        return decline(command, "its test was stopped");
+    learn(command, (ToolFacts){.obstacle = obstacle});
+    if (command->is_named && tool_table_claim_note(&pool->run->tools, program)) {
+        buf_add_c(pool->use->notes, "note: '");
+        text_add_one_line(pool->use->notes, program);
+        buf_printf(pool->use->notes, "' is not kept warm: %s\n", obstacle);
+    }
+    return decline(command, obstacle);
+}
 
 /* All that the tool's constructors can see of a command, short of a system call, and whether the
  * result cache is watching. */
@@ -62,9 +95,8 @@ static Str identify(Arena *arena, const ProcessGroup *worker, const SpawnRequest
     buf_add_byte(&text, '\0');
     buf_add(&text, request->args.items[0]);
     vec_each (entry, &request->env->entries) {
-        Str test_variable = STR(WARM_TEST_VARIABLE "=");
         buf_add_byte(&text, '\0');
-        buf_add(&text, str_starts_with(*entry, test_variable) ? test_variable : *entry);
+        buf_add(&text, server_view_of_variable(*entry));
     }
     return buf_str(&text);
 }
@@ -80,183 +112,241 @@ static bool is_named_in(Str tools, Str program)
 }
 
 /* Counts the use, and returns whether the tool deserves a server. */
-static bool count_use(WarmCommand *command)
+static bool deserves_server(WarmCommand *command, Arena *arena)
 {
-    WarmToolTable *table = command->pool->table;
-    uint64_t id = str_hash(command->identity);
-    pthread_mutex_lock(&table->lock);
-    IdEntry *entry = idmap_insert(&table->arena, &table->tools, id, NULL);
-    if (!entry->value)
-        entry->value = NEW(&table->arena, Tool);
-    Tool *tool = command->tool = entry->value;
-    bool is_worthwhile = ++tool->uses >= USES_BEFORE_WARMING && !tool->is_quick;
-    command->probed_streams = tool->probed_streams;
-    bool deserves = !tool->is_refused && (command->is_named || is_worthwhile);
-    pthread_mutex_unlock(&table->lock);
-    return deserves;
+    WarmPool *pool = command->pool;
+    const SpawnRequest *request = command->request;
+    if (!command->is_named && pool->use->tools.len > 0)
+        return decline(command, "it is not among the tools named");
+    /* A test is free to overwrite a program of its own, which a server would prevent. */
+    if (!command->is_named && str_contains(request->program, STR("/Output/")))
+        return decline(command, "a test made it");
+    if ((command->reason = server_cannot_carry(request)))
+        return false;
+    command->identity = identify(arena, pool->worker, request);
+    command->key.tool = str_hash(command->identity);
+    ToolFacts facts = command->facts = tool_table_use(&pool->run->tools, command->key.tool);
+    if (facts.obstacle || command->is_named)
+        return !(command->reason = facts.obstacle);
+    if (facts.uses < USES_BEFORE_WARMING)
+        return decline(command, "its name or environment is seldom the same twice");
+    return !facts.is_quick || decline(command, tool_is_quick);
 }
 
-static void refuse(const WarmCommand *command, const char *obstacle)
+/* A constructor may well ask whether there are any arguments, so a bare name has its own start. */
+static bool complete_key(WarmCommand *command)
 {
-    WarmToolTable *table = command->pool->table;
-    Str program = command->request->program;
-    bool is_news = false;
-    pthread_mutex_lock(&table->lock);
-    command->tool->is_refused = true;
-    if (command->is_named)
-        strmap_insert(&table->arena, &table->explained, str_copy(&table->arena, program), &is_news);
-    pthread_mutex_unlock(&table->lock);
-    if (is_news) {
-        Buf *notes = command->pool->use->notes;
-        buf_add_c(notes, "note: '");
-        text_add_one_line(notes, program);
-        buf_printf(notes, "' is not kept warm: %s\n", obstacle);
-    }
-}
-
-/* Returns whether the server is worth keeping. */
-static bool record_start(const WarmCommand *command, const WarmServer *server)
-{
-    bool is_quick = server->start_seconds < slow_start_seconds;
-    pthread_mutex_lock(&command->pool->table->lock);
-    command->tool->is_quick = is_quick;
-    command->tool->probed_streams |= server->footprint.probed_streams;
-    pthread_mutex_unlock(&command->pool->table->lock);
-    return command->is_named || !is_quick;
-}
-
-/* Returns false if one of them is unlike any other command's, such as a file with text in it. */
-static bool classify_streams(const SpawnRequest *request, unsigned probed, StreamKinds *kinds)
-{
-    *kinds = (StreamKinds){0};
+    const SpawnRequest *request = command->request;
+    command->key.argument_count =
+        command->facts.keeps_count || request->args.len == 1 ? request->args.len : 0;
     for (int fd = 0; fd < WARM_STREAMS; fd++) {
         struct stat info;
-        if (!(probed >> fd & 1))
+        if (!(command->facts.probed_streams >> fd & 1))
             continue;
         if (fstat(request->fds[fd], &info) != 0 || (S_ISREG(info.st_mode) && info.st_size > 0))
-            return false;
-        kinds->of[fd] = (uint64_t)info.st_rdev << 16 | info.st_mode;
+            return decline(command, "it looks at a stream before main, and that is a file in use");
+        command->key.streams[fd] = (uint64_t)info.st_rdev << 16 | info.st_mode;
     }
     return true;
+}
+
+/* The Start lives in its own arena. */
+static void free_start(const Start *start)
+{
+    Arena arena = start->arena;
+    arena_free(&arena);
 }
 
 static void empty_slot(Slot *slot)
 {
-    if (slot->identity.len > 0)
+    if (slot->start) {
         server_stop(&slot->server);
+        if (--slot->start->servers == 0)
+            free_start(slot->start);
+    }
     *slot = (Slot){0};
 }
 
-static bool holds(const Slot *slot, Str identity, const StreamKinds *streams)
+static Start *find_start(const WarmCommand *command)
 {
-    return memcmp(&slot->streams, streams, sizeof *streams) == 0 &&
-           str_eq(slot->identity, identity);
+    for (const Slot *slot = command->pool->slots; slot < command->pool->end; slot++)
+        if (slot->start && memcmp(&slot->start->key, &command->key, sizeof command->key) == 0 &&
+            str_eq(slot->start->identity, command->identity))
+            return slot->start;
+    return NULL;
 }
 
-/* The tool's own slot, or else the one that has been idle longest. */
-static Slot *find_slot(const WarmPool *pool, Str identity, const StreamKinds *streams)
+/* In a free slot, or else in the one that has been idle longest. */
+static Slot *keep_server(WarmPool *pool, Start *start, WarmServer server)
 {
     Slot *idlest = pool->slots;
-    for (Slot *slot = pool->slots; slot < pool->slots + pool->table->servers_per_worker; slot++) {
-        if (holds(slot, identity, streams))
-            return slot;
-        if (slot->last_use < idlest->last_use)
+    for (Slot *slot = pool->slots; slot < pool->end && idlest->start; slot++)
+        if (slot->last_test < idlest->last_test)
             idlest = slot;
-    }
+    start->servers++;
+    empty_slot(idlest);
+    *idlest = (Slot){start, server, .tests_before = pool->run->tests_begun};
     return idlest;
 }
 
-static bool fill_slot(const WarmCommand *command, Slot *slot)
+static ServerStart describe_start(const WarmCommand *command)
 {
     WarmPool *pool = command->pool;
-    WarmServer server;
     if (pool->library < 0)
         pool->library = server_open_library();
-    const char *obstacle = server_start(&server, pool->worker, pool->library, command->request);
-    if (obstacle) {
-        if (!cancel_is_raised(command->request->cancel))
-            refuse(command, obstacle);
-        return false;
+    return (ServerStart){pool->worker, pool->library, command->request,
+                         command->key.argument_count};
+}
+
+/* Returns whether the server is worth keeping. */
+static bool record_start(WarmCommand *command, const StartFindings *findings)
+{
+    ToolFacts news = {.probed_streams = findings->footprint.probed_streams,
+                      .is_quick = findings->seconds < slow_start_seconds};
+    learn(command, news);
+    command->facts.probed_streams |= news.probed_streams;
+    return (command->is_named || !news.is_quick || decline(command, tool_is_quick)) &&
+           complete_key(command);
+}
+
+static Slot *start_first_server(WarmCommand *command)
+{
+    Arena arena = {0};
+    Start *start = NEW(&arena, Start);
+    start->arena = arena;
+    WarmServer server;
+    const char *obstacle =
+        server_start_watched(&server, &start->arena, describe_start(command), &start->findings);
+    if (!obstacle && record_start(command, &start->findings)) {
+        start->key = command->key;
+        start->identity = str_copy(&start->arena, command->identity);
+        start->cwd = str_copy(&start->arena, command->request->cwd);
+        return keep_server(command->pool, start, server);
     }
-    StreamKinds streams;
-    if (!record_start(command, &server) ||
-        !classify_streams(command->request, server.footprint.probed_streams, &streams)) {
-        server_stop(&server);
-        return false;
+    server_stop(&server);
+    free_start(start);
+    if (obstacle == server_needs_count) {
+        command->facts.keeps_count = true;
+        learn(command, (ToolFacts){.keeps_count = true});
+        return complete_key(command) ? start_first_server(command) : NULL;
     }
-    empty_slot(slot);
-    slot->server = server;
-    slot->streams = streams;
-    slot->identity = str_copy(&slot->server.arena, command->identity);
-    return true;
+    if (obstacle)
+        refuse(command, obstacle);
+    return NULL;
+}
+
+static bool is_like_a_fresh_start(WarmCommand *command, const Start *start)
+{
+    const Footprint *footprint = &start->findings.footprint;
+    if (!footprint_is_current(footprint)) {
+        for (Slot *slot = command->pool->slots; slot < command->pool->end; slot++)
+            if (slot->start == start)
+                empty_slot(slot);
+        return refuse(command, "it, or a file that it reads before main, changed during the run");
+    }
+    return !footprint->uses_folder || str_eq(start->cwd, command->request->cwd) ||
+           decline(command, "it uses the working folder before main");
 }
 
 /* NULL if the command must start normally. */
 static Slot *find_server(WarmCommand *command)
 {
-    bool deserves = count_use(command);
-    StreamKinds streams;
-    if (!classify_streams(command->request, command->probed_streams, &streams))
+    WarmPool *pool = command->pool;
+    Start *start = find_start(command);
+    if (!start)
+        return start_first_server(command);
+    if (!is_like_a_fresh_start(command, start))
         return NULL;
-    Slot *slot = find_slot(command->pool, command->identity, &streams);
-    if (!holds(slot, command->identity, &streams))
-        return deserves && fill_slot(command, slot) ? slot : NULL;
-    const WarmServer *server = &slot->server;
-    if (!deserves || !footprint_is_current(&server->footprint)) {
-        refuse(command, "it, or a file that it reads before main, changed during the run");
-        empty_slot(slot);
+    for (Slot *slot = pool->slots; slot < pool->end; slot++)
+        if (slot->start == start && !(slot->fork && slot->last_test == pool->test))
+            return slot;
+    if (start->servers * 2 >= pool->run->servers_per_worker) {
+        decline(command, "one test runs it more often than there is room for loaded copies");
         return NULL;
     }
-    return server->footprint.uses_folder && !str_eq(server->cwd, command->request->cwd) ? NULL
-                                                                                        : slot;
+    WarmServer server;
+    const char *obstacle =
+        server_start_again(&server, describe_start(command), &pool->run->huge_pages);
+    if (obstacle)
+        refuse(command, obstacle);
+    return obstacle ? NULL : keep_server(pool, start, server);
+}
+
+/* By the rate at which the server has been used so far. */
+static bool expects_many_forks(const WarmRun *run, const Slot *slot)
+{
+    size_t begun = run->tests_begun, left = run->tests - MIN_OF(begun, run->tests);
+    return slot->forks >= FORKS_TO_JUDGE_BY &&
+           slot->forks * left >= FORKS_FOR_HUGE_PAGES * (begun - slot->tests_before + 1);
+}
+
+static bool tune(WarmCommand *command, Slot *slot)
+{
+    HugePages *pages = &command->pool->run->huge_pages;
+    bool adds = !slot->server.has_added_pages && expects_many_forks(command->pool->run, slot);
+    return pages->is_off || (!adds && slot->server.huge_count == pages->count) ||
+           server_use_huge_pages(&slot->server, pages, adds, command->request->cancel);
+}
+
+/* Returns as `launch` does. */
+static bool fork_from(WarmCommand *command, Slot *slot, Arena *arena, Child *child, int *error)
+{
+    WarmPool *pool = command->pool;
+    *error = tune(command, slot)
+                 ? server_fork(&slot->server, pool->worker, arena, command->request, child)
+                 : SERVER_DID_NOTHING;
+    slot->last_test = pool->test;
+    slot->fork = child->pid;
+    slot->forks++;
+    if (*error)
+        empty_slot(slot);
+    pool->use->forks += *error != SERVER_DID_NOTHING;
+    return *error != SERVER_DID_NOTHING || decline(command, "its loaded copy was lost");
 }
 
 static bool launch(ProcessLauncher *launcher, Arena *arena, const SpawnRequest *request,
                    Child *child, int *error)
 {
     WarmPool *pool = (WarmPool *)launcher;
-    WarmUse *use = pool->use;
-    WarmCommand command = {pool, request, .is_named = is_named_in(use->tools, request->program)};
-    /* A test is free to overwrite a program of its own, which a server would prevent. */
-    bool is_open_to_choice =
-        use->tools.len == 0 && !str_contains(request->program, STR("/Output/"));
-    if (!(command.is_named || is_open_to_choice) || !server_can_carry(request))
-        return false;
-    command.identity = identify(arena, pool->worker, request);
-    Slot *slot = find_server(&command);
-    if (!slot)
-        return false;
-    slot->last_use = ++pool->clock;
-    *error = server_fork(&slot->server, pool->worker, arena, request, child);
-    if (*error)
-        empty_slot(slot);
-    use->forks += *error != SERVER_DID_NOTHING;
-    return *error != SERVER_DID_NOTHING;
+    WarmCommand command = {pool, request, is_named_in(pool->use->tools, request->program)};
+    Slot *slot =
+        deserves_server(&command, arena) && complete_key(&command) ? find_server(&command) : NULL;
+    bool is_launched = slot && fork_from(&command, slot, arena, child, error);
+    tool_table_count_start(&pool->run->tools, request->program, command.reason);
+    return is_launched;
 }
 
-WarmPool *warm_pool_open(Arena *arena, WarmToolTable *table, ProcessGroup *worker)
+static void forget(ProcessLauncher *launcher, pid_t child)
+{
+    WarmPool *pool = (WarmPool *)launcher;
+    for (Slot *slot = pool->slots; slot < pool->end; slot++)
+        if (slot->fork == child)
+            slot->fork = 0;
+}
+
+WarmPool *warm_pool_open(Arena *arena, WarmRun *run, ProcessGroup *worker)
 {
     WarmPool *pool = NEW(arena, WarmPool);
-    *pool = (WarmPool){{launch},
-                       table,
-                       worker,
-                       .library = -1,
-                       .slots = NEW_ARRAY(arena, Slot, table->servers_per_worker)};
+    Slot *slots = NEW_ARRAY(arena, Slot, run->servers_per_worker);
+    *pool = (WarmPool){{launch, forget}, run,
+                       worker,           .library = -1,
+                       .slots = slots,   .end = slots + run->servers_per_worker};
     return pool;
 }
 
 void warm_pool_use(WarmPool *pool, WarmUse *use)
 {
     pool->use = use;
+    pool->test++;
     process_group_delegate(pool->worker, use ? &pool->launcher : NULL);
 }
 
 bool warm_pool_empty(WarmPool *pool)
 {
     bool had_server = false;
-    for (size_t i = 0; i < pool->table->servers_per_worker; i++) {
-        had_server |= pool->slots[i].identity.len > 0;
-        empty_slot(&pool->slots[i]);
+    for (Slot *slot = pool->slots; slot < pool->end; slot++) {
+        had_server |= slot->start != NULL;
+        empty_slot(slot);
     }
     return had_server;
 }

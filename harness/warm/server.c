@@ -18,6 +18,8 @@ EMBED_FILE(preload_library, BUILD_FOLDER "/lib/warm.so")
 /* Leaves room for the folder. */
 enum { MAX_STRING_BYTES = WARM_MAX_REQUEST_BYTES - PATH_MAX };
 
+const char server_needs_count[] = "it keeps the number of its arguments from before main";
+
 int server_open_library(void)
 {
     int fd = memfd_create("relit-warm", MFD_CLOEXEC);
@@ -34,30 +36,44 @@ static bool receive_number(int socket, const Cancel *cancel, int32_t *number)
            recv(socket, number, sizeof *number, 0) == sizeof *number;
 }
 
-static int spawn_traced(WarmServer *server, ProcessGroup *worker, Str library, SpawnRequest request)
+static Env environment_of_server(Arena *arena, ServerStart start, Str library, char mode)
 {
-    Arena *arena = &server->arena;
-    Env env = env_copy(arena, request.env);
+    Env env = env_copy(arena, start.request->env);
     env_set(arena, &env, STR("LD_PRELOAD"), library);
-    if (env_get(&env, STR(WARM_TEST_VARIABLE)).ptr)
-        env_set(arena, &env, STR(WARM_TEST_VARIABLE), STR(""));
-    Str args[] = {request.args.items[0], STR("")};
+    env_set(arena, &env, STR(WARM_MODE_VARIABLE), (Str){&mode, mode != '\0'});
+    return env;
+}
+
+static Str library_path(Arena *arena, ServerStart start)
+{
+    return str_format(arena, "/proc/%d/fd/%d", gettid(), start.library);
+}
+
+static bool spawn(WarmServer *server, Arena *arena, ServerStart start, char mode, bool is_traced)
+{
+    SpawnRequest request = *start.request;
+    Env env = environment_of_server(arena, start, library_path(arena, start), mode);
+    size_t count = start.argument_count ? start.argument_count : WARM_ARGUMENT_SLOTS;
+    request.args = (StrList){NEW_ARRAY(arena, Str, count), count};
+    request.args.items[0] = start.request->args.items[0];
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return errno;
-    request.args = (StrList){args, COUNT_OF(args)};
+    if (start.library < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
     request.env = &env;
     request.settings = &(ProcessSettings){0};
     request.server_socket = ends[1];
-    if (worker->observer)
-        server->traced = worker->observer->expect_server(worker->observer->context);
-    int error = process_execute(worker, arena, &request, &server->process);
+    request.is_traced = is_traced;
+    const SpawnObserver *observer = start.worker->observer;
+    if (observer)
+        server->traced = observer->expect_server(observer->context);
+    Child child;
+    int error = process_execute(start.worker, arena, &request, &child);
     close(ends[1]);
-    if (error)
-        close(ends[0]);
-    else
-        server->socket = ends[0];
-    return error;
+    /* One descriptor for each server is enough to keep. */
+    close(error ? ends[0] : child.fd);
+    server->socket = ends[0];
+    server->pid = error ? 0 : child.pid;
+    return !error;
 }
 
 static const char *await_greeting(const WarmServer *server, const Cancel *cancel)
@@ -65,46 +81,105 @@ static const char *await_greeting(const WarmServer *server, const Cancel *cancel
     int32_t greeting;
     if (!receive_number(server->socket, cancel, &greeting))
         return "it ended while it was being prepared";
-    if (greeting == GREETING_KEEPS_ARGUMENTS)
-        return "it takes its arguments before main";
-    return greeting == GREETING_READY ? NULL : "the kernel lacks checkpoint support";
+    if (greeting == GREETING_KEEPS_COUNT)
+        return server_needs_count;
+    if (greeting == GREETING_CAME_LATE)
+        return "one of its libraries insists on starting first";
+    return greeting == GREETING_NO_KERNEL_SUPPORT ? "the kernel lacks checkpoint support" : NULL;
 }
 
-static const char *bring_up(WarmServer *server, ProcessGroup *worker, int library,
-                            const SpawnRequest *request)
+const char *server_start_watched(WarmServer *server, Arena *arena, ServerStart start,
+                                 StartFindings *findings)
 {
-    Arena *arena = &server->arena;
-    Str library_path = str_format(arena, "/proc/%d/fd/%d", gettid(), library);
-    server->cwd = str_copy(arena, request->cwd);
-    const char *obstacle = startup_check_program(arena, request->program, &server->footprint);
+    const SpawnRequest *request = start.request;
+    *server = (WarmServer){0};
+    const char *obstacle = startup_check_program(arena, request->program, &findings->footprint);
     if (obstacle)
         return obstacle;
-    if (library < 0 || spawn_traced(server, worker, library_path, *request) != 0)
+    Arena scratch = {0};
+    bool has_started =
+        spawn(server, &scratch, start, start.argument_count ? '\0' : MODE_SEEKS_COUNT, true);
+    arena_free(&scratch);
+    if (!has_started)
         return "it could not be started under ptrace";
-    StartupChecker checker = {arena, server->process.pid, server->cwd, library_path,
-                              &server->footprint};
-    obstacle = startup_watch(&checker, request->cancel, &server->start_seconds);
+    StartupChecker checker = {arena, server->pid, request->cwd, library_path(arena, start),
+                              &findings->footprint};
+    obstacle = startup_watch(&checker, request->cancel, &findings->seconds);
     return obstacle ? obstacle : await_greeting(server, request->cancel);
 }
 
-const char *server_start(WarmServer *server, ProcessGroup *worker, int library,
-                         const SpawnRequest *request)
+/* A server that cannot map them may have lost what they were to replace, so it exits. */
+static bool send_regions(WarmServer *server, HugePages *pages, const WarmMapRequest *request,
+                         const Cancel *cancel)
 {
-    *server = (WarmServer){.socket = -1};
-    const char *obstacle = bring_up(server, worker, library, request);
+    int32_t answer;
+    bool is_done =
+        process_send_descriptors(server->socket, (Str){(const char *)request, sizeof *request},
+                                 &pages->fd, 1) &&
+        receive_number(server->socket, cancel, &answer);
+    if (!is_done && !cancel_is_raised(cancel))
+        pages->is_off = true;
+    return is_done;
+}
+
+static WarmMapRequest match_huge_pages(WarmServer *server, HugePages *pages, bool adds)
+{
+    WarmMapRequest request;
+    size_t count = pages->count;
+    if (huge_pages_match(pages, server->pid, adds, &request)) {
+        server->huge_count = count;
+        server->has_added_pages |= adds;
+    }
+    return request;
+}
+
+bool server_use_huge_pages(WarmServer *server, HugePages *pages, bool adds, const Cancel *cancel)
+{
+    WarmMapRequest request = match_huge_pages(server, pages, adds);
+    return request.count == 0 || send_regions(server, pages, &request, cancel);
+}
+
+/* Its constructors gain from the huge pages too. */
+static const char *map_early(WarmServer *server, HugePages *pages, const Cancel *cancel)
+{
+    const char *obstacle = await_greeting(server, cancel);
     if (obstacle)
+        return obstacle;
+    WarmMapRequest request = match_huge_pages(server, pages, false);
+    return send_regions(server, pages, &request, cancel) ? NULL : "it could not map huge pages";
+}
+
+const char *server_start_again(WarmServer *server, ServerStart start, HugePages *pages)
+{
+    const Cancel *cancel = start.request->cancel;
+    bool maps_early = pages->count > 0 && !pages->is_off;
+    Arena arena = {0};
+    *server = (WarmServer){0};
+    bool has_started = spawn(server, &arena, start, maps_early ? MODE_MAPS_EARLY : '\0', false);
+    arena_free(&arena);
+    const char *obstacle = !has_started ? "another copy of it could not be started"
+                           : maps_early ? map_early(server, pages, cancel)
+                                        : NULL;
+    if (obstacle || (obstacle = await_greeting(server, cancel)))
         server_stop(server);
     return obstacle;
 }
 
 void server_stop(WarmServer *server)
 {
-    if (server->socket >= 0) {
-        process_abort(server->process);
-        close(server->socket);
-    }
-    arena_free(&server->arena);
-    *server = (WarmServer){.socket = -1};
+    /* That closes the socket, too. */
+    if (server->pid > 0)
+        process_abort((Child){server->pid, server->socket});
+    *server = (WarmServer){0};
+}
+
+Str server_view_of_variable(Str entry)
+{
+    static const char *const late[] = {WARM_LATE_VARIABLES};
+    for (size_t i = 0; i < COUNT_OF(late); i++)
+        if (str_starts_with(entry, str_from(late[i])))
+            return str_from(late[i]);
+    return entry;
 }
 
 static size_t string_bytes(StrList strings)
@@ -115,12 +190,21 @@ static size_t string_bytes(StrList strings)
     return bytes;
 }
 
-bool server_can_carry(const SpawnRequest *request)
+const char *server_cannot_carry(const SpawnRequest *request)
 {
+    enum { LIST_ENDS = 4 };
+    StrList variables = request->env->entries;
     /* The other limits also bear on how a program is loaded. */
-    return (request->settings->limited & ~(1u << RLIMIT_CORE)) == 0 &&
-           !env_get(request->env, STR("LD_PRELOAD")).ptr &&
-           string_bytes(request->args) + string_bytes(request->env->entries) <= MAX_STRING_BYTES;
+    if (request->settings->limited & ~(1u << RLIMIT_CORE))
+        return "it runs after ulimit";
+    if (env_get(request->env, STR("LD_PRELOAD")).ptr)
+        return "LD_PRELOAD is set";
+    bool fits = string_bytes(request->args) + string_bytes(variables) <= MAX_STRING_BYTES &&
+                request->args.len + variables.len + LIST_ENDS < WARM_ARGUMENT_SLOTS;
+    vec_each (entry, &variables)
+        fits &= entry->len < WARM_MAX_LATE_VALUE_BYTES ||
+                str_eq(server_view_of_variable(*entry), *entry);
+    return fits ? NULL : "its arguments or its environment are very long";
 }
 
 static void add_strings(Buf *message, StrList strings)
@@ -134,7 +218,8 @@ static void add_strings(Buf *message, StrList strings)
 static Str encode(Arena *arena, const ProcessGroup *worker, const SpawnRequest *request)
 {
     const ProcessSettings *settings = request->settings;
-    WarmRequest header = {
+    WarmForkRequest header = {
+        .kind = REQUEST_FORK,
         .group = worker->group,
         .umask = settings->has_umask ? (int32_t)settings->umask : -1,
         .forbids_core = settings->limited != 0,

@@ -51,7 +51,8 @@ static const char *follow_calls(const StartupChecker *checker, Stepper *stepper,
     for (int stops = 0; stops < 2 * MAX_CALLS; stops++) {
         StepKind step = stepper_step(stepper);
         if (step >= STEP_CRASHED)
-            return step == STEP_CRASHED ? "it reads its arguments or crashes before main"
+            return step == STEP_CRASHED ? "it reads its arguments or the test's name or folder, or "
+                                          "crashes, before main"
                    : step == STEP_ENDED ? "it does not get as far as main"
                                         : CANNOT_TRACE;
         *slept += sleep_start > 0 ? machine_now() - sleep_start : 0;
@@ -89,10 +90,7 @@ const char *startup_watch(const StartupChecker *checker, const Cancel *cancel, d
 {
     Stepper stepper;
     *seconds = 0;
-    /* With argv[1] made a wild pointer, a constructor that looks at the arguments crashes instead
-     * of acting on the wrong ones. */
-    bool is_traced = stepper_open(&stepper, checker->pid, cancel) &&
-                     stepper_write_word(&stepper, stepper.stack + 2 * sizeof(long), 1);
+    bool is_traced = stepper_open(&stepper, checker->pid, cancel);
     const char *obstacle = is_traced ? follow_calls(checker, &stepper, seconds) : CANNOT_TRACE;
     if (!obstacle && keeps_files_open(checker))
         obstacle = "it keeps a file open from before main";

@@ -31,7 +31,7 @@
 /* clang-format off */
 static const int harmless[] = {
     SYS_arch_prctl, SYS_brk, SYS_clock_getres, SYS_clock_gettime, SYS_futex, SYS_get_mempolicy,
-    SYS_getegid, SYS_geteuid, SYS_getgid, SYS_getpid, SYS_getrandom, SYS_getrusage, SYS_gettid,
+    SYS_getegid, SYS_geteuid, SYS_getgid, SYS_getrandom, SYS_getrusage,
     SYS_gettimeofday, SYS_getuid, SYS_mprotect, SYS_mremap, SYS_munmap, SYS_prlimit64,
     SYS_restart_syscall, SYS_rseq, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_sched_getaffinity,
     SYS_sched_yield, SYS_set_robust_list, SYS_set_tid_address, SYS_sigaltstack, SYS_sysinfo,
@@ -72,9 +72,10 @@ static bool only_asks(uint64_t number, const uint64_t args[6])
 
 static bool differs_by_command(Str path)
 {
-    static const char *const own_files[] = {"/cmdline", "/environ", "/cwd", "/fd"};
+    static const char *const own_files[] = {"/cmdline", "/environ", "/cwd", "/fd", "/stat"};
     for (size_t i = 0; i < COUNT_OF(own_files); i++)
-        if (str_starts_with(path, STR("/proc/")) && str_contains(path, str_from(own_files[i])))
+        if (!str_is(path, "/proc/stat") && str_starts_with(path, STR("/proc/")) &&
+            str_contains(path, str_from(own_files[i])))
             return true;
     return str_starts_with(path, STR("/dev/std")) || str_starts_with(path, STR("/dev/fd"));
 }
@@ -92,6 +93,8 @@ static const char *check_path(const StartupChecker *checker, uint64_t folder, ui
         return NULL;
     if (!path_is_absolute(path) && (int)folder != AT_FDCWD)
         return UNREPEATABLE;
+    if (access == FS_WRITE)
+        return str_is(path, "/dev/null") ? NULL : "it writes a file before main";
     if (differs_by_command(path))
         return "it inspects its own process before main";
     checker->footprint->uses_folder |= !path_is_absolute(path);
@@ -102,7 +105,9 @@ static const char *check_path(const StartupChecker *checker, uint64_t folder, ui
 
 static FsAccess access_of_open(uint64_t flags)
 {
-    return (flags & O_ACCMODE) != O_RDONLY ? FS_APPEND : flags & O_DIRECTORY ? FS_LIST : FS_READ;
+    return flags & (O_ACCMODE | O_CREAT | O_TRUNC) ? FS_WRITE
+           : flags & O_DIRECTORY                   ? FS_LIST
+                                                   : FS_READ;
 }
 
 static FsAccess access_of_stat(uint64_t flags)
@@ -137,6 +142,9 @@ const char *startup_call_check(const StartupChecker *checker, uint64_t number,
         return check_path(checker, args[0], args[1], access_of_stat(args[3]));
     case SYS_statx:
         return check_path(checker, args[0], args[1], access_of_stat(args[2]));
+    case SYS_getpid:
+    case SYS_gettid:
+        return "it takes its process id before main";
     case SYS_getcwd:
         checker->footprint->uses_folder = true;
         return NULL;

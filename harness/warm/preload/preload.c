@@ -1,17 +1,17 @@
 /* Preloaded into a tool, this stops it just before `main` and forks it for each request. It shares
  * the tool's libc, so it leaves the heap and stdio as the constructors left them. */
+#include "harness/warm/preload/binding.h"
+#include "harness/warm/preload/inputs.h"
 #include "harness/warm/protocol.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -20,14 +20,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MAX_SCANNED_BYTES = 16 << 20, STAT_BYTES = 2048 };
+enum { STAT_BYTES = 2048 };
 
 typedef int MainFunction(int argc, char **argv, char **envp);
 typedef int StartFunction(MainFunction *main, int argc, char **argv, void *init, void *fini,
                           void *loader_fini, void *stack_end);
 
 static MainFunction *tool_main;
-static StartFunction *libc_start;
+static bool came_first; /* No constructor ran before this library's. */
 
 /* What the kernel and libc know of the only thread, and a fork has to be told again. */
 static struct {
@@ -37,9 +37,12 @@ static struct {
 } thread;
 static struct prctl_mm_map layout;
 
-typedef struct {
-    WarmRequest header;
-    char strings[WARM_MAX_REQUEST_BYTES];
+typedef union {
+    struct {
+        WarmForkRequest header;
+        char strings[WARM_MAX_REQUEST_BYTES];
+    };
+    WarmMapRequest map;
 } Request;
 
 /* A fork's arguments stay here. The kernel shows only those in anonymous memory. */
@@ -50,38 +53,6 @@ typedef union {
     struct cmsghdr header;
     char bytes[CMSG_SPACE(sizeof descriptors)];
 } Control;
-
-static bool object_holds(const struct dl_phdr_info *object, uintptr_t address)
-{
-    for (const ElfW(Phdr) *s = object->dlpi_phdr; s < object->dlpi_phdr + object->dlpi_phnum; s++)
-        if (s->p_type == PT_LOAD && address - (object->dlpi_addr + s->p_vaddr) < s->p_memsz)
-            return true;
-    return false;
-}
-
-/* Rust's runtime, for one, takes its arguments from a constructor and not from `main`. */
-static int find_pointer(struct dl_phdr_info *object, size_t size, void *pointer)
-{
-    const ElfW(Phdr) *end = object->dlpi_phdr + object->dlpi_phnum;
-    uintptr_t constant_end = 0;
-    (void)size;
-    if (object_holds(object, (uintptr_t)libc_start) || object_holds(object, getauxval(AT_BASE)))
-        return false;
-    for (const ElfW(Phdr) *s = object->dlpi_phdr; s < end; s++)
-        if (s->p_type == PT_GNU_RELRO)
-            constant_end = s->p_vaddr + s->p_memsz;
-    for (const ElfW(Phdr) *s = object->dlpi_phdr; s < end; s++) {
-        uintptr_t first = s->p_vaddr > constant_end ? s->p_vaddr : constant_end;
-        if (s->p_type != PT_LOAD || !(s->p_flags & PF_W))
-            continue;
-        for (uintptr_t at = first & ~(sizeof pointer - 1);
-             at + sizeof pointer <= s->p_vaddr + s->p_memsz && at < first + MAX_SCANNED_BYTES;
-             at += sizeof pointer)
-            if (*(void **)(object->dlpi_addr + at) == pointer)
-                return true;
-    }
-    return false;
-}
 
 /* By the numbers of the fields in proc(5). */
 static void read_layout(void)
@@ -99,18 +70,17 @@ static void read_layout(void)
                                    fields[START_STACK], .exe_fd = UINT32_MAX};
 }
 
-static WarmGreeting prepare(char **argv)
+static WarmGreeting prepare(void)
 {
-    if (dl_iterate_phdr(find_pointer, argv))
-        return GREETING_KEEPS_ARGUMENTS;
+    if (!came_first)
+        return GREETING_CAME_LATE;
+    if (!inputs_reveal())
+        return GREETING_KEEPS_COUNT;
     if (prctl(PR_GET_TID_ADDRESS, &thread.id) != 0 || !thread.id || *thread.id != getpid() ||
         syscall(SYS_get_robust_list, 0, &thread.robust_list, &thread.robust_list_size) != 0)
         return GREETING_NO_KERNEL_SUPPORT;
-    request =
-        mmap(NULL, sizeof *request, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (request == MAP_FAILED)
-        _exit(EXIT_FAILURE);
     unsetenv("LD_PRELOAD");
+    unsetenv(WARM_MODE_VARIABLE);
     read_layout();
     /* The first command's streams must be able to close. */
     for (int fd = 0; fd < WARM_STREAMS; fd++)
@@ -133,13 +103,27 @@ static void receive(void)
         continue;
     if (got <= 0 || !CMSG_FIRSTHDR(&message) || (message.msg_flags & (MSG_TRUNC | MSG_CTRUNC)))
         _exit(EXIT_FAILURE);
-    memcpy(descriptors, CMSG_DATA(&control.header), sizeof descriptors);
+    memcpy(descriptors, CMSG_DATA(&control.header), control.header.cmsg_len - CMSG_LEN(0));
 }
 
 static void answer(int32_t number)
 {
     if (send(WARM_SOCKET, &number, sizeof number, MSG_NOSIGNAL) < 0)
         _exit(EXIT_FAILURE);
+}
+
+static void map_regions(void)
+{
+    for (uint32_t i = 0; i < request->map.count; i++) {
+        const WarmRegion *region = &request->map.regions[i];
+        void *place = (void *)(uintptr_t)region->address;
+        if (mmap(place, region->size, (int)region->protection, MAP_PRIVATE | MAP_FIXED,
+                 descriptors[0], (off_t)region->offset) == MAP_FAILED)
+            _exit(EXIT_FAILURE);
+        madvise(place, region->size, MADV_HUGEPAGE);
+    }
+    close(descriptors[0]);
+    answer(0);
 }
 
 /* The fork is relit's own child, and is born in the test's folder and process group. Returns as
@@ -163,6 +147,10 @@ static void serve(void)
 {
     for (;;) {
         receive();
+        if (request->header.kind == REQUEST_MAP) {
+            map_regions();
+            continue;
+        }
         pid_t pid = fork_for_relit();
         if (pid == 0)
             return;
@@ -187,19 +175,13 @@ static void take_streams_and_settings(void)
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 }
 
-/* The rest of the environment is the server's, with whatever constructors did to it. */
-static void take_strings(char **argv)
+static void take_strings(void)
 {
     char *text = strchr(request->strings, '\0') + 1;
     layout.arg_start = (uintptr_t)text;
-    for (uint32_t i = 0; i < request->header.argument_count; i++, text = strchr(text, '\0') + 1)
-        *argv++ = text;
-    *argv = NULL;
+    text = inputs_set_arguments(text, request->header.argument_count);
     layout.arg_end = layout.env_start = (uintptr_t)text;
-    for (uint32_t i = 0; i < request->header.variable_count; i++, text = strchr(text, '\0') + 1)
-        if (strncmp(text, WARM_TEST_VARIABLE "=", sizeof WARM_TEST_VARIABLE) == 0)
-            putenv(text);
-    layout.env_end = (uintptr_t)text;
+    layout.env_end = (uintptr_t)inputs_set_variables(text, request->header.variable_count);
     /* For ps, and for a tool that reads /proc/self/cmdline. */
     prctl(PR_SET_MM, PR_SET_MM_MAP, &layout, sizeof layout, 0);
 }
@@ -209,23 +191,54 @@ static int serving_main(int argc, char **argv, char **envp)
     int constructors_errno = errno;
     (void)argc, (void)envp;
     syscall(SYS_getpid, WARM_READY_MARK);
-    WarmGreeting greeting = prepare(argv);
+    WarmGreeting greeting = prepare();
     answer((int32_t)greeting);
     if (greeting != GREETING_READY)
         _exit(EXIT_FAILURE);
     serve();
-    char *arguments[request->header.argument_count + 1];
     take_streams_and_settings();
-    take_strings(arguments);
+    take_strings();
     errno = constructors_errno;
-    /* Handlers that run at exit may still use the arguments. */
-    exit(tool_main((int)request->header.argument_count, arguments, environ));
+    return tool_main((int)request->header.argument_count, argv, environ);
 }
 
-int __libc_start_main(MainFunction *main, int argc, char **argv, void *init, void *fini,
-                      void *loader_fini, void *stack_end)
+/* libc has not set `environ` yet. */
+static char find_mode(char **envp)
+{
+    static const char name[] = WARM_MODE_VARIABLE "=";
+    while (*envp && strncmp(*envp, name, strlen(name)) != 0)
+        envp++;
+    return *envp ? (*envp)[strlen(name)] : '\0';
+}
+
+/* The library is linked to start before all others, libc included, whose own constructor names the
+ * program. Only one library can have that place. */
+__attribute__((constructor)) static void start_first(int argc, char **argv, char **envp)
+{
+    if (program_invocation_name && program_invocation_name[0])
+        return;
+    came_first = true;
+    char mode = find_mode(envp);
+    request =
+        mmap(NULL, sizeof *request, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (request == MAP_FAILED)
+        _exit(EXIT_FAILURE);
+    binding_resolve_calls();
+    if (mode == MODE_MAPS_EARLY) {
+        answer(GREETING_LOADED);
+        receive();
+        map_regions();
+    }
+    if (!inputs_hide(argc, argv, envp, mode == MODE_SEEKS_COUNT))
+        _exit(EXIT_FAILURE);
+    errno = 0;
+}
+
+__attribute__((visibility("default"))) int __libc_start_main(MainFunction *main, int argc,
+                                                             char **argv, void *init, void *fini,
+                                                             void *loader_fini, void *stack_end)
 {
     tool_main = main;
-    libc_start = (StartFunction *)dlsym(RTLD_NEXT, "__libc_start_main");
+    StartFunction *libc_start = (StartFunction *)dlsym(RTLD_NEXT, "__libc_start_main");
     return libc_start(serving_main, argc, argv, init, fini, loader_fini, stack_end);
 }
