@@ -148,13 +148,6 @@ static size_t plain_env_length(StrList args)
     return 0;
 }
 
-/* A bare name finds relit's link only on the PATH that the test was given. */
-static bool may_stand_in(const BashPlanner *p, Str name)
-{
-    return path_is_absolute(name) || str_eq(env_get(&p->plan->record.env, STR("PATH")),
-                                            env_get(p->shell->job->env, STR("PATH")));
-}
-
 /* Leaves in the record's `args` what the leading `not` and `env` programs start, and returns its
  * file. `program` is that of the first word. */
 static Str take_prefixes(const BashPlanner *p, Str program)
@@ -167,7 +160,7 @@ static Str take_prefixes(const BashPlanner *p, Str program)
             record->env = env_copy(p->shell->arena, &record->env);
             prefix_read(p->shell->arena, STR("env"), (StrList){args.items, length}, &record->env);
             record->args = strlist_skip(args, length);
-        } else if (may_stand_in(p, args.items[0])) {
+        } else {
             record->args = stand_in_take_wrappers(p->shell, p->plan, args);
         }
         if (record->args.len == args.len)
@@ -190,8 +183,7 @@ static bool plan_stand_in(const BashPlanner *p)
 {
     Plan *plan = p->plan;
     Str name = plan->record.args.items[0];
-    BuiltinFunction *builtin =
-        may_stand_in(p, name) ? stand_in_choose(p->shell, &p->plan->record.env, name) : NULL;
+    BuiltinFunction *builtin = stand_in_choose(p->shell, &plan->record.env, name);
     if (!builtin || (p->reads_pipe && !reads_standard_input(builtin, &plan->record)))
         return false;
     plan->builtin = builtin;
@@ -224,7 +216,7 @@ static void plan_tool(const BashPlanner *p)
         system_diff_plan(shell, plan, p->reads_pipe);
 }
 
-void bash_plan_command(Shell *shell, const ShellPipeline *pipeline, size_t index, Plan *plan)
+bool bash_plan_command(Shell *shell, const ShellPipeline *pipeline, size_t index, Plan *plan)
 {
     const ShellCommand *command = &pipeline->commands.items[index];
     size_t count = pipeline->commands.len;
@@ -236,8 +228,11 @@ void bash_plan_command(Shell *shell, const ShellPipeline *pipeline, size_t index
     vec_each (word, &command->words)
         words_add_relative_matches(shell, word, &record->words);
     record->args = words_after_negation(plan);
+    if (shell_has_ended(shell))
+        return false;
     if (!redirect_open_as_bash(shell, record, &plan->routes))
         hand_over_as_written(shell, plan);
     else if (!plan_builtin_of_bash(&p, record->args))
         plan_tool(&p);
+    return !shell_has_ended(shell);
 }

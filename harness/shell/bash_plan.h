@@ -4,8 +4,8 @@
 #define HARNESS_SHELL_BASH_PLAN_H
 #include "harness/shell/plan.h"
 
-/* For the pipeline's command at `index`. Call `redirect_close` afterwards. */
-void bash_plan_command(Shell *shell, const ShellPipeline *pipeline, size_t index, Plan *plan);
+/* As `plan_command`, for the pipeline's command at `index`. */
+bool bash_plan_command(Shell *shell, const ShellPipeline *pipeline, size_t index, Plan *plan);
 
 /* For a program that could not be started: bash has its own words and statuses for that, and runs
  * a script that has no '#!' line. Returns false if the plan is already for bash. */

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/path.h"
+#include "harness/os/machine_fault.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -101,6 +102,8 @@ int bash_state_cd(Shell *shell, Call *call)
     if (folder.len == 0 || enter(shell, folder) != 0) {
         Str path = fs_absolute(&shell->fs, shell->arena, given);
         int error = enter(shell, path);
+        if (machine_fault_is(error))
+            shell_give_up(shell, "cannot enter '%s': %s", path.ptr, file_error(error));
         if (error)
             return call_fail(call, 1, "%.*s: %s", STR_ARG(given), file_error(error));
         folder = shell->fs.cwd = fs_real(&shell->fs, shell->arena, path);

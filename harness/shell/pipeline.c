@@ -276,9 +276,8 @@ int pipeline_run(Shell *shell, const ShellPipeline *pipeline)
     do {
         Plan *plan = &p.stages[p.count].plan;
         const ShellCommand *command = &pipeline->commands.items[p.count];
-        if (shell->bash)
-            bash_plan_command(shell, pipeline, p.count, plan);
-        is_planned = add_stage(&p, shell->bash || plan_command(shell, command, length == 1, plan));
+        is_planned = add_stage(&p, shell->bash ? bash_plan_command(shell, pipeline, p.count, plan)
+                                               : plan_command(shell, command, length == 1, plan));
     } while (is_planned && p.count < length);
     if (is_planned)
         run_stages(&p);

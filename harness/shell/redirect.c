@@ -1,5 +1,6 @@
 #include "harness/shell/redirect.h"
 
+#include "harness/os/machine_fault.h"
 #include "harness/script/bash_subset.h"
 #include "harness/shell/words.h"
 
@@ -120,9 +121,12 @@ static bool apply_as_bash(Shell *shell, const ShellRedirect *redirect, CommandRe
     RedirectRecord file;
     struct stat info;
     Str path = fs_absolute(&shell->fs, shell->arena, redirect->target.text);
-    if ((file_stat(path, &info) == 0 && S_ISFIFO(info.st_mode)) ||
-        open_path(shell, path, &route, &file) != 0)
+    if (file_stat(path, &info) == 0 && S_ISFIFO(info.st_mode))
         return false;
+    int error = open_path(shell, path, &route, &file);
+    if (error)
+        return machine_fault_is(error) &&
+               shell_give_up(shell, "cannot open '%s': %s", path.ptr, file_error(error));
     reroute(record, routes, fd, route, file);
     if (redirect->kind == REDIRECT_JOIN || redirect->kind == REDIRECT_BOTH)
         reroute(record, routes, STDERR_FILENO, route, file);

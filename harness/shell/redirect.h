@@ -23,8 +23,9 @@ Routes redirect_none(void);
 /* Applies the redirects of the record's command, opens the files and notes them in the record, or
  * ends the test. Call `redirect_close` either way. */
 bool redirect_open(Shell *shell, CommandRecord *record, Routes *routes);
-/* The same by bash's rules, which open every file in its turn. Returns false, and does not end the
- * test, if one cannot be opened or is a named pipe, whose other end may be yet to start. */
+/* The same by bash's rules, which open every file in its turn. Returns false if one cannot be
+ * opened or is a named pipe, whose other end may be yet to start. Only a machine fault ends the
+ * test. */
 bool redirect_open_as_bash(Shell *shell, CommandRecord *record, Routes *routes);
 /* A program expects its files to block. */
 void redirect_make_blocking(const Routes *routes);

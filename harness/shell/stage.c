@@ -129,7 +129,8 @@ static bool start_program(Stage *stage, Shell *shell)
     if (error)
         return shell_give_up(shell, "cannot make a pipe: %s", file_error(error));
     error = spawn(plan, pump, fds, &child);
-    if (error && plan->follows_bash && !child.is_launched && bash_plan_hand_over(shell, plan))
+    if (error && !machine_fault_is(error) && plan->follows_bash && !child.is_launched &&
+        bash_plan_hand_over(shell, plan))
         error = spawn(plan, pump, fds, &child);
     if (error) {
         plan->record.error = error;

@@ -1,4 +1,5 @@
 """--warm forks a loaded tool, and nothing that a test can observe changes."""
+import re
 import shutil
 import subprocess
 import tempfile
@@ -8,42 +9,56 @@ from cache_support import compile_c
 from support import RELIT, ScratchTest, plain_build_only
 from test_cache import REFUSE_SECCOMP
 
-# Each start adds a line to the file that STARTS names. EARLY is what else it does before main.
+# Each run adds the seed that its start drew to the file that STARTS names. EARLY is what else it
+# does before main.
 TOOL = r"""
 #define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static char early[4096];
-static char **kept;
-static pid_t first_pid;
+static char **kept, *kept_value;
+static int kept_count;
+static unsigned long seed;
 static void *idle(void *unused) { return unused; }
 static void slurp(const char *path) { int fd = open(path, 0); read(fd, early, 9); close(fd); }
 static void goodbye(void) { puts("goodbye"); }
 
 __attribute__((constructor)) static void start(int argc, char **argv)
 {
-    int log = open(getenv("STARTS"), O_WRONLY | O_APPEND | O_CREAT, 0666);
-    write(log, "\n", 1);
-    close(log);
-    first_pid = getpid();
+    getentropy(&seed, sizeof seed);
     EARLY;
 }
 
 int main(int argc, char **argv)
 {
     const char *verb = argc > 1 ? argv[1] : "";
-    if (!strcmp(verb, "early")) puts(kept ? kept[2] : early);
+    int log = open(getenv("STARTS"), O_WRONLY | O_APPEND | O_CREAT, 0666);
+    if (log >= 0) dprintf(log, "%lx\n", seed), close(log);
+    if (!strcmp(verb, "early")) puts(kept ? kept[2] : kept_value ? kept_value : early);
+    if (!strcmp(verb, "count")) printf("%d\n", kept_count);
+    if (!strcmp(verb, "seed")) printf("%lx %p\n", seed, malloc(1));
+    if (!strcmp(verb, "save")) fprintf(fopen(argv[2], "a"), "%lx\n", seed);
+    if (!strcmp(verb, "map")) {
+        int fd = open(argv[2], O_RDWR | O_CREAT, 0666);
+        ftruncate(fd, sizeof seed);
+        *(long *)mmap(0, sizeof seed, PROT_WRITE, MAP_SHARED, fd, 0) = seed;
+    }
+    if (!strcmp(verb, "behind")) return strcmp(argv[argc + 1], environ[0]);
+    if (!strcmp(verb, "open")) return !dlopen(argv[2], RTLD_LAZY);
     if (!strcmp(verb, "exit")) return atoi(argv[2]);
     if (!strcmp(verb, "raise")) raise(atoi(argv[2]));
     if (!strcmp(verb, "hang")) for (;;) pause();
-    if (!strcmp(verb, "fresh")) return first_pid != getpid();
+    if (!strcmp(verb, "fresh")) return argv[0] != program_invocation_name;
     if (!strcmp(verb, "exec")) execvp(argv[2], argv + 2);
     if (!strcmp(verb, "system")) return system(argv[2]) != 0;
     if (!strcmp(verb, "self")) {
@@ -69,16 +84,17 @@ class Tools(ScratchTest):
         super().setUp()
         self.configure()
 
-    def configure(self, more=""):
+    def configure(self, more="", log="starts"):
         self.write("relit.yaml", f"suffixes: [.test]\npath: [bin]\n{more}\n"
-                                 f"environment: {{STARTS: {self.folder}/starts}}\n")
+                                 f"environment: {{STARTS: {self.folder / log}}}\n")
 
     def build(self, early="", *flags, name="tool"):
         key = (early, flags)
         if key not in self.built:
             self.built[key] = self.store / str(len(self.built))
             subprocess.run(["cc", "-w", "-pthread", f"-DEARLY={early}", *flags, "-xc", "-", "-o",
-                            self.built[key]], input=TOOL, text=True, check=True)
+                            self.built[key]], input=TOOL, text=True, check=True,
+                           capture_output=True)
         (self.folder / "bin").mkdir(exist_ok=True)
         shutil.copy(self.built[key], self.folder / "bin" / name)
 
@@ -90,7 +106,7 @@ class Tools(ScratchTest):
             self.write(f"{number:02}.test", f"RUN: {line}\n".encode())
         self.shown = self.relit("-j1", "--order=lexical", "-v", *flags, ".").stdout
         self.assertNotIn("run again", self.shown)
-        return len(self.read("starts"))
+        return len(set(self.read("starts").split()))
 
 
 class Forks(Tools):
@@ -104,7 +120,8 @@ class Forks(Tools):
             "tool exec printenv LIT_CURRENT_TESTCASE | grep -q ' :: 01.test$'",
             "printenv | sort > %t && tool exec printenv | sort | diff %t -",
             "mkdir %t && cd %t && tool exec touch here && test -f %t/here",
-            "seq 3 | tool exec cat | tool exec sh -c 'cat >&2' 2> %t && count 3 < %t",
+            "seq 3 | tool exec sh -c 'cat >&2' 2> %t && count 3 < %t",
+            "tool behind",
             "tool exec ls /proc/self/fd | count 4",
             "umask 027 && tool system umask | grep -qx 0027",
             "tool exec sh -c 'cut -d\" \" -f4,5 /proc/$$/stat' > %t && "
@@ -120,8 +137,8 @@ class Forks(Tools):
 
     def test_limits_and_long_arguments_get_a_normal_start(self):
         self.assertEqual(self.starts(
-            "tool", "ulimit -n 40 && tool system 'ulimit -n' | grep -qx 40",
-            "tool fresh " + "x" * 100_000), 3)
+            "tool exit 0", "ulimit -n 40 && tool system 'ulimit -n' | grep -qx 40",
+            "tool fresh " + "x" * 100_000, "tool fresh" + " x" * 5000), 4)
 
     def test_a_timeout_ends_a_fork_and_no_server_outlives_the_run(self):
         self.write("a.test", "RUN: tool hang\n")
@@ -149,7 +166,7 @@ class Forks(Tools):
 
     def test_a_test_may_overwrite_the_tool(self):
         self.build('strcpy(early, "new")', name="next")
-        self.write("a.test", "RUN: tool\n")
+        self.write("a.test", "RUN: tool early\n")
         self.write("b.test", "RUN: cat bin/next > bin/tool && tool early | grep new\n")
         self.relit("-j1", "--order=lexical", "--warm=tool", ".")
 
@@ -175,10 +192,61 @@ class Forks(Tools):
 
     def test_many_workers(self):
         for number in range(200):
-            self.write(f"{number}.test", f"RUN: tool exec seq {number} | tool exec cat | "
-                                         f"count {number}\nRUN: not tool fresh\n")
+            self.write(f"{number}.test", f"RUN: tool exec seq {number} | count {number}\n"
+                                         "RUN: not tool fresh\n")
         self.relit("-j64", "--warm=tool", ".")
-        self.assertLessEqual(len(self.read("starts")), 64)
+        self.assertLessEqual(len(set(self.read("starts").split())), 2 * 64)
+
+    def test_a_script_for_bash_has_one_copy_for_all_folders(self):
+        self.configure("shell: bash")
+        self.assertEqual(self.starts(*[
+            f"mkdir %t && cd %t && {prefix} tool exec printenv PWD OLDPWD | grep -Fx %t"
+            for prefix in ("", "env", "not not")]), 1)
+
+    def test_dlopen_stays_lazy(self):
+        self.call("cc", "-shared", "-fPIC", "-xc", "-", "-o", "late.so",
+                  stdin="void missing(void); void never(void) { missing(); }")
+        self.starts("tool open ./late.so && not tool fresh")
+
+    def test_the_summary_counts_forks_and_gives_reasons(self):
+        self.configure("shell: bash")
+        self.write("bin/script", "#!/bin/sh\n", executable=True)
+        self.starts(*["tool exit 0 && script"] * 10, "echo $HOME", flags=["--warm=tool,script"])
+        self.assertIn("10 of 21 commands were warm.\n"
+                      "  script started normally 10 times: it is a script.\n"
+                      "  1 test ran in bash, where nothing is warm; the reason: it uses '$'.\n",
+                      self.shown)
+
+
+class Nondeterminism(Tools):
+    def setUp(self):
+        super().setUp()
+        self.build()
+
+    def test_two_runs_that_a_test_can_compare_differ(self):
+        self.configure(log="none/none")
+        for number, lines in enumerate([
+            ["tool seed > %t.1", "tool seed > %t.2", "cmp %t.1 %t.2"],
+            ["tool seed | cat > %t.1", "tool seed | diff - %t.1"],
+            ["tool seed | sed 's/^/CHECK: /' > %t", "tool seed | FileCheck %t"],
+            ["tool save %t | count 0", "tool save %t | count 0", "uniq %t | count 1"],
+            ["tool map %t.1 | count 0", "tool map %t.2 | count 0", "cmp %t.1 %t.2"],
+            ["tool seed | not FileCheck %s --implicit-check-not={{.}} 2> %t.1",
+             "tool seed | not FileCheck %s --implicit-check-not={{.}} 2> %t.2", "cmp %t.1 %t.2"],
+            ["tool seed > %t.1", *["tool seed > %t.2"] * 7, "cmp %t.1 %t.2"],
+        ]):
+            self.write(f"{number}.test", "".join(f"RUN: {line}\n" for line in lines))
+        self.assertEqual(set(self.codes("-j1", "--warm=tool", ".").values()), {"FAIL"})
+
+    def test_a_run_that_left_no_trace_frees_its_copy(self):
+        self.configure(log="none/none")
+        self.write("a.test", "RUN: tool seed\n" * 3)
+        seeds = re.findall(r"# \| (.*)", self.relit("-a", "--warm=tool", ".").stdout)
+        kind = self.call("stat", "-f", "-c%T", ".").stdout.strip()
+        self.assertEqual(len(set(seeds)), 1 if kind in ("ext2/ext3", "xfs", "btrfs") else 3)
+
+    def test_later_tests_use_the_same_copies(self):
+        self.assertEqual(self.starts(*["tool seed && tool seed && tool seed"] * 3), 3)
 
 
 class Constructors(Tools):
@@ -191,6 +259,18 @@ class Constructors(Tools):
         self.write("b/mode", "b")
         self.build('slurp("mode")')
         self.assertEqual(self.starts(*[f"cd {v} && tool early | grep -x {v}" for v in "aab"]), 2)
+
+    def test_a_kept_argv_shows_each_forks_arguments(self):
+        self.build("kept = argv")
+        self.assertEqual(self.starts("tool early a | grep -x a", "tool early b c | grep -x b"), 1)
+
+    def test_a_kept_argc_gets_a_copy_for_each_number(self):
+        self.build("kept_count = argc")
+        self.assertEqual(self.starts(*["tool count | grep -x 2", "tool count a | grep -x 3"] * 2), 2)
+
+    def test_a_kept_variable_shows_each_forks_value(self):
+        self.build('kept_value = getenv("LIT_CURRENT_TESTCASE")')
+        self.assertEqual(self.starts(*[f"tool early | grep 0{n}.test" for n in range(2)]), 1)
 
     def test_a_changed_file_is_seen(self):
         self.build('slurp(getenv("F"))')
@@ -215,7 +295,10 @@ class Constructors(Tools):
             ("", ["-fsanitize=undefined"], "tool fresh", "sanitizer"),
             ("pthread_t t; pthread_create(&t, 0, idle, 0)", [], "tool fresh", "starts a thread"),
             ("strcpy(early, argv[1])", [], "tool early | grep early", "reads its arguments"),
-            ("kept = argv", [], "tool early word | grep word", "takes its arguments"),
+            ('strcpy(early, getenv("LIT_CURRENT_TESTCASE"))', [], "tool early | grep test",
+             "the test's name"),
+            ("kept_count = getpid()", [], "tool fresh", "its process id"),
+            ('close(open("made", O_CREAT, 0666))', [], "tool && rm made", "writes a file"),
             ('puts("banner")', [], "tool | grep banner", None),
             ('write(1, "x", 1)', [], "tool | grep -x x", "standard streams"),
             ("read(0, early, 1)", [], "echo x | tool early | grep x", "standard streams"),
