@@ -154,6 +154,24 @@ static bool is_wide_space(uint32_t code)
            code == 0x2028 || code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000;
 }
 
+void text_add_pasteable_word(Buf *out, Str word)
+{
+    if (str_eq(text_visible(out->arena, word), word) && !str_contains(word, STR("\n")) &&
+        !str_contains(word, STR("\t"))) {
+        text_add_shell_word(out, word);
+        return;
+    }
+    buf_add(out, STR("$'"));
+    for (size_t i = 0; i < word.len; i++) {
+        char c = word.ptr[i];
+        if (c < ' ' || c > '~' || c == '\'' || c == '\\')
+            buf_printf(out, "\\x%02x", (unsigned char)c);
+        else
+            buf_add_byte(out, c);
+    }
+    buf_add_byte(out, '\'');
+}
+
 size_t text_space_length(Str text)
 {
     if (text.len == 0)

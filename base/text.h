@@ -20,6 +20,9 @@ void text_add_one_line(Buf *out, Str text);
 
 /* Adds the word so that a POSIX shell reads it back unchanged. */
 void text_add_shell_word(Buf *out, Str word);
+/* The same, for a command that is copied from a terminal: what that would not show or not give back
+ * is spelt out as bash and zsh read it. */
+void text_add_pasteable_word(Buf *out, Str word);
 /* The length of the character that starts the text if Python takes it for white space, or 0. */
 size_t text_space_length(Str text);
 /* Splits at white space, honouring both kinds of quote and backslashes. */

@@ -83,6 +83,8 @@ static const Option choosing_flags[] = {
      "with this flag."},
     {"filter-failed", OPTION_SWITCH, AT(run.select.filter_failed), NULL,
      "Run only the tests that failed when they last ran."},
+    {"cause", OPTION_COMMA_LIST, AT(run.select.causes), "ID",
+     "Run only the tests that failed for this cause when they last ran."},
     {"max-tests", OPTION_U32, AT(run.select.max_tests), "N", "Run only the first N tests.", 1},
     {"order", OPTION_CHOICE, AT(run.select.order), "smart|lexical|random",
      "The default, smart, starts with the tests that failed, then the slowest."},

@@ -2,6 +2,7 @@
 
 #include "base/machine.h"
 #include "base/text.h"
+#include "harness/cli/debug_hint.h"
 #include "harness/cli/discover_flags.h"
 #include "harness/cli/scheduler.h"
 
@@ -65,18 +66,27 @@ static void apply_showing_flag(RunFlags *flags, Str name)
         show_logs(display, SHOW_NONE);
 }
 
+static bool is_terminal(int fd)
+{
+    return isatty(fd) && !str_is(str_from(getenv("TERM")), "dumb");
+}
+
+bool run_flags_want_colour(ColourChoice choice, int fd)
+{
+    return choice == COLOUR_ALWAYS ||
+           (choice == COLOUR_AUTO && is_terminal(fd) && str_from(getenv("NO_COLOR")).len == 0);
+}
+
 static void settle_display(RunFlags *flags, const ParsedOptions *parsed)
 {
     DisplayOptions *display = &flags->display;
     if (report_takes_standard_output(&flags->report))
         display->fd = STDERR_FILENO;
-    bool is_terminal = isatty(display->fd) && !str_is(str_from(getenv("TERM")), "dumb");
     display->is_read_by_github = flags->report.github || getenv("GITHUB_ACTIONS");
     bool is_quiet = options_count(parsed, "q") > 0;
-    display->colour =
-        flags->colour == COLOUR_ALWAYS ||
-        (flags->colour == COLOUR_AUTO && is_terminal && str_from(getenv("NO_COLOR")).len == 0);
-    display->progress_bar &= is_terminal && (!is_quiet || options_count(parsed, "progress-bar"));
+    display->colour = run_flags_want_colour(flags->colour, display->fd);
+    display->progress_bar &=
+        is_terminal(display->fd) && (!is_quiet || options_count(parsed, "progress-bar"));
     if (display->progress_bar)
         display->results = SHOW_FAILED;
     vec_each (option, &parsed->given) {
@@ -138,6 +148,13 @@ static bool settle_running(RunFlags *flags, const ParsedOptions *parsed, Diag *d
     return true;
 }
 
+bool run_flags_parse_lit_opts(Arena *arena, const CommandSpec *spec, RunFlags *flags,
+                              ParsedOptions *parsed, Diag *diag)
+{
+    return parse_words(arena, spec, STR("relit: LIT_OPTS"),
+                       text_split_words(arena, str_from(getenv("LIT_OPTS"))), flags, parsed, diag);
+}
+
 bool run_flags_parse(Arena *arena, const CommandSpec *spec, StrList args, RunFlags *flags,
                      ParsedOptions *parsed, Diag *diag)
 {
@@ -152,9 +169,11 @@ bool run_flags_parse(Arena *arena, const CommandSpec *spec, StrList args, RunFla
     /* As in lit, LIT_OPTS has the last word. */
     if (!parse_words(arena, spec, STR("relit: a LIT_ variable"), flags_from_variables(arena), flags,
                      parsed, diag) ||
-        !parse_words(arena, spec, STR("relit"), args, flags, parsed, diag) ||
-        !parse_words(arena, spec, STR("relit: LIT_OPTS"),
-                     text_split_words(arena, str_from(getenv("LIT_OPTS"))), flags, parsed, diag))
+        !parse_words(arena, spec, STR("relit"), args, flags, parsed, diag))
+        return false;
+    /* `relit debug` reads LIT_OPTS by itself. */
+    flags->run.debug_command = debug_hint(arena, &flags->discover);
+    if (!run_flags_parse_lit_opts(arena, spec, flags, parsed, diag))
         return false;
     if (parsed->help || parsed->version)
         return true;

@@ -33,4 +33,9 @@ extern const OptionGroup run_flag_groups[];
 /* Fills in `flags`, unless the help or the version is asked for. */
 bool run_flags_parse(Arena *arena, const CommandSpec *spec, StrList args, RunFlags *flags,
                      ParsedOptions *parsed, Diag *diag);
+/* Only the last step of that. */
+bool run_flags_parse_lit_opts(Arena *arena, const CommandSpec *spec, RunFlags *flags,
+                              ParsedOptions *parsed, Diag *diag);
+
+bool run_flags_want_colour(ColourChoice choice, int fd);
 #endif

@@ -16,6 +16,8 @@ typedef struct {
     TestsByFile *strict; /* NULL without --strict. */
     uint32_t workers;
     bool shuffles, splits_programs, wants_passing_logs;
+    bool repeats;
+    Str debug_command;
     Listeners listeners;
     /* Takes a test's result, and copies what it keeps except the explanation. */
     void (*record)(void *sink, Worker *worker, const Test *test, Result result);

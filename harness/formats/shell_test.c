@@ -2,6 +2,7 @@
 #include "harness/formats/format.h"
 
 #include "base/text.h"
+#include "harness/exec/failed_files.h"
 #include "harness/explain/explain.h"
 #include "harness/lint/lint.h"
 
@@ -23,6 +24,7 @@ static void run_with_retries(const FormatRun *run, Worker *worker, Attempt *atte
     uint32_t retries =
         attempt->script.sets_retries ? attempt->script.retries : attempt->test->config->retries;
     result->allowed_attempts = MIN_OF(retries, UINT32_MAX - 1) + 1;
+    Str kept_files = {0};
     for (;; result->attempts++) {
         if (result->attempts == 1)
             hooks_run_attempt(run->hooks, (HookCall){worker, attempt, result, remarks});
@@ -31,9 +33,17 @@ static void run_with_retries(const FormatRun *run, Worker *worker, Attempt *atte
         note_leaks(remarks, attempt);
         if (attempt->code != CODE_FAIL || result->attempts == result->allowed_attempts ||
             worker_pool_is_stopping(worker->pool))
-            return;
+            break;
         result->failed_log = attempt_log(arena, attempt);
+        kept_files = failed_files_keep(arena, attempt);
     }
+    bool has_failed = code_is_failure(attempt->code);
+    if (has_failed && run->repeats && !attempt->expected_to_fail)
+        buf_add(remarks, failed_files_keep(arena, attempt));
+    else if (has_failed && kept_files.len > 0)
+        failed_files_drop(arena, attempt);
+    else
+        buf_add(remarks, kept_files);
 }
 
 static const Explanation *explain_in_words(Arena *arena, const Test *test, Str headline, Str text)
@@ -75,7 +85,8 @@ static void conclude(const FormatRun *run, Worker *worker, const Attempt *attemp
             &worker->kept, attempt->test, STR("passed, but is expected to fail"),
             STR("  The test passed, but is expected to fail. If it is fixed, remove its XFAIL.\n"));
     else if (code_is_failure(result->code))
-        result->explanation = explain_attempt(&worker->kept, &worker->arena, attempt);
+        result->explanation =
+            explain_attempt(&worker->kept, &worker->arena, attempt, run->debug_command);
     else if (run->strict && result->code != CODE_EXCLUDED)
         apply_strictness(run, worker, attempt, result);
 }

@@ -50,7 +50,7 @@ typedef struct {
     StrList args;  /* The command that these run. */
     Str program;   /* The file that was started; empty for a builtin. */
     Str cwd;
-    Env env;                 /* All of it; see `shell_env_changes`. */
+    Env env;                 /* All of it. */
     RedirectRecord files[3]; /* By descriptor. */
     bool err_joins_out;      /* 2>&1 */
     bool negated, expects_crash;
@@ -62,6 +62,8 @@ typedef struct {
     int error;         /* The errno value that kept it from starting or from opening a redirect. */
     Str out, err;      /* What nothing else read. Of a long text, the start and the end. */
     Str redirected[3]; /* The start of each file that a failed command wrote. */
+    Str piped;         /* In a pipeline that failed, some of what 2>&1 sent to the next program. */
+    LeakedProcesses holders; /* At a timeout, what held its output open after it had ended. */
     /* Kept for a pipeline that failed, for split-file, and with `keep_notes`. */
     CallNotes notes;
 } CommandRecord;

@@ -1,5 +1,8 @@
 #include "harness/model/result.h"
 
+#include "base/path.h"
+#include "harness/cause/output.h"
+
 static const struct {
     const char *name, *label;
 } codes[CODE_COUNT] = {
@@ -43,6 +46,25 @@ ResultCode code_when_expected_to_fail(ResultCode code)
 Result result_of(const Test *test, ResultCode code)
 {
     return (Result){test->name, test->config->suite->name, test->path, test->file, code};
+}
+
+Cause result_find_cause(Arena *arena, const Result *result)
+{
+    const Explanation *why = result->explanation;
+    if (why && why->cause.id)
+        return why->cause;
+    Arena scratch = {0};
+    Str xpass = STR("passed, but is expected to fail");
+    Cause cause = result->code == CODE_XPASS
+                      ? cause_new(&scratch, xpass, xpass)
+                      : cause_of_log(&scratch, result->log,
+                                     (CauseNames){.test_file = path_name(result->file)});
+    if (!cause.id)
+        cause = cause_new(&scratch, why ? why->headline : str_from(code_label(result->code)),
+                          result->name);
+    cause.summary = str_copy(arena, cause.summary);
+    arena_free(&scratch);
+    return cause;
 }
 
 static int by_suite_and_path(const void *a, const void *b)

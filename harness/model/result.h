@@ -1,6 +1,7 @@
 /* What became of a test: all that the display and the reports read. */
 #ifndef HARNESS_MODEL_RESULT_H
 #define HARNESS_MODEL_RESULT_H
+#include "harness/model/explanation.h"
 #include "harness/model/test.h"
 
 enum { EXIT_TESTS_FAILED = 1, EXIT_TROUBLE = 2 };
@@ -38,17 +39,6 @@ static inline bool code_was_run(ResultCode code)
     return code >= CODE_PASS;
 }
 
-/* Why a test failed, in brief. Any part may be empty. */
-typedef struct {
-    Str headline; /* One line. */
-    Str plain,
-        coloured; /* About a dozen lines, safe for a terminal; the second has ANSI colours. */
-    Str file;     /* Absolute; with `line`, the place to look at first. */
-    size_t line;
-    Str expected, actual;              /* To be shown side by side. */
-    size_t expected_line, actual_line; /* The one to mark in each, from 1; or 0. */
-} Explanation;
-
 typedef struct {
     Str name;        /* "SUITE :: path" */
     Str suite, path; /* Its two parts. */
@@ -68,6 +58,7 @@ typedef struct {
     Str metrics;        /* A JSON object, from a Python format. */
     Str tally;          /* Under --repeat, how often it failed. */
     const Explanation *explanation; /* May be NULL. */
+    Cause cause;                    /* Of a failure. */
     StrList
         used_files; /* Real paths that it read, ran or looked for, if a hook was asked for them. */
 } Result;
@@ -76,6 +67,10 @@ typedef VEC(Result *) Results;
 
 /* With the test's names, and unfinished. */
 Result result_of(const Test *test, ResultCode code);
+
+/* For a failure: its explanation's, or else what its log shows, or else one that no other test has.
+ */
+Cause result_find_cause(Arena *arena, const Result *result);
 
 void results_sort(Results *results);
 size_t results_count_failures(Results results);

@@ -88,6 +88,14 @@ static Str mirror_folder(Arena *arena, const Test *test, Str root)
     return path_join(arena, root, inside);
 }
 
+Str test_operand(Arena *arena, const Test *test)
+{
+    const Suite *suite = test->config->suite;
+    bool is_home_above =
+        !test->config->is_lits && path_is_within(suite->source_root, suite->home, NULL);
+    return is_home_above ? test->file : path_join(arena, suite->home, test->path);
+}
+
 Str test_exec_folder(Arena *arena, const Test *test)
 {
     return mirror_folder(arena, test, test->config->suite->exec_root);

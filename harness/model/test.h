@@ -3,6 +3,7 @@
 #ifndef HARNESS_MODEL_TEST_H
 #define HARNESS_MODEL_TEST_H
 #include "base/diag.h"
+#include "harness/cause/cause.h"
 #include "harness/model/substitution.h"
 #include "harness/os/env.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     bool is_unconfigured; /* Its roots are then whichever folder the user named. */
     Str state_root;       /* Holds Output/ and relit's records: `exec_root`, except under Bazel. */
     Str lit_exec_root;    /* As a lit configuration gave it. */
+    Str home;             /* The folder of its configuration. */
 } Suite;
 
 typedef enum {
@@ -94,6 +96,7 @@ typedef struct {
     size_t index;   /* In the catalog. */
     double previous_seconds;
     bool previously_failed;
+    CauseId previous_cause;
     Expectation expectation;
     Str draft_file; /* In a trial, the edited copy of `file` that is read, and that %s names. */
 } Test;
@@ -134,6 +137,8 @@ static inline Str test_script_file(const Test *test)
 
 /* Reads the test's file as it now is. */
 bool test_read(Arena *arena, const Test *test, Source *source, Diag *diag);
+/* The path that names the test on a command line, which need not exist. */
+Str test_operand(Arena *arena, const Test *test);
 /* The folder in which the test starts. */
 Str test_exec_folder(Arena *arena, const Test *test);
 /* The folder whose Output/ is the test's. */

@@ -2,6 +2,7 @@
  * leaves running is one of those children, or descends from one. */
 #include "base/buf.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "harness/os/process_group_state.h"
 
 #include <fcntl.h>
@@ -129,6 +130,35 @@ LeakedProcesses process_group_sweep(ProcessGroup *worker, Arena *arena)
         continue;
     process_group_kill(worker);
     return leaked;
+}
+
+static bool has_open(Arena *arena, pid_t pid, const struct stat *file)
+{
+    Str folder = str_format(arena, "/proc/%d/fd", pid);
+    FolderEntries entries = {0};
+    file_list(arena, folder, &entries);
+    vec_each (entry, &entries) {
+        struct stat info;
+        if (file_stat(path_join(arena, folder, entry->name), &info) == 0 &&
+            info.st_ino == file->st_ino && info.st_dev == file->st_dev)
+            return true;
+    }
+    return false;
+}
+
+void process_group_find_holders(const ProcessGroup *worker, Arena *arena, int pipe,
+                                LeakedProcesses *holders)
+{
+    enum { MAX_HOLDERS = 3 };
+    struct stat info;
+    if (fstat(pipe, &info) != 0)
+        return;
+    Arena scratch = {0};
+    Pids orphans = list_own_orphans(worker, &scratch);
+    vec_each (pid, &orphans)
+        if (holders->len < MAX_HOLDERS && has_open(&scratch, *pid, &info))
+            vec_push(arena, holders, (LeakedProcess){*pid, name_of(arena, *pid)});
+    arena_free(&scratch);
 }
 
 void process_group_kill(const ProcessGroup *worker)

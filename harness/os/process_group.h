@@ -42,6 +42,9 @@ bool process_group_has_launcher(const ProcessGroup *worker);
 /* A descriptor that reads as an empty pipe. It stays the worker's. */
 int process_group_empty_input(const ProcessGroup *worker);
 
+/* Adds the processes that have outlived their parents and have this pipe open. */
+void process_group_find_holders(const ProcessGroup *worker, Arena *arena, int pipe,
+                                LeakedProcesses *holders);
 /* Kills the worker's group, without waiting. */
 void process_group_kill(const ProcessGroup *worker);
 /* Kills all that the worker's commands left running, and lists it. */

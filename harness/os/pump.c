@@ -22,7 +22,8 @@ static void list_waits(Pump *pump, struct pollfd also)
     waits[WAIT_CANCEL] = (struct pollfd){pump->cancel ? pump->cancel->fd : -1, POLLIN};
     pump->waits.len = WAIT_WATCHES;
     vec_each (watch, &pump->watches)
-        waits[pump->waits.len++] = (struct pollfd){(*watch)->paused ? -1 : (*watch)->fd, POLLIN};
+        waits[pump->waits.len++] = (struct pollfd){(*watch)->paused ? -1 : (*watch)->fd,
+                                                   (*watch)->is_for_writing ? POLLOUT : POLLIN};
 }
 
 static void serve(Pump *pump)

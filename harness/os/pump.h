@@ -8,9 +8,10 @@
 
 typedef struct Watch Watch;
 struct Watch {
-    int fd;      /* Waited on for reading; negative once there is nothing to wait for. */
-    bool paused; /* Not waited on for now. */
-    pid_t pid;   /* The child that `fd` stands for, if it does. */
+    int fd;              /* Waited on for reading; negative once there is nothing to wait for. */
+    bool paused;         /* Not waited on for now. */
+    bool is_for_writing; /* Waited on for writing instead. */
+    pid_t pid;           /* The child that `fd` stands for, if it does. */
     /* `events` are poll's. Returns 0, or an errno value that stops the pump for good. */
     int (*ready)(Watch *watch, int events);
 };

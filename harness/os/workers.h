@@ -10,7 +10,14 @@
 
 enum { WORKER_POOL_MAX = 900, EXIT_SIGNAL_BASE = 128 };
 
-typedef enum { STOP_NONE, STOP_SIGNAL, STOP_MAX_TIME, STOP_MAX_FAILURES, STOP_TROUBLE } StopReason;
+typedef enum {
+    STOP_NONE,
+    STOP_SIGNAL,
+    STOP_MAX_TIME,
+    STOP_MAX_FAILURES,
+    STOP_TROUBLE,
+    STOP_DONE
+} StopReason;
 
 typedef struct WorkerPool WorkerPool;
 typedef struct Worker Worker;

@@ -22,6 +22,7 @@ Display display_new(const DisplayOptions *options)
 void display_close(Display *display)
 {
     arena_free(&display->arena);
+    arena_free(&display->run_arena);
 }
 
 static void put(Display *display, Str text)
@@ -81,6 +82,9 @@ static void show_start(Display *display, const RunEvent *event)
     if (event->repeat > 1)
         buf_printf(&header, ", %u times", event->repeat);
     buf_add(&header, STR(" --\n"));
+    arena_reset(&display->run_arena);
+    display->explained = (IdMap){0};
+    display->has_run_tests = true;
     display->progress = (Progress){.started = machine_now()};
     vec_each (test, &event->tests)
         progress_expect(&display->progress, (*test)->previous_seconds, event->repeat);
@@ -140,17 +144,36 @@ static bool is_shown(ShowLevel level, const Result *result)
     return level == SHOW_ALL || (level == SHOW_FAILED && code_is_failure(result->code));
 }
 
-static void add_result(Buf *out, const Display *display, const Result *result)
+/* The path of a test whose explanation serves for this one too; empty if it needs its own. */
+static Str find_same_cause(Display *display, const Result *result)
 {
     const DisplayOptions *options = display->options;
+    if (!options->explain || options->results != SHOW_FAILED || !code_is_failure(result->code))
+        return (Str){0};
+    bool is_new;
+    IdEntry *entry =
+        idmap_insert(&display->run_arena, &display->explained, result->cause.id, &is_new);
+    if (is_new)
+        entry->value = (void *)str_c(&display->run_arena, result->path);
+    return is_new ? (Str){0} : str_from(entry->value);
+}
+
+static void add_result(Buf *out, Display *display, const Result *result)
+{
+    const DisplayOptions *options = display->options;
+    Str explained = find_same_cause(display, result);
     add_heading(out, code_name(result->code), result->code, result, options->colour);
     buf_printf(out, " (%zu of %zu", display->progress.done, display->progress.total);
     if (result->attempts > 1)
         buf_printf(out, ", %u of %u attempts", result->attempts, result->allowed_attempts);
+    if (explained.ptr) {
+        buf_add(out, STR(", same cause as "));
+        text_add_one_line(out, explained);
+    }
     buf_add_c(out, result->cached ? ", cached)\n" : ")\n");
     if (is_shown(options->logs, result))
         add_log(out, result);
-    else if (options->explain && code_is_failure(result->code))
+    else if (options->explain && code_is_failure(result->code) && !explained.ptr)
         add_explanation(out, result, options->colour);
     if (result->ran_because.len > 0) {
         buf_add_c(out, "  ran because ");
@@ -240,7 +263,7 @@ static bool show_summary(Display *display, const RunEvent *event)
 {
     diag_flush(event->diag);
     Buf summary = buf_new(&display->arena);
-    summary_add(&summary, display->options, event->outcome);
+    summary_add(&summary, display->options, event->outcome, display->has_run_tests);
     display_print(display, buf_str(&summary));
     return display_check_output(display, event->diag);
 }

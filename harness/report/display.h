@@ -22,6 +22,9 @@ typedef struct {
     const DisplayOptions *options;
     pthread_mutex_t lock;
     Arena arena;
+    Arena run_arena;
+    IdMap explained; /* By cause, the path of the test that it was explained for. */
+    bool has_run_tests;
     Progress progress;
     bool shows_bar, bar_is_drawn;
     int output_error; /* The first errno value from standard output. */

@@ -1,6 +1,7 @@
 /* One page that needs no other file. Tests' text only ever enters it through markup.h, and never
  * the script or the style sheet. */
 #include "base/embed.h"
+#include "harness/report/html_failures.h"
 #include "harness/report/markup.h"
 #include "harness/report/report.h"
 
@@ -9,18 +10,11 @@
 EMBED_FILE(html_style, "harness/report/html.css")
 EMBED_FILE(html_script, "harness/report/html.js")
 
-enum { SLOWEST_TESTS = 10, MAX_LOG_BYTES = 1 << 16 };
+enum { SLOWEST_TESTS = 10 };
 
 static const char *tone(ResultCode code)
 {
     return code_is_failure(code) ? "bad" : code == CODE_PASS ? "good" : "odd";
-}
-
-static void add_element(Buf *out, const char *opening, Str text, const char *closing)
-{
-    buf_add_c(out, opening);
-    markup_add_text(out, text);
-    buf_add_c(out, closing);
 }
 
 static void add_seconds(Buf *out, double seconds)
@@ -79,7 +73,7 @@ static void add_filter(Buf *out, const RunOutcome *outcome)
     vec_each (result, &outcome->results)
         counts[(*result)->code]++;
     buf_add(out, STR("<form name=\"filter\"><input type=\"search\" name=\"words\" "
-                     "placeholder=\"Filter by name\" aria-label=\"Filter by name\">\n"));
+                     "placeholder=\"Filter by name or cause\" aria-label=\"Filter\">\n"));
     for (ResultCode code = CODE_COUNT; code-- > 0;)
         if (counts[code] > 0)
             buf_printf(out,
@@ -89,72 +83,13 @@ static void add_filter(Buf *out, const RunOutcome *outcome)
     buf_add(out, STR("</form>\n"));
 }
 
-/* The line break after <pre> is dropped by browsers, and would otherwise be the text's own. */
-static void add_side(Buf *out, const char *title, Str text, size_t marked_line)
-{
-    Str mark = marked_line ? source_line(&(Source){.text = text}, marked_line) : (Str){0};
-    buf_printf(out, "<div><h4>%s</h4><pre>\n", title);
-    if (mark.len > 0) {
-        markup_add_text(out, str_between(text.ptr, mark.ptr));
-        add_element(out, "<mark>", mark, "</mark>");
-        text = str_between(str_end(mark), str_end(text));
-    }
-    add_element(out, "", text, "</pre></div>");
-}
-
-static void add_log(Buf *out, Str log, bool is_open)
-{
-    if (log.len == 0)
-        return;
-    buf_printf(out, "<details%s><summary>Full log</summary><pre>\n", is_open ? " open" : "");
-    if (log.len > MAX_LOG_BYTES) {
-        markup_add_text(out, str_head(log, MAX_LOG_BYTES / 2));
-        buf_printf(out, "\n<mark>[%zu bytes left out]</mark>\n", log.len - MAX_LOG_BYTES);
-        log = str_tail(log, MAX_LOG_BYTES / 2);
-    }
-    add_element(out, "", log, "</pre></details>\n");
-}
-
-static void add_failure(Buf *out, const Result *result, size_t index)
-{
-    const Explanation *why = result->explanation;
-    const char *code = code_name(result->code);
-    buf_printf(out, "<article id=\"t%zu\" data-code=\"%s\"><h3><span class=\"bad\">%s</span> ",
-               index, code, code);
-    add_element(out, "<span class=\"name\">", result->name, "</span></h3>\n");
-    if (why)
-        add_element(out, "<pre>\n", why->plain, "</pre>\n");
-    if (why && why->expected.len > 0) {
-        buf_add(out, STR("<div class=\"sides\">"));
-        add_side(out, "Expected", why->expected, why->expected_line);
-        add_side(out, "Actual", why->actual, why->actual_line);
-        buf_add(out, STR("</div>\n"));
-    }
-    if (result->remarks.len > 0)
-        add_element(out, "<pre>\n", result->remarks, "</pre>\n");
-    add_log(out, result->log, !why);
-    buf_add(out, STR("</article>\n"));
-}
-
-static void add_failures(Buf *out, Results results)
-{
-    const char *heading = "<h2>Failures</h2>\n";
-    for (size_t i = 0; i < results.len; i++) {
-        if (code_is_failure(results.items[i]->code)) {
-            buf_add_c(out, heading);
-            heading = "";
-            add_failure(out, results.items[i], i);
-        }
-    }
-}
-
 /* Leaves the row open for more cells. */
 static void add_row(Buf *out, const Result *result)
 {
     const char *code = code_name(result->code);
     buf_printf(out, "<tr data-code=\"%s\"><td class=\"code %s\">%s", code, tone(result->code),
                code);
-    add_element(out, "<td class=\"name\">", result->name, "<td class=\"time\">");
+    markup_add_element(out, "<td class=\"name\">", result->name, "<td class=\"time\">");
     if (result->cached)
         buf_add(out, STR("cached"));
     else if (code_was_run(result->code))
@@ -234,15 +169,15 @@ void report_html(Buf *out, const RunOutcome *outcome)
             vec_push(out->arena, &timed, (Timed){outcome->results.items[i], i});
     add_heading(out, outcome);
     add_filter(out, outcome);
-    add_failures(out, outcome->results);
+    html_add_failures(out, outcome->results);
     if (timed.len > 0) {
-        add_slowest(out, timed);
         add_timeline(out, timed);
+        add_slowest(out, timed);
     }
-    buf_add(out, STR("<h2>All tests</h2>\n<table id=\"all\">\n"));
+    buf_add(out, STR("<details><summary><h2>All tests</h2></summary>\n<table id=\"all\">\n"));
     vec_each (result, &outcome->results) {
         add_row(out, *result);
         buf_add_byte(out, '\n');
     }
-    buf_printf(out, "</table>\n<script>\n%s</script>\n</html>\n", html_script().ptr);
+    buf_printf(out, "</table></details>\n<script>\n%s</script>\n</html>\n", html_script().ptr);
 }

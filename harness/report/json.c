@@ -2,7 +2,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
-#include "harness/report/markup.h"
+#include "harness/report/json_rows.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -35,6 +35,15 @@ static json_t *with_texts(json_t *object, const TextMember *members, const void 
     return object;
 }
 
+static json_t *json_of_explanation(const Explanation *why)
+{
+    json_t *object =
+        json_pack("{sI sI sI sI so}", "line", (json_int_t)why->line, "column",
+                  (json_int_t)why->column, "expected_line", (json_int_t)why->expected_line,
+                  "actual_line", (json_int_t)why->actual_line, "rows", json_rows_of(why->rows));
+    return with_texts(object, explanation_texts, why);
+}
+
 static json_t *entry_of(const RunOutcome *outcome, const Result *result)
 {
     (void)outcome;
@@ -53,12 +62,11 @@ static json_t *entry_of(const RunOutcome *outcome, const Result *result)
             entry, "metrics",
             json_loadb(result->metrics.ptr, result->metrics.len, JSON_ALLOW_NUL, NULL));
     if (result->explanation)
-        json_object_set_new(
-            entry, "explanation",
-            with_texts(json_pack("{sI sI sI}", "line", (json_int_t)result->explanation->line,
-                                 "expected_line", (json_int_t)result->explanation->expected_line,
-                                 "actual_line", (json_int_t)result->explanation->actual_line),
-                       explanation_texts, result->explanation));
+        json_object_set_new(entry, "explanation", json_of_explanation(result->explanation));
+    if (code_is_failure(result->code)) {
+        json_object_set_new(entry, "cause", json_sprintf(CAUSE_ID_FORMAT, result->cause.id));
+        json_object_set_new(entry, "cause_summary", markup_json_string(result->cause.summary));
+    }
     return with_texts(entry, result_texts, result);
 }
 
@@ -115,7 +123,18 @@ static const Explanation *read_explanation(Arena *arena, const json_t *object)
     explanation->line = count_at(object, "line");
     explanation->expected_line = count_at(object, "expected_line");
     explanation->actual_line = count_at(object, "actual_line");
+    explanation->column = count_at(object, "column");
+    explanation->rows = json_rows_read(arena, json_object_get(object, "rows"));
     return explanation;
+}
+
+/* lit's reports have none, so it is worked out from the log. */
+static Cause read_cause(Arena *arena, const json_t *entry, const Result *result)
+{
+    Cause cause = cause_new(arena, markup_json_text(entry, "cause_summary"), STR(""));
+    return cause_parse_id(markup_json_text(entry, "cause"), &cause.id)
+               ? cause
+               : result_find_cause(arena, result);
 }
 
 static Result *read_entry(Arena *arena, json_t *entry)
@@ -138,6 +157,8 @@ static Result *read_entry(Arena *arena, json_t *entry)
     result->log = str_copy(arena, markup_json_text(entry, "output"));
     result->explanation = read_explanation(arena, json_object_get(entry, "explanation"));
     read_texts(arena, entry, result_texts, result);
+    if (code_is_failure(result->code))
+        result->cause = read_cause(arena, entry, result);
     json_t *metrics = json_object_get(entry, "metrics");
     if (metrics) {
         Buf text = buf_new(arena);

@@ -24,6 +24,13 @@ void markup_add_text(Buf *out, Str text)
     add_escaped(out, text, "&<>\r");
 }
 
+void markup_add_element(Buf *out, const char *opening, Str text, const char *closing)
+{
+    buf_add_c(out, opening);
+    markup_add_text(out, text);
+    buf_add_c(out, closing);
+}
+
 void markup_add_attribute(Buf *out, Str text)
 {
     add_escaped(out, text, "&<>\"'\r\n\t");

@@ -7,6 +7,8 @@
 
 /* For an element's content in XML or HTML. */
 void markup_add_text(Buf *out, Str text);
+/* The same, between two pieces of markup. */
+void markup_add_element(Buf *out, const char *opening, Str text, const char *closing);
 /* For an attribute's value between double quotes. */
 void markup_add_attribute(Buf *out, Str text);
 

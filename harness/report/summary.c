@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "harness/report/groups.h"
 
 #include <stdio.h>
 
@@ -71,7 +72,7 @@ static void add_relative_path(Buf *out, Str path, Str folder)
     text_add_one_line(out, rest);
 }
 
-static void add_group(Buf *out, const DisplayOptions *options, Results results, ResultCode code,
+static void add_names(Buf *out, const DisplayOptions *options, Results results, ResultCode code,
                       size_t count)
 {
     Str current = options->relative_paths ? path_current(out->arena) : (Str){0};
@@ -118,7 +119,8 @@ static void add_counts(Buf *out, const size_t counts[CODE_COUNT], size_t unaffec
                        row->count, (double)row->count / (double)total * 100);
 }
 
-void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outcome)
+void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outcome,
+                 bool has_run_tests)
 {
     size_t counts[CODE_COUNT] = {0}, cached = 0;
     vec_each (result, &outcome->results) {
@@ -129,7 +131,9 @@ void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outc
         add_times(out, outcome->results);
     for (ResultCode code = 0; code < CODE_COUNT; code++)
         if (counts[code] > 0 && (code_is_failure(code) || options->listed[code]))
-            add_group(out, options, outcome->results, code, counts[code]);
+            add_names(out, options, outcome->results, code, counts[code]);
+    if (!options->terse_summary)
+        groups_add_summary(out, outcome->results, options->colour, has_run_tests);
     if (!options->terse_summary)
         buf_printf(out, "\nTesting Time: %.2fs\n", outcome->seconds);
     add_counts(out, counts, outcome->unaffected, outcome->results.len,

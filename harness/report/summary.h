@@ -3,5 +3,7 @@
 #define HARNESS_REPORT_SUMMARY_H
 #include "harness/report/display.h"
 
-void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outcome);
+/* `has_run_tests` is false for results that were read from reports. */
+void summary_add(Buf *out, const DisplayOptions *options, const RunOutcome *outcome,
+                 bool has_run_tests);
 #endif

@@ -68,10 +68,12 @@ void result_table_save_timings(Arena *arena, const ResultTable *table, bool also
         if (!result->finished)
             continue;
         test->previously_failed = code_is_failure(result->code);
+        test->previous_cause = test->previously_failed ? result->cause.id : 0;
         if (!result->cached)
             test->previous_seconds = result->seconds;
         vec_push(arena, &by_suite[test->config->suite->index],
-                 (Timing){test->path, test->previous_seconds, test->previously_failed});
+                 (Timing){test->path, test->previous_seconds, test->previously_failed,
+                          test->previous_cause});
     }
     vec_each (suite, &catalog->suites)
         if (by_suite[(*suite)->index].len > 0)

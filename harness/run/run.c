@@ -49,6 +49,10 @@ static bool choose(Run *run, Tests candidates)
             diag_note(&run->diag, NULL, (Str){0},
                       "no earlier run is on record, so every test runs");
     }
+    if (select->causes.len > 0 && !select_by_cause(select->causes, &run->chosen, &run->diag))
+        return false;
+    if (select->causes.len > 0)
+        run->outcome.partial = STR("--cause");
     select_order(&run->chosen, select->order);
     return true;
 }
@@ -72,6 +76,8 @@ static void record(void *sink, Worker *worker, const Test *test, Result result)
     result.finished = true;
     if (run->is_rerunning)
         result_table_supersede(&run->table, test, &result);
+    if (code_is_failure(result.code))
+        result.cause = result_find_cause(&worker->kept, &result);
     vec_each (hook, &run->formats.hooks)
         if ((*hook)->on_result)
             (*hook)->on_result(*hook, test, &result);
@@ -127,6 +133,8 @@ static void prepare(Run *run, AttemptHooks hooks)
         .splits_programs = options->gtest_sharding,
         .wants_passing_logs = options->shows_passing_logs || options->keeps_passing_logs,
         .listeners = session->listeners,
+        .debug_command = options->debug_command,
+        .repeats = options->repeat > 1,
         .record = record,
         .sink = run,
     };

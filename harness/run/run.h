@@ -15,6 +15,7 @@ typedef struct {
     Str rerun_pattern;         /* Failures whose log has a match get one more run, on one worker. */
     bool strict, ignore_fail, allow_empty_runs, record_times, records_lit_times, gtest_sharding;
     bool shows_passing_logs, keeps_passing_logs; /* Whether a listener reads them, and when. */
+    Str debug_command; /* `relit debug` with the flags that find the same tests. */
 } RunOptions;
 
 typedef struct {

@@ -81,6 +81,34 @@ bool select_failed(Tests *tests)
     return true;
 }
 
+static bool has_cause(const Test *test, Str cause)
+{
+    CauseId id;
+    return cause_parse_id(cause, &id) && test->previous_cause == id;
+}
+
+bool select_by_cause(StrList causes, Tests *tests, Diag *diag)
+{
+    vec_each (cause, &causes) {
+        bool is_known = false;
+        vec_each (test, tests)
+            is_known |= has_cause(*test, *cause);
+        if (!is_known)
+            return diag_fail(diag, "none of these tests had the cause '%.*s' when it last ran",
+                             STR_ARG(*cause));
+    }
+    size_t kept = 0;
+    vec_each (test, tests) {
+        bool is_wanted = false;
+        vec_each (cause, &causes)
+            is_wanted |= has_cause(*test, *cause);
+        if (is_wanted)
+            tests->items[kept++] = *test;
+    }
+    tests->len = kept;
+    return true;
+}
+
 static int by_name(const void *a, const void *b)
 {
     const Test *first = *(Test *const *)a, *second = *(Test *const *)b;

@@ -11,6 +11,7 @@ typedef struct {
     Str filter, filter_out; /* Python regexes, searched for in the name without regard to case. */
     Str filter_requires;
     bool filter_failed;
+    StrList causes;
     uint32_t max_tests;
     TestOrder order;
     uint32_t shard_number, shard_count;
@@ -26,5 +27,7 @@ bool select_shard(Arena *arena, const SelectOptions *options, Tests *tests, Shar
                   Diag *diag);
 /* Keeps the tests that failed last time. If none is on record, keeps all and returns false. */
 bool select_failed(Tests *tests);
+/* Keeps the tests that last failed for one of these causes. Fails if one is no test's. */
+bool select_by_cause(StrList causes, Tests *tests, Diag *diag);
 void select_order(Tests *tests, TestOrder order);
 #endif

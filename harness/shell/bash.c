@@ -32,7 +32,9 @@ static void add_line(Buf *script, Arena *arena, const ShellLine *line)
                      : str_format(arena, "%s has no command after substitutions", label.ptr);
     buf_add_c(script, "{ { set +x; } 2>/dev/null && printf '%s\\n' ");
     text_add_shell_word(script, notice);
-    buf_add_c(script, " >&2 && { set -x; } 2>/dev/null");
+    /* A trace shows what variables stand for, and that may be a secret. */
+    bool expands = str_contains(line->text, STR("$")) || str_contains(line->text, STR("`"));
+    buf_add_c(script, expands ? " >&2" : " >&2 && { set -x; } 2>/dev/null");
     if (command.len > 0) {
         buf_add_c(script, " && { ");
         buf_add(script, expand_readfile(arena, line->text));

@@ -148,10 +148,25 @@ static void explain_stop(Pipeline *p)
     shell_give_up(p->shell, "cannot pass on a command's output: %s", file_error(p->pump.error));
 }
 
+static void note_holders(Pipeline *p)
+{
+    for (Stage *stage = p->stages; stage < p->stages + p->count; stage++) {
+        LeakedProcesses *holders = &stage->plan.record.holders;
+        int output = stage->relay ? stage->relay->in.fd : stage->pipe.watch.fd;
+        if (stage_is_running(stage) || is_over(p, stage))
+            continue;
+        process_group_find_holders(p->pump.worker, p->shell->arena, output, holders);
+        if (holders->len == 0)
+            process_group_find_holders(p->pump.worker, p->shell->arena, stage->log.watch.fd,
+                                       holders);
+    }
+}
+
 static void close_stages(Pipeline *p)
 {
     ShellResult *result = p->shell->result;
     if (cancel_is_raised(p->pump.cancel)) {
+        note_holders(p);
         shell_cancel(p->shell);
         p->culprit = NULL;
     } else if (p->pump.error) {
@@ -206,6 +221,8 @@ static void keep_output(Shell *shell, Stage *stage, bool failed)
                                                                     : SPARING_OUTPUT_BYTES;
     record->out = capture_text(shell->arena, &stage->pipe.capture, limit);
     record->err = capture_text(shell->arena, &stage->log.capture, limit);
+    if (failed && stage->relay)
+        record->piped = capture_text(shell->arena, &stage->relay->copy, limit);
     shell->output_kept += record->out.len + record->err.len;
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && record->status != 0; fd++)
         if (record->files[fd].path.len > 0)

@@ -147,19 +147,3 @@ Str shell_line_label(Arena *arena, const ShellLine *line)
     return line->is_preamble ? STR("preamble command line")
                              : str_format(arena, "RUN: at line %zu", line->line);
 }
-
-StrList shell_env_changes(Arena *arena, const Env *base, const CommandRecord *record)
-{
-    StrList changes = {0};
-    vec_each (entry, &base->entries) {
-        Str name = str_head(*entry, str_find_byte(*entry, '='));
-        if (!env_get(&record->env, name).ptr) {
-            vec_push(arena, &changes, STR("-u"));
-            vec_push(arena, &changes, name);
-        }
-    }
-    vec_each (entry, &record->env.entries)
-        if (!strlist_contains(base->entries, *entry))
-            vec_push(arena, &changes, *entry);
-    return changes;
-}

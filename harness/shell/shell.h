@@ -34,9 +34,6 @@ void shell_add_log(Buf *out, const ShellResult *result);
 /* "RUN: at line 3", followed by a NUL. */
 Str shell_line_label(Arena *arena, const ShellLine *line);
 
-/* The arguments for `env` that turn `base` into the command's environment: "-u", "A", "B=1". */
-StrList shell_env_changes(Arena *arena, const Env *base, const CommandRecord *record);
-
 typedef struct {
     StrList args; /* A name without a slash is looked up in PATH. */
     const Env *env;

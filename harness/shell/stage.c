@@ -125,6 +125,9 @@ static bool start_program(Stage *stage, Shell *shell)
     Child child = {0};
     int fds[3];
     redirect_make_blocking(&plan->routes);
+    /* A filter such as grep would swallow the error that explains a failure. */
+    if (stage->pipe.reader == READER_PROCESS && plan->routes.of[STDERR_FILENO].kind == ROUTE_PIPE)
+        stage->relay = relay_open(&stage->pipe);
     int error = gather_descriptors(stage, shell, fds);
     if (error)
         return shell_give_up(shell, "cannot make a pipe: %s", file_error(error));
@@ -240,6 +243,7 @@ void stage_close(Stage *stage)
     }
     if (stage->counters_fd >= 0)
         close(stage->counters_fd);
+    relay_close(stage->relay);
     channel_close(&stage->pipe);
     channel_close(&stage->log);
     redirect_close(&stage->plan.routes);

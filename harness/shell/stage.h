@@ -2,8 +2,8 @@
 #ifndef HARNESS_SHELL_STAGE_H
 #define HARNESS_SHELL_STAGE_H
 #include "harness/os/inspect.h"
-#include "harness/shell/channel.h"
 #include "harness/shell/plan.h"
+#include "harness/shell/relay.h"
 
 typedef struct {
     Watch watch; /* The child, while it runs. */
@@ -13,6 +13,7 @@ typedef struct {
     int counters_fd; /* Of a launched child; else negative. */
     bool has_counts;
     WriteCounters written;
+    Relay *relay; /* If its errors go to a program; else NULL. */
 } Stage;
 
 /* Call once the plan is made, and `stage_close` at the end. */

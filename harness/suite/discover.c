@@ -123,7 +123,7 @@ static const Folder *open_suite(Finder *f, Str home)
     Config *config;
     Suite *suite = catalog_add_suite(f->arena, f->catalog, &config);
     suite->name = path_name(home).len ? path_name(home) : STR("tests");
-    suite->source_root = suite->exec_root = home;
+    suite->home = suite->source_root = suite->exec_root = home;
     Env caller = env_of_process(f->arena);
     config->env = environment_for_tests(f->arena, &caller, f->options->passed_variables);
     config->guesses_tests = true;

@@ -204,8 +204,9 @@ def write_test(reply: BinaryIO, test: Any, number: int, runner: int, lit_config:
 def write_suite(reply: BinaryIO, suite: Any, tests: List[Any], lit_config: Any,
                 is_lit_patched: bool) -> None:
     expected = getattr(suite.config, "relit_expected_root", None)
+    home = next((path for path, found in suites.items() if found == (suite, ())), suite.exec_root)
     write(reply, "suite", suite.name, suite.source_root, suite.exec_root,
-          os.path.normpath(os.path.join(suite.source_root, expected)) if expected else "")
+          os.path.normpath(os.path.join(suite.source_root, expected)) if expected else "", home)
     numbers = {(id(suite.config), format_of(suite.config.test_format)): 0}
     write_config(reply, suite.config, format_of(suite.config.test_format), lit_config)
     for test in tests:

@@ -31,6 +31,7 @@ static uint32_t take_number(Reader *r)
 static void read_suite(Reader *r)
 {
     Str name = take(r), source_root = take(r), exec_root = take(r), expected_root = take(r);
+    Str home = take(r);
     r->configs.len = 0;
     vec_each (each, &r->catalog->suites) {
         r->suite = *each;
@@ -46,7 +47,8 @@ static void read_suite(Reader *r)
                         expected_root,
                         NULL,
                         r->suite->index,
-                        .lit_exec_root = exec_root};
+                        .lit_exec_root = exec_root,
+                        .home = home};
 }
 
 static void read_config(Reader *r)

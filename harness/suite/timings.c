@@ -9,20 +9,24 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define VERSION_LINE "# relit times, version 1"
+#define VERSION_START "# relit times, version "
+#define VERSION_LINE VERSION_START "2"
 
 bool timings_parse(Arena *arena, const Source *source, Timings *timings, Diag *diag)
 {
     for (Str rest = str_skip_bom(source->text); rest.len > 0;) {
         Str line = str_take_line(&rest), path = line;
-        if (line.len == 0 || str_is(line, VERSION_LINE))
+        if (line.len == 0 || str_is(line, VERSION_LINE) || str_is(line, VERSION_START "1"))
             continue;
         double seconds;
-        if (!str_to_double(str_take_until(&path, ' '), &seconds) || path.len == 0) {
+        CauseId cause = 0;
+        Str id = str_take_until(&path, ' ');
+        if (!str_to_double(str_take_until(&id, '/'), &seconds) || path.len == 0 ||
+            (id.len > 0 && !cause_parse_id(id, &cause))) {
             diag_warning(diag, source, line, "this timing file is damaged or of another version");
             return false;
         }
-        vec_push(arena, timings, (Timing){path, fabs(seconds), signbit(seconds) != 0});
+        vec_push(arena, timings, (Timing){path, fabs(seconds), signbit(seconds) != 0, cause});
     }
     return true;
 }
@@ -66,8 +70,25 @@ bool timings_load(Arena *arena, Catalog *catalog, Diag *diag)
         const Timing *timing = strmap_get(&by_suite[test->config->suite->index], test->path);
         test->previous_seconds = timing ? timing->seconds : 0;
         test->previously_failed = timing && timing->failed;
+        test->previous_cause = timing ? timing->cause : 0;
     }
     return is_whole;
+}
+
+static Str format_timings(Arena *arena, const StrMap *by_path, bool is_for_lit)
+{
+    Buf text = buf_new(arena);
+    buf_add_c(&text, is_for_lit ? "" : VERSION_LINE "\n");
+    vec_each (entry, by_path) {
+        const Timing *timing = entry->value;
+        if (str_contains(timing->path, STR("\n")))
+            continue;
+        buf_printf(&text, "%s%.6f", timing->failed ? "-" : "", MAX_OF(timing->seconds, 1e-6));
+        if (timing->cause && !is_for_lit)
+            buf_printf(&text, "/" CAUSE_ID_FORMAT, timing->cause);
+        buf_printf(&text, " %.*s\n", STR_ARG(timing->path));
+    }
+    return buf_str(&text);
 }
 
 static int merge_and_write(Arena *arena, const Suite *suite, Timings fresh, bool also_for_lit)
@@ -76,19 +97,11 @@ static int merge_and_write(Arena *arena, const Suite *suite, Timings fresh, bool
     Diag already_reported = diag_new(arena);
     read_suite(arena, suite, &by_path, &already_reported);
     add_by_path(arena, &by_path, fresh);
-    Buf text = buf_new(arena);
-    buf_add(&text, STR(VERSION_LINE "\n"));
-    vec_each (entry, &by_path) {
-        const Timing *timing = entry->value;
-        if (!str_contains(timing->path, STR("\n")))
-            buf_printf(&text, "%s%.6f %.*s\n", timing->failed ? "-" : "",
-                       MAX_OF(timing->seconds, 1e-6), STR_ARG(timing->path));
-    }
-    int error = file_replace(own_file(arena, suite), buf_str(&text));
+    int error = file_replace(own_file(arena, suite), format_timings(arena, &by_path, false));
     if (error || !also_for_lit)
         return error;
     return file_replace(path_join(arena, suite->state_root, STR(LIT_TIMINGS_FILE_NAME)),
-                        str_skip(buf_str(&text), sizeof VERSION_LINE));
+                        format_timings(arena, &by_path, true));
 }
 
 void timings_save(Arena *arena, const Suite *suite, Timings fresh, bool also_for_lit, Diag *diag)

@@ -1,6 +1,6 @@
 /* How long each test took last time, and whether it failed: for ordering tests and for
  * --filter-failed. A suite's file is in its execution root, and holds a version line, then
- * "SECONDS PATH" lines with a minus sign for a failure. */
+ * "SECONDS PATH" lines, or for a failure "-SECONDS/CAUSE PATH". */
 #ifndef HARNESS_SUITE_TIMINGS_H
 #define HARNESS_SUITE_TIMINGS_H
 #include "base/diag.h"
@@ -13,6 +13,7 @@ typedef struct {
     Str path;
     double seconds;
     bool failed;
+    CauseId cause;
 } Timing;
 typedef VEC(Timing) Timings;
 

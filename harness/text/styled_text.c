@@ -69,6 +69,12 @@ void styled_add_place(StyledText *page, Str path, size_t line)
     styled_add(page, INK_PLAIN, STR(" "));
 }
 
+void styled_add_column_place(StyledText *page, Str path, size_t line, size_t column)
+{
+    styled_add_place(page, line ? str_format(page->arena, "%.*s:%zu", STR_ARG(path), line) : path,
+                     line ? MAX_OF(column, 1) : 0);
+}
+
 static void add_margin(StyledText *page, Str label)
 {
     styled_printf(page, INK_FAINT, "%*.*s |", MARGIN, STR_ARG(label));
@@ -93,20 +99,25 @@ static void add_underlaid(StyledText *page, Ink ink, Str text, Buf *underlay, ch
             buf_add_byte(underlay, filler);
 }
 
-static Str excerpt_around(Str text, StrList marks)
+Str styled_excerpt(Str text, StrList marks)
 {
-    size_t first = marks.len ? (size_t)(marks.items[0].ptr - text.ptr) : 0;
+    size_t first =
+        marks.len && marks.items[0].ptr > text.ptr ? (size_t)(marks.items[0].ptr - text.ptr) : 0;
     size_t start = text.len > STYLED_MAX_LINE_BYTES ? first - MIN_OF(first, BYTES_BEFORE_MARK) : 0;
     return str_slice(text, character_start(text, start),
                      character_start(text, start + STYLED_MAX_LINE_BYTES));
 }
 
-void styled_add_marked_row(StyledText *page, Str label, Str text, StrList marks, Ink ink)
+void styled_add_signed_row(StyledText *page, Str label, SignedRow row)
 {
-    Str rest = excerpt_around(text, marks);
+    Str text = row.text, rest = styled_excerpt(text, row.marks);
+    StrList marks = row.marks;
+    Ink ink = row.ink;
     Buf underlay = buf_new(page->arena);
     add_margin(page, label);
-    add_underlaid(page, INK_PLAIN, rest.ptr > text.ptr ? STR(" ...") : STR(" "), &underlay, ' ');
+    add_underlaid(page, INK_PLAIN, STR(" "), &underlay, ' ');
+    add_underlaid(page, ink, str_from(row.sign), &underlay, ' ');
+    add_underlaid(page, INK_PLAIN, rest.ptr > text.ptr ? STR("...") : STR(""), &underlay, ' ');
     vec_each (mark, &marks) {
         if (mark->ptr < rest.ptr || mark->ptr > str_end(rest))
             continue;
@@ -120,11 +131,16 @@ void styled_add_marked_row(StyledText *page, Str label, Str text, StrList marks,
     add_underlaid(page, INK_PLAIN, rest, &underlay, ' ');
     styled_add(page, INK_PLAIN, str_end(rest) < str_end(text) ? STR("...\n") : STR("\n"));
     Str carets = str_trim_right(buf_str(&underlay));
-    if (carets.len > 0) {
+    if (row.has_carets && carets.len > 0) {
         add_margin(page, STR(""));
         styled_add(page, ink, carets);
         styled_add(page, INK_PLAIN, STR("\n"));
     }
+}
+
+void styled_add_marked_row(StyledText *page, Str label, Str text, StrList marks, Ink ink)
+{
+    styled_add_signed_row(page, label, (SignedRow){"", text, marks, ink, .has_carets = true});
 }
 
 void styled_add_tail(StyledText *page, Str label, Str output, size_t count)

@@ -26,12 +26,27 @@ Str styled_clip(Arena *arena, Str text);
 Str styled_path(const StyledText *page, Str path);
 /* Begins a line with "file:line: ", or with "file: " for line 0. */
 void styled_add_place(StyledText *page, Str path, size_t line);
+/* The same with "file:line:column: ", which editors jump to. */
+void styled_add_column_place(StyledText *page, Str path, size_t line, size_t column);
 
 /* A whole line: the label in the margin, then the text. */
 void styled_add_row(StyledText *page, Str label, Str text);
 /* The same, with the marked slices of the text in `ink` and carets below them. The marks go from
  * left to right, and a long text is cut around the first. */
 void styled_add_marked_row(StyledText *page, Str label, Str text, StrList marks, Ink ink);
+
+typedef struct {
+    const char *sign; /* Goes before the text. */
+    Str text;
+    StrList marks;
+    Ink ink;
+    bool has_carets;
+} SignedRow;
+
+/* A marked row of a diff. */
+void styled_add_signed_row(StyledText *page, Str label, SignedRow row);
+/* The part of the text that a marked row shows. */
+Str styled_excerpt(Str text, StrList marks);
 /* Rows for the last `count` lines of a command's output. */
 void styled_add_tail(StyledText *page, Str label, Str output, size_t count);
 

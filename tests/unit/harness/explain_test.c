@@ -5,7 +5,7 @@ static const Explanation *explain(const char *text)
 {
     const Attempt *attempt = fixture_attempt(text, (AttemptHooks){0});
     assert_true(code_is_failure(attempt->code));
-    return explain_attempt(test_arena, test_arena, attempt);
+    return explain_attempt(test_arena, test_arena, attempt, STR("relit debug"));
 }
 
 static void a_mismatch_points_at_its_directive_and_the_nearest_line(void **state)
