@@ -78,6 +78,10 @@ __attribute__((format(printf, 5, 0))) static void report(Diag *diag, const Sourc
     buf_printf(out, "%s: ", severity);
     buf_vprintf(&message, format, arguments);
     text_add_visible(out, buf_str(&message));
+    if (diag->errors == 0) {
+        diag->first_error.at = place.line > 0 ? at : (Str){0};
+        diag->first_error.message = buf_str(&message);
+    }
     buf_add_byte(out, '\n');
     if (place.line_text.len > 0)
         source_add_excerpt(out, place, at.len);

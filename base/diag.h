@@ -17,6 +17,9 @@ typedef struct {
 typedef struct {
     Buf text;
     size_t errors;
+    struct {
+        Str at, message; /* `at.ptr` is NULL if it has no place in a source. */
+    } first_error;
 } Diag;
 
 static inline Diag diag_new(Arena *arena)

@@ -1,92 +1,186 @@
-/* relit lint: reads the tests on every processor, and prints the findings in the tests' order. */
-#include "harness/lint/lint.h"
-
+/* relit lint: its flags, the order of its steps, and where its outputs go. */
 #include "base/machine.h"
+#include "base/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/discover_flags.h"
-#include "harness/run/select.h"
-#include "harness/run/session.h"
+#include "harness/lint_run/lint_run.h"
+#include "harness/report/display.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 typedef struct {
-    Str text;
-    size_t count;
-} Findings;
+    DiscoverOptions discover;
+    bool runs, fixes, github;
+    uint32_t workers;
+    Str baseline, new_baseline, sarif;
+} LintFlags;
 
-typedef struct {
-    Session *session;
-    Tests tests;
-    Findings *findings; /* For each of `tests`. */
-    atomic_size_t next;
-} LintRun;
+#define AT(member) offsetof(LintFlags, member)
 
-static void lint_tests(Worker *worker, void *context)
+static const Option lint_flags[] = {
+    {"run", OPTION_SWITCH, AT(runs), NULL,
+     "Also run the tests, and find checks that hold for the wrong reason."},
+    {"fix", OPTION_SWITCH, AT(fixes), NULL,
+     "Repair each slip with which its test still passes, and list the rest."},
+    {"baseline", OPTION_TEXT, AT(baseline), "FILE", "Report only the findings that FILE lacks."},
+    {"write-baseline", OPTION_TEXT, AT(new_baseline), "FILE",
+     "Record the findings in FILE instead. What it says of other tests stays."},
+    {"github github-annotations", OPTION_SWITCH, AT(github), NULL,
+     "Print a GitHub Actions annotation at each finding."},
+    {"sarif", OPTION_TEXT, AT(sarif), "FILE", "Write the findings as SARIF; - is standard output."},
+    {"j threads workers", OPTION_U32, AT(workers), "N",
+     "Work on N tests at once. The default is the number of processors that relit may use.", 1},
+    {"timeout", OPTION_REAL, AT(discover.timeout), "SECONDS",
+     "With --run or --fix, end a test that takes longer; 0 for no limit."},
+    {0},
+};
+
+static bool check_output(Str path, Diag *diag)
 {
-    LintRun *lint = context;
-    for (size_t i;
-         !worker_pool_is_stopping(worker->pool) && (i = lint->next++) < lint->tests.len;) {
-        Diag diag = diag_new(&worker->arena);
-        size_t count =
-            lint_test(&worker->arena, &lint->session->tests_by_file, lint->tests.items[i], &diag);
-        lint->findings[i] = (Findings){str_copy(&worker->kept, buf_str(&diag.text)), count};
-        arena_reset(&worker->arena);
-    }
+    int error = !path.ptr || str_is(path, "-") ? 0
+                : path.len                     ? file_check_replaceable(path)
+                                               : ENOENT;
+    return !error || diag_fail(diag, "cannot write '%.*s': %s", STR_ARG(path), file_error(error));
 }
 
-static int print_findings(Arena *arena, const LintRun *lint, Diag *diag)
+static bool check_flags(const LintFlags *flags, const ParsedOptions *parsed, Diag *diag)
 {
-    Buf out = buf_new(arena);
-    size_t count = 0, faulty = 0;
-    for (size_t i = 0; i < lint->tests.len; i++) {
-        buf_add(&out, lint->findings[i].text);
-        count += lint->findings[i].count;
-        faulty += lint->findings[i].count > 0;
-    }
-    if (count > 0)
-        buf_printf(&out, "\n%zu finding%s in %zu of ", count, count == 1 ? "" : "s", faulty);
-    else
-        buf_add(&out, STR("No findings in "));
-    buf_printf(&out, "%zu test%s\n", lint->tests.len, lint->tests.len == 1 ? "" : "s");
-    int error = file_write_all(STDOUT_FILENO, buf_str(&out));
-    if (error && error != EPIPE)
-        diag_fail(diag, "cannot print the results: %s", file_error(error));
-    return diag->errors > 0 ? EXIT_TROUBLE : count > 0 ? EXIT_TESTS_FAILED : 0;
+    if (flags->baseline.ptr && flags->new_baseline.ptr)
+        return diag_fail(diag, "give --baseline or --write-baseline, not both");
+    if (str_is(flags->new_baseline, "-"))
+        return diag_fail(diag, "--write-baseline needs a file, since its paths start from that");
+    if (flags->sarif.ptr && flags->new_baseline.ptr && str_eq(flags->sarif, flags->new_baseline))
+        return diag_fail(diag, "--sarif and --write-baseline name the same file");
+    if (options_count(parsed, "timeout") && flags->discover.timeout < 0)
+        return diag_fail(diag, "--timeout takes no negative number");
+    return check_output(flags->sarif, diag) && check_output(flags->new_baseline, diag) &&
+           diag_check_output(diag, flags->sarif, flags->baseline) &&
+           diag_check_output(diag, flags->sarif, flags->new_baseline);
 }
 
-static int lint_session(Arena *arena, Session *session, Diag *diag)
+static bool read_baseline(Arena *arena, const LintFlags *flags, Baseline *baseline, Diag *diag)
 {
-    LintRun lint = {session};
+    if (flags->new_baseline.ptr)
+        return baseline_read(arena, flags->new_baseline, BASELINE_MAY_BE_NEW, baseline, diag);
+    return !flags->baseline.ptr ||
+           baseline_read(arena, flags->baseline, BASELINE_MUST_EXIST, baseline, diag);
+}
+
+/* As when the file's name was left out, and the flag took the first path. */
+static bool spares_tests(const Session *session, Str output, Diag *diag)
+{
     vec_each (test, &session->catalog.tests)
-        if ((*test)->config->format == FORMAT_SHELL)
-            vec_push(arena, &lint.tests, *test);
-    select_order(&lint.tests, ORDER_LEXICAL);
-    lint.findings = NEW_ARRAY(arena, Findings, lint.tests.len);
-    if (session_run_task(session, MIN_OF(machine_processors(), lint.tests.len), lint_tests, &lint,
-                         diag))
-        return print_findings(arena, &lint, diag);
+        if (!diag_check_output(diag, output, (*test)->file))
+            return false;
+    return true;
+}
+
+static bool write_file(Str path, Str text, Diag *diag)
+{
+    int error = file_write_output(path, text);
+    return !error || diag_fail(diag, "cannot write '%.*s': %s", STR_ARG(path), file_error(error));
+}
+
+static bool record_baseline(Buf *out, const LintFlags *flags, const Baseline *old, LintRun *run)
+{
+    size_t count;
+    if (!write_file(flags->new_baseline, baseline_updated(out->arena, old, &run->outcome, &count),
+                    run->diag))
+        return false;
+    vec_each (linted, &run->outcome.tests)
+        vec_each (finding, &linted->findings)
+            finding->is_known = true;
+    lint_write_findings(out, &run->outcome);
+    buf_printf(out, "Wrote %zu finding%s to ", count, count == 1 ? "" : "s");
+    text_add_one_line(out, flags->new_baseline);
+    buf_add_byte(out, '\n');
+    return true;
+}
+
+static int publish(Arena *arena, const LintFlags *flags, const Baseline *baseline, LintRun *run,
+                   Display *display)
+{
+    Buf out = buf_new(arena), sarif = buf_new(arena);
+    if (!flags->new_baseline.ptr) {
+        run->outcome.gone = baseline_count_gone(arena, baseline, &run->outcome);
+        lint_write_findings(&out, &run->outcome);
+    } else if (!record_baseline(&out, flags, baseline, run)) {
+        return EXIT_TROUBLE;
+    }
+    lint_write_summary(&out, &run->outcome);
+    if (flags->github)
+        lint_write_github(&out, &run->outcome);
+    display_print(display, buf_str(&out));
+    if (flags->sarif.ptr) {
+        lint_write_sarif(&sarif, &run->outcome);
+        write_file(flags->sarif, buf_str(&sarif), run->diag);
+    }
+    display_check_output(display, run->diag);
+    return run->diag->errors > 0               ? EXIT_TROUBLE
+           : lint_outcome_fails(&run->outcome) ? EXIT_TESTS_FAILED
+                                               : 0;
+}
+
+static int lint_session(Arena *arena, const LintFlags *flags, const Baseline *baseline,
+                        Session *session, Display *display, Diag *diag)
+{
+    /* While a baseline is written, the old one excuses nothing. */
+    static const Baseline empty;
+    LintRun run = {session, flags->workers, flags->new_baseline.ptr ? &empty : baseline,
+                   .diag = diag};
+    if (spares_tests(session, flags->sarif, diag) && lint_run_read(&run) &&
+        (!flags->fixes || lint_run_fix(&run)) && (!flags->runs || lint_run_examine(&run)))
+        return publish(arena, flags, baseline, &run, display);
+    /* Files that were already changed must not go unmentioned. */
+    Buf repairs = buf_new(arena);
+    vec_each (linted, &run.outcome.tests)
+        linted->findings.len = 0;
+    lint_write_findings(&repairs, &run.outcome);
+    display_print(display, buf_str(&repairs));
     return session->pool.signal ? EXIT_SIGNAL_BASE + session->pool.signal : EXIT_TROUBLE;
+}
+
+/* Lint has a summary of its own. */
+static bool show_progress(void *display, const RunEvent *event)
+{
+    return event->kind == ON_RUN_FINISHED || display_on_event(display, event);
+}
+
+static int lint_with_flags(Arena *arena, const LintFlags *flags, const Baseline *baseline,
+                           Diag *diag)
+{
+    int fd = str_is(flags->sarif, "-") ? STDERR_FILENO : STDOUT_FILENO;
+    DisplayOptions options = {.results = SHOW_FAILED,
+                              .fd = fd,
+                              .progress_bar =
+                                  isatty(fd) && !str_is(str_from(getenv("TERM")), "dumb")};
+    Display display = display_new(&options);
+    Session session;
+    process_ignore_write_signals();
+    int status = session_open(&session, &flags->discover,
+                              (Listeners){&(Listener){show_progress, &display}, 1});
+    if (status == 0)
+        status = lint_session(arena, flags, baseline, &session, &display, diag);
+    session_close(&session);
+    display_close(&display);
+    return status;
 }
 
 static int lint_main(Arena *arena, StrList args)
 {
-    DiscoverOptions options = DISCOVER_DEFAULTS;
+    LintFlags flags = {DISCOVER_DEFAULTS, .workers = machine_processors()};
     ParsedOptions parsed = {0};
     int status;
-    if (!options_parse_main(arena, &lint_command, args, &options, &parsed, &status))
+    if (!options_parse_main(arena, &lint_command, args, &flags, &parsed, &status))
         return status;
     Diag diag = diag_new(arena);
-    if (!discover_flags_finish(arena, parsed.operands, &options, &diag)) {
-        diag_flush(&diag);
-        return EXIT_TROUBLE;
-    }
-    Session session;
-    status = session_open(&session, &options, (Listeners){0});
-    if (status == 0)
-        status = lint_session(arena, &session, &diag);
+    Baseline baseline = {0};
+    bool is_ready = discover_flags_finish(arena, parsed.operands, &flags.discover, &diag) &&
+                    check_flags(&flags, &parsed, &diag) &&
+                    read_baseline(arena, &flags, &baseline, &diag);
+    status = is_ready ? lint_with_flags(arena, &flags, &baseline, &diag) : EXIT_TROUBLE;
     diag_flush(&diag);
-    session_close(&session);
     return status;
 }
 
@@ -94,11 +188,14 @@ const CommandSpec lint_command = {
     .name = "relit lint",
     .operands = "PATH...",
     .summary = "Find checks that check nothing",
-    .description = "Reads the tests without running them, and prints each finding with its place "
-                   "and a fix. A line with 'relit-allow: RULE' turns a rule off for its test.\n"
-                   "The exit status is 0 if there is no finding, 1 if there is one, and 2 for a "
-                   "problem with the flags or the configuration.",
+    .description =
+        "Reads the tests, and prints each finding with its place and a fix. Only --run "
+        "and --fix run them. A line with 'relit-allow: RULE' turns a rule off for its test.\n"
+        "The exit status is 0 if there is no new finding, 1 if there is one or a test "
+        "fails under --run, and 2 for a problem with the flags, the configuration or a file.",
     .style = STYLE_GNU,
-    .groups = (const OptionGroup[]){{"Finding tests", discover_flags}, {0}},
+    .groups = (const OptionGroup[]){{"Linting", lint_flags},
+                                    {"Finding tests", discover_flags, AT(discover)},
+                                    {0}},
     .run = lint_main,
 };

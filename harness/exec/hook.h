@@ -13,7 +13,7 @@ typedef struct {
     AttemptMode mode;
 } HookCall;
 
-/* The first member of a hook's own state. `on_result`, `end_run` and `narrow` may be NULL. */
+/* The first member of a hook's own state. The functions below `after` may be NULL. */
 typedef struct AttemptHook AttemptHook;
 struct AttemptHook {
     const char *name, *pronoun; /* "warm tools", "them" */

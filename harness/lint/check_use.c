@@ -1,7 +1,6 @@
 #include "harness/lint/check_use.h"
 
 #include "base/path.h"
-#include "harness/builtins/filecheck.h"
 #include "harness/check/scan.h"
 
 enum { MAX_SCRIPT_BYTES = 1 << 20 };
@@ -11,7 +10,7 @@ typedef struct {
     const Outline *outline;
     StrMap part_names;
     CheckUse use;
-} PathStateCache;
+} Reader;
 
 static bool read_regular_file(Arena *arena, Str path, size_t max_bytes, Str *text)
 {
@@ -20,7 +19,7 @@ static bool read_regular_file(Arena *arena, Str path, size_t max_bytes, Str *tex
            (size_t)info.st_size <= max_bytes && file_read(arena, path, text) == 0;
 }
 
-static CheckedFile *add_file(PathStateCache *s, Source source)
+static CheckedFile *add_file(Reader *s, Source source)
 {
     CheckedFile *file = NEW(s->arena, CheckedFile);
     file->source = source;
@@ -29,8 +28,10 @@ static CheckedFile *add_file(PathStateCache *s, Source source)
 }
 
 /* A file that the test makes is taken to be made from the test's own. */
-static CheckedFile *file_at(PathStateCache *s, Str path)
+static CheckedFile *file_at(Reader *s, Str path)
 {
+    if (str_eq(path, test_script_file(s->outline->test)))
+        return s->use.files.items[0];
     vec_each (file, &s->use.files)
         if (str_eq((*file)->source.name, path))
             return *file;
@@ -49,13 +50,24 @@ static void add_new(Arena *arena, StrList *list, StrList more)
             vec_push(arena, list, *item);
 }
 
-static void add_call(PathStateCache *s, const OutlineCommand *command)
+static bool parse_arguments(Arena *arena, StrList args, FileCheckArguments *arguments)
 {
-    FileCheckArguments arguments = {0};
-    Diag ignored = diag_new(s->arena);
+    Diag ignored = diag_new(arena);
+    *arguments = (FileCheckArguments){0};
+    return filecheck_parse_arguments(arena, STR("FileCheck"), strlist_skip(args, 1), arguments,
+                                     &ignored);
+}
 
-    bool is_understood = filecheck_parse_arguments(
-        s->arena, STR("FileCheck"), strlist_skip(command->args, 1), &arguments, &ignored);
+bool check_use_arguments(Arena *arena, StrList args, FileCheckArguments *arguments)
+{
+    return parse_arguments(arena, args, arguments) && arguments->check_path.ptr &&
+           !str_is(arguments->check_path, "-");
+}
+
+static void add_call(Reader *s, const OutlineCommand *command)
+{
+    FileCheckArguments arguments;
+    bool is_understood = parse_arguments(s->arena, command->args, &arguments);
     s->use.is_uncertain |= !is_understood;
     s->use.tests_filecheck |=
         command->is_negated ||
@@ -69,7 +81,7 @@ static void add_call(PathStateCache *s, const OutlineCommand *command)
         s->use.is_uncertain |= str_contains(*prefix, STR("%")) || str_contains(*prefix, STR("$"));
 }
 
-static bool may_call_filecheck(PathStateCache *s, const OutlineCommand *command)
+static bool may_call_filecheck(Reader *s, const OutlineCommand *command)
 {
     Str name = path_name(command->args.items[0]);
     if (str_contains(name, STR("check")) || str_contains(name, STR("Check")) ||
@@ -82,7 +94,7 @@ static bool may_call_filecheck(PathStateCache *s, const OutlineCommand *command)
         if (str_contains(path_name(*word), STR("FileCheck")))
             return true;
         Str path = path_resolve(s->arena, command->cwd, *word);
-        if (is_script && !str_eq(path, s->outline->test->file) &&
+        if (is_script && !str_eq(path, test_script_file(s->outline->test)) &&
             read_regular_file(s->arena, path, MAX_SCRIPT_BYTES, &text) &&
             str_contains(text, STR("FileCheck")))
             return true;
@@ -98,7 +110,7 @@ static bool sets_options(const OutlineCommand *command)
     return false;
 }
 
-static bool is_filecheck(OutlineCommand *command)
+bool check_use_is_call(OutlineCommand *command)
 {
     if (outline_command_is(command, "relit") && command->args.len > 1 &&
         str_is(command->args.items[1], "check")) {
@@ -110,14 +122,14 @@ static bool is_filecheck(OutlineCommand *command)
 
 CheckUse check_use_read(Arena *arena, const Outline *outline, SplitParts parts)
 {
-    PathStateCache s = {arena, outline, .use.is_uncertain = !outline->is_complete};
+    Reader s = {arena, outline, .use.is_uncertain = !outline->is_complete};
     vec_each (part, &parts)
         strmap_insert(arena, &s.part_names, path_name(part->name), NULL);
     add_file(&s, outline->source);
     vec_each (each, &outline->commands) {
         OutlineCommand command = *each;
         s.use.is_uncertain |= sets_options(&command);
-        if (is_filecheck(&command))
+        if (check_use_is_call(&command))
             add_call(&s, &command);
         else if (!s.use.is_uncertain)
             s.use.is_uncertain = may_call_filecheck(&s, &command);

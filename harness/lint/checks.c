@@ -1,7 +1,6 @@
 /* The rules about CHECK lines. */
 #include "harness/check/scan.h"
 #include "harness/lint/dead_lines.h"
-#include "harness/lint/spelling.h"
 
 /* Commands that hold an output against something by themselves. */
 static const char other_checkers[] = "diff cmp grep egrep fgrep count test [";
@@ -11,7 +10,7 @@ static bool commands_name(const Outline *outline, Str prefix)
 {
     vec_each (step, &outline->script.steps) {
         for (Str rest = step->text; rest.len > 0; rest = str_skip(rest, 1)) {
-            Str word = str_take_while(&rest, spelling_is_prefix_char);
+            Str word = str_take_while(&rest, check_is_prefix_byte);
             bool is_cut = word.len > 0 && rest.len > 0 && char_is_in(rest.ptr[0], "%$");
             if (str_eq(word, prefix) || (is_cut && str_starts_with(prefix, word)))
                 return true;
@@ -53,52 +52,58 @@ static void report_idle(Linter *linter, const CheckedFile *file, const IdlePrefi
     Arena *arena = linter->arena;
     Str lines = idle->lines == 1 ? STR("this line checks")
                                  : str_format(arena, "its %zu lines check", idle->lines);
-    Finding finding = {RULE_UNUSED_PREFIX, &file->source, idle->name};
+    Fault fault = {RULE_UNUSED_PREFIX, &file->source, idle->name, .subject = idle->name};
     if (file->prefixes.len > 0) {
-        finding.problem = str_format(arena, "no RUN line uses the prefix '%.*s', so %.*s nothing",
-                                     STR_ARG(idle->name), STR_ARG(lines));
-        finding.fix = str_format(
-            arena, "add %.*s to a --check-prefixes, change it to one in use (%s), or remove it",
+        fault.problem = str_format(arena, "no RUN line uses the prefix '%.*s', so %.*s nothing",
+                                   STR_ARG(idle->name), STR_ARG(lines));
+        fault.fix = str_format(
+            arena,
+            "add %.*s to the --check-prefixes of its RUN line, or change it to one in use (%s)",
             STR_ARG(idle->name),
             str_join(arena, (StrList){file->prefixes.items, MIN_OF(file->prefixes.len, 8)},
                      STR(", "))
                 .ptr);
     } else {
-        finding.rule = RULE_NO_FILECHECK;
-        finding.problem =
+        fault.rule = RULE_NO_FILECHECK;
+        fault.problem =
             str_format(arena, "no RUN line gives this file to FileCheck, so '%.*s' checks nothing",
                        STR_ARG(idle->name));
-        finding.fix =
+        fault.fix =
             str_is(idle->name, "CHECK")
                 ? STR("end a RUN line with '| FileCheck %s'")
                 : str_format(arena, "end a RUN line with '| FileCheck %%s --check-prefix=%.*s'",
                              STR_ARG(idle->name));
     }
-    linter_add(linter, finding);
+    faults_add(&linter->faults, fault);
 }
 
 static void report_misspelling(Linter *linter, const CheckedFile *file, const Misspelling *slip)
 {
-    linter_add(linter, (Finding){RULE_MISSPELT_DIRECTIVE, &file->source, slip->written,
-                                 str_format(linter->arena,
-                                            "'%.*s' is not a directive, so the line checks nothing",
-                                            STR_ARG(slip->written)),
-                                 str_format(linter->arena, "write '%.*s:'", STR_ARG(slip->meant))});
+    Str word = slip->written.word;
+    Fault fault = {RULE_MISSPELT_DIRECTIVE, &file->source, word,
+                   str_format(linter->arena,
+                              "'%.*s' is not a directive, so the line checks nothing",
+                              STR_ARG(word))};
+    dead_line_advise(linter->arena, &slip->written, slip->meant, &fault);
+    faults_add(&linter->faults, fault);
 }
 
 static void check_file(Linter *linter, const CheckUse *use, const CheckedFile *file)
 {
     DeadLines dead = dead_lines_find(linter, file);
+    StrMap is_used = {0};
     vec_each (slip, &dead.misspellings) {
-        Str stem = spelling_stem(slip->written);
-        if (!linter_is_full(linter) &&
-            !(use->is_uncertain && commands_name(&linter->outline, stem)) &&
-            !is_used_by_another(linter, file, stem))
+        bool is_new;
+        Str stem = spelling_stem(slip->written.word);
+        StrEntry *entry = strmap_insert(linter->arena, &is_used, stem, &is_new);
+        if (is_new)
+            entry->number = (use->is_uncertain && commands_name(&linter->outline, stem)) ||
+                            is_used_by_another(linter, file, stem);
+        if (!entry->number)
             report_misspelling(linter, file, slip);
     }
     vec_each (idle, &dead.idle_prefixes)
-        if (idle->is_certain && !linter_is_full(linter) &&
-            !may_use(&linter->outline, use, idle->name) &&
+        if (idle->is_certain && !may_use(&linter->outline, use, idle->name) &&
             !is_used_by_another(linter, file, idle->name))
             report_idle(linter, file, idle);
 }
@@ -108,9 +113,9 @@ static void check_only_nots(Linter *linter, const CheckUse *use)
     vec_each (command, &linter->outline.commands)
         if (outline_command_is(command, other_checkers))
             return;
-    Finding finding = {RULE_ONLY_NOT,
-                       .problem = STR("every check is a NOT, so any unrelated output passes"),
-                       .fix = STR("also check for something that the output must have")};
+    Fault fault = {
+        RULE_ONLY_NOT, .problem = STR("every check is a NOT, so any unrelated output passes"),
+        .fix = STR("also check for something that the output must have"), .subject = STR("")};
     vec_each (each, &use->files) {
         const CheckedFile *file = *each;
         CheckOptions options = {file->prefixes, file->comment_prefixes};
@@ -121,14 +126,14 @@ static void check_only_nots(Linter *linter, const CheckUse *use)
             /* A NOT of anything at all says that there is no output. */
             if (head.kind != CHECK_NOT || str_starts_with(str_trim(head.rest), STR("{{.")))
                 return;
-            if (!finding.source) {
-                finding.source = &file->source;
-                finding.at = head.prefix;
+            if (!fault.source) {
+                fault.source = &file->source;
+                fault.at = head.prefix;
             }
         }
     }
-    if (finding.source)
-        linter_add(linter, finding);
+    if (fault.source)
+        faults_add(&linter->faults, fault);
 }
 
 void lint_checks(Linter *linter)

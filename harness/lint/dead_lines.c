@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "harness/check/scan.h"
-#include "harness/lint/spelling.h"
 
 /* Words that label a remark, or a directive that was switched off on purpose. */
 static const char remark_words[] =
@@ -46,20 +45,6 @@ static void read_lines(Finder *f)
     }
 }
 
-static bool has_lower_case(Str word)
-{
-    for (size_t i = 0; i < word.len; i++)
-        if (word.ptr[i] >= 'a' && word.ptr[i] <= 'z')
-            return true;
-    return false;
-}
-
-static bool has_pattern_syntax(Str text)
-{
-    return str_contains(text, STR("{{")) ||
-           (str_contains(text, STR("[[")) && str_contains(text, STR("]]")));
-}
-
 static bool is_remark(Str word)
 {
     while (word.len > 0) {
@@ -82,42 +67,56 @@ static bool has_usual_leader(const Finder *f, const Opening *opening)
     return strmap_find(&f->leaders, opening->leader);
 }
 
-static void report_missing_colon(const Finder *f, Str word)
+void dead_line_advise(Arena *arena, const Opening *opening, Str meant, Fault *fault)
+{
+    Str after = spelling_after_colon(opening), pattern = str_trim(after);
+    Str stem = spelling_stem(meant), suffix = str_skip(meant, stem.len);
+    bool wants_pattern = !str_starts_with(suffix, STR("-EMPTY"));
+    if (wants_pattern && pattern.len == 0) {
+        fault->fix =
+            str_format(arena, "write '%.*s:' and a pattern, or remove the line", STR_ARG(meant));
+    } else if (str_contains(meant, STR("-COUNT-" SPELLING_ANY_COUNT))) {
+        fault->fix =
+            str_format(arena, "write '%.*s:', with the number of matches for " SPELLING_ANY_COUNT,
+                       STR_ARG(meant));
+    } else if (!opening->has_colon && after.ptr == opening->rest.ptr &&
+               spelling_is_prose(pattern)) {
+        /* As a NOT, a remark would pass the trial of a repair. */
+        fault->fix = str_format(arena, "write '%.*s:', unless this is a remark", STR_ARG(meant));
+    } else {
+        fault->fix = str_format(arena, "write '%.*s:'", STR_ARG(meant));
+        fault->repair = (Repair){str_between(opening->word.ptr, after.ptr),
+                                 str_concat(arena, meant, STR(":")), stem};
+    }
+}
+
+static void report_missing_colon(const Finder *f, const Opening *opening)
 {
     Arena *arena = f->linter->arena;
-    linter_add(f->linter,
-               (Finding){RULE_MISSING_COLON, &f->file->source, word,
-                         str_format(arena, "no colon follows '%.*s', so the line checks nothing",
-                                    STR_ARG(word)),
-                         str_format(arena, "write '%.*s:'", STR_ARG(word))});
+    Fault fault = {RULE_MISSING_COLON, &f->file->source, opening->word,
+                   str_format(arena, "no colon follows '%.*s', so the line checks nothing",
+                              STR_ARG(opening->word))};
+    dead_line_advise(arena, opening, opening->word, &fault);
+    faults_add(&f->linter->faults, fault);
 }
 
-/* Told by its small words, as in "CHECK that the loop is gone". */
-static bool is_prose(Str text)
+static void add_misspelling(Finder *f, const Opening *opening, Str meant)
 {
-    static const char joining_words[] =
-        "a an the that is are has have does should will if for we can doesn't uses only";
-    if (has_pattern_syntax(text))
-        return false;
-    text = str_trim(text);
-    while (text.len > 0) {
-        Str word = str_take_until(&text, ' ');
-        if (text.len > 0 && text_is_among(word, joining_words))
-            return true;
-    }
-    return false;
+    vec_push(f->linter->arena, &f->found.misspellings, (Misspelling){*opening, meant});
 }
 
-/* "CHECK NEXT:" and "CHECK -NEXT:". */
+/* "CHECK NEXT:", "CHECK -NEXT:" and "CHECK NOT a", where a colon after CHECK would ask for "NOT".
+ */
 static bool check_split_head(Finder *f, const Opening *opening)
 {
     Arena *arena = f->linter->arena;
-    Opening second = spelling_opening(opening->rest);
-    Str joined = str_format(arena, "%.*s-%.*s", STR_ARG(opening->word), STR_ARG(second.word));
-    if (!second.has_colon || !str_eq(spelling_stem(joined), opening->word))
+    Opening whole = spelling_opening(opening->rest);
+    Str joined = str_format(arena, "%.*s-%.*s", STR_ARG(opening->word), STR_ARG(whole.word));
+    if (!str_eq(spelling_stem(joined), opening->word) ||
+        (!whole.has_colon && (!has_usual_leader(f, opening) || spelling_is_prose(whole.rest))))
         return false;
-    vec_push(arena, &f->found.misspellings,
-             (Misspelling){str_between(opening->word.ptr, str_end(second.word)), joined});
+    whole.word = str_between(opening->word.ptr, str_end(whole.word));
+    add_misspelling(f, &whole, joined);
     return true;
 }
 
@@ -130,14 +129,16 @@ static void check_missing_colon(Finder *f, const Line *line, const Opening *open
         return;
     bool has_stray_colon =
         str_starts_with(str_trim_left(rest), STR(":")) || str_starts_with(rest, STR(";"));
-    bool has_pattern = str_trim(rest).len > 0 && char_is_blank(rest.ptr[0]) && !is_prose(rest);
-    bool is_likely = !is_bare ? !is_prose(rest) || touches_directive(f, line)
-                              : has_pattern && !has_lower_case(word) &&
-                                    (str_starts_with(word, STR("CHECK")) ||
-                                     has_pattern_syntax(rest) || touches_directive(f, line));
+    bool has_pattern =
+        str_trim(rest).len > 0 && char_is_blank(rest.ptr[0]) && !spelling_is_prose(rest);
+    bool is_likely = !is_bare
+                         ? !spelling_is_prose(rest) || touches_directive(f, line)
+                         : has_pattern && !spelling_has_lower_case(word) &&
+                               (str_starts_with(word, STR("CHECK")) ||
+                                spelling_has_pattern_syntax(rest) || touches_directive(f, line));
     if ((has_stray_colon || is_likely) &&
         (has_usual_leader(f, opening) || (!is_bare && opening->leader.len > 0)))
-        report_missing_colon(f, word);
+        report_missing_colon(f, opening);
 }
 
 static bool is_kin_of_prefix(const Finder *f, Str stem)
@@ -157,7 +158,7 @@ static void note_idle(Finder *f, const Line *line, const Opening *opening)
     if (is_remark(stem) || stem.len == 0 || !char_is_alnum(stem.ptr[0]) ||
         str_is(pattern, "{{.*}}") ||
         (!has_suffix &&
-         (has_lower_case(stem) || pattern.len == 0 || !has_usual_leader(f, opening))))
+         (spelling_has_lower_case(stem) || pattern.len == 0 || !has_usual_leader(f, opening))))
         return;
     StrEntry *entry = strmap_insert(arena, &f->idle, stem, NULL);
     if (!entry->value) {
@@ -166,15 +167,16 @@ static void note_idle(Finder *f, const Line *line, const Opening *opening)
     }
     IdlePrefix *idle = entry->value;
     idle->lines++;
-    idle->is_certain |= has_suffix || is_kin_of_prefix(f, stem) || has_pattern_syntax(pattern) ||
+    idle->is_certain |= has_suffix || is_kin_of_prefix(f, stem) ||
+                        spelling_has_pattern_syntax(pattern) ||
                         (opening->leader.len > 0 && char_is_alpha(stem.ptr[0]) &&
-                         !is_prose(pattern) && touches_directive(f, line));
+                         !spelling_is_prose(pattern) && touches_directive(f, line));
 }
 
 static void check_opening(Finder *f, const Line *line, const Opening *opening)
 {
     Str word = opening->word, stem = spelling_stem(word);
-    if (word.len == 0)
+    if (word.len == 0 || faults_has_place(&f->linter->faults, word))
         return;
     bool is_known = strlist_contains(f->prefixes, stem);
     if (!opening->has_colon) {
@@ -184,15 +186,15 @@ static void check_opening(Finder *f, const Line *line, const Opening *opening)
     }
     Str meant = spelling_correct(f->linter->arena, word, f->prefixes);
     /* "Check: ..." opens a remark, and "arm: ..." is a label or a key. */
-    bool may_be_prose = has_lower_case(word) && spelling_stem(meant).len == meant.len;
-    bool is_slip =
-        meant.len > 0 && !str_eq(meant, word) &&
-        (has_usual_leader(f, opening) || !has_lower_case(word)) &&
-        (!may_be_prose ||
-         (opening->leader.len > 0 && str_trim(opening->rest).len > 0 && !is_prose(opening->rest) &&
-          (touches_directive(f, line) || has_pattern_syntax(opening->rest))));
+    bool may_be_prose = spelling_has_lower_case(word) && spelling_stem(meant).len == meant.len;
+    bool is_slip = meant.len > 0 && !str_eq(meant, word) &&
+                   (has_usual_leader(f, opening) || !spelling_has_lower_case(word)) &&
+                   (!may_be_prose ||
+                    (opening->leader.len > 0 && str_trim(opening->rest).len > 0 &&
+                     !spelling_is_prose(opening->rest) &&
+                     (touches_directive(f, line) || spelling_has_pattern_syntax(opening->rest))));
     if (is_slip && !is_remark(stem))
-        vec_push(f->linter->arena, &f->found.misspellings, (Misspelling){word, meant});
+        add_misspelling(f, opening, meant);
     else
         note_idle(f, line, opening);
 }
@@ -214,14 +216,30 @@ static void check_line(Finder *f, const Line *line)
     }
 }
 
+/* "CHECK-SIME:" is no slip for SAME in a file that also has "CHECK-SIME-NEXT:". */
+static void drop_prefixes_of_their_own(Finder *f)
+{
+    size_t kept = 0;
+    vec_each (slip, &f->found.misspellings) {
+        IdlePrefix *idle = strmap_get(&f->idle, slip->written.word);
+        if (!idle) {
+            f->found.misspellings.items[kept++] = *slip;
+            continue;
+        }
+        idle->lines++;
+        idle->name.ptr = MIN_OF(idle->name.ptr, slip->written.word.ptr);
+    }
+    f->found.misspellings.len = kept;
+}
+
 DeadLines dead_lines_find(Linter *linter, const CheckedFile *file)
 {
     Finder f = {linter, file, check_prefixes(&(CheckOptions){file->prefixes})};
     read_lines(&f);
     vec_each (line, &f.lines)
-        if (!line->is_live && !line->is_hidden && !linter_is_full(linter))
+        if (!line->is_live && !line->is_hidden)
             check_line(&f, line);
-
+    drop_prefixes_of_their_own(&f);
     vec_each (entry, &f.idle)
         vec_push(linter->arena, &f.found.idle_prefixes, *(IdlePrefix *)entry->value);
     return f.found;

@@ -2,6 +2,7 @@
 #ifndef HARNESS_LINT_DEAD_LINES_H
 #define HARNESS_LINT_DEAD_LINES_H
 #include "harness/lint/check_use.h"
+#include "harness/lint/spelling.h"
 
 /* The first line of a prefix that none of the file's calls asks for. */
 typedef struct {
@@ -11,7 +12,8 @@ typedef struct {
 } IdlePrefix;
 
 typedef struct {
-    Str written, meant; /* The first is in the source. */
+    Opening written;
+    Str meant; /* Without a colon. */
 } Misspelling;
 
 typedef struct {
@@ -21,4 +23,7 @@ typedef struct {
 
 /* Reports missing colons. The rest is left to the caller, who knows what else uses the file. */
 DeadLines dead_lines_find(Linter *linter, const CheckedFile *file);
+
+/* Makes the fault say how the opening should be spelt, and gives it a repair if that is sure. */
+void dead_line_advise(Arena *arena, const Opening *opening, Str meant, Fault *fault);
 #endif

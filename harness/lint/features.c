@@ -11,6 +11,12 @@ static const char customary_features[] =
     "system-darwin system-freebsd system-linux system-netbsd system-openbsd system-solaris "
     "system-windows system-zos";
 
+bool lint_knows_feature(const Linter *linter, Str name)
+{
+    return strmap_find(&linter->outline.test->config->features, name) ||
+           text_is_among(name, customary_features);
+}
+
 static Str take_word(Str *name)
 {
     Str word = str_take_while(name, char_is_alnum);
@@ -68,16 +74,16 @@ static bool is_feature_char(char c)
     return char_is_alnum(c) || char_is_in(c, "-_.=+");
 }
 
-static bool has_whole_name(Str text, Str name)
+static size_t find_whole_name(Str text, Str name)
 {
     for (size_t from = 0, at; (at = str_find(str_skip(text, from), name)) != STR_NOT_FOUND;
          from++) {
         from += at;
         if ((from == 0 || !is_feature_char(text.ptr[from - 1])) &&
             (from + name.len == text.len || !is_feature_char(text.ptr[from + name.len])))
-            return true;
+            return from;
     }
-    return false;
+    return STR_NOT_FOUND;
 }
 
 /* In another folder, or under a condition that does not hold on this machine. */
@@ -89,7 +95,8 @@ static bool is_defined_elsewhere(const Linter *linter, Str name)
             return true;
     vec_each (path, &catalog->config_files) {
         Str text;
-        if (file_read(linter->arena, *path, &text) == 0 && has_whole_name(text, name))
+        if (file_read(linter->arena, *path, &text) == 0 &&
+            find_whole_name(text, name) != STR_NOT_FOUND)
             return true;
     }
     return false;
@@ -109,13 +116,17 @@ static void check_expression(Linter *linter, StrList known, Str expression, Str 
                 meant = feature;
         if (!meant || is_defined_elsewhere(linter, *name))
             continue;
-        size_t at = str_find(written, *name);
-        linter_add(linter,
-                   (Finding){RULE_MISSPELT_FEATURE, &linter->outline.source,
-                             at == STR_NOT_FOUND ? written : str_slice(written, at, at + name->len),
-                             str_format(arena, "no configuration defines the feature '%.*s'",
-                                        STR_ARG(*name)),
-                             str_format(arena, "write '%.*s'", STR_ARG(*meant))});
+        size_t at = find_whole_name(written, *name);
+        Str place = at == STR_NOT_FOUND ? (Str){0} : str_slice(written, at, at + name->len);
+        faults_add(&linter->faults,
+                   (Fault){RULE_MISSPELT_FEATURE,
+                           &linter->outline.source,
+                           place.ptr ? place : written,
+                           str_format(arena, "no configuration defines the feature '%.*s'",
+                                      STR_ARG(*name)),
+                           str_format(arena, "write '%.*s'", STR_ARG(*meant)),
+                           {place, *meant},
+                           *name});
     }
 }
 

@@ -6,25 +6,6 @@
 static const char interpreters[] =
     "sh bash dash zsh make awk sed grep perl python python3 FileCheck";
 
-/* Where `text` is written in the command's RUN lines, or else their start. */
-static Str find_written(const Linter *linter, const OutlineCommand *command, Str text)
-{
-    const Script *script = &linter->outline.script;
-    vec_each (step, &script->steps) {
-        if (step->first_line != command->line)
-            continue;
-        vec_each (line, &script->keyword_lines) {
-            size_t at = line->line >= step->first_line && line->line <= step->last_line
-                            ? str_find(line->rest, text)
-                            : STR_NOT_FOUND;
-            if (at != STR_NOT_FOUND)
-                return str_slice(line->rest, at, at + text.len);
-        }
-        return step->at;
-    }
-    return (Str){0};
-}
-
 /* The "$(" or backquote with which bash would start a command; empty if there is none. */
 static Str find_substitution(Str word, bool even_in_double_quotes)
 {
@@ -45,10 +26,11 @@ static void check_words(Linter *linter, const OutlineCommand *each)
     vec_each (word, &each->command->words) {
         Str opening = find_substitution(word->written, !takes_code);
         if (opening.len > 0)
-            linter_add(
-                linter,
-                (Finding){
-                    RULE_SHELL_SYNTAX, &linter->outline.source, find_written(linter, each, opening),
+            faults_add(
+                &linter->faults,
+                (Fault){
+                    RULE_SHELL_SYNTAX, &linter->outline.source,
+                    linter_find_written(linter, each, opening),
                     STR("the internal shell does not run a command here, but passes on the text"),
                     STR("send the command's output to a file, and write %{readfile:FILE}")});
     }
@@ -59,20 +41,19 @@ static void check_redirects(Linter *linter, const OutlineCommand *each)
     vec_each (redirect, &each->command->redirects)
         if (redirect->kind == REDIRECT_JOIN && redirect->number != 2 &&
             str_is(redirect->target.text, "2"))
-            linter_add(linter,
-                       (Finding){RULE_SHELL_SYNTAX, &linter->outline.source,
-                                 find_written(linter, each, STR(">&")),
-                                 redirect->number == REDIRECT_NO_NUMBER
-                                     ? STR("to the internal shell, '>&2' names a file called '2'")
-                                     : STR("the internal shell cannot redirect to standard error"),
-                                 STR("leave it out, or run the command with sh -c '...'")});
+            faults_add(&linter->faults,
+                       (Fault){RULE_SHELL_SYNTAX, &linter->outline.source,
+                               linter_find_written(linter, each, STR(">&")),
+                               redirect->number == REDIRECT_NO_NUMBER
+                                   ? STR("to the internal shell, '>&2' names a file called '2'")
+                                   : STR("the internal shell cannot redirect to standard error"),
+                               STR("leave it out, or run the command with sh -c '...'")});
 }
 
 void lint_shell_syntax(Linter *linter)
 {
     vec_each (command, &linter->outline.commands) {
-        if (linter->outline.test->config->uses_bash || command->is_nested || command->line == 0 ||
-            linter_is_full(linter))
+        if (linter->outline.test->config->uses_bash || command->is_nested || command->line == 0)
             continue;
         check_words(linter, command);
         check_redirects(linter, command);

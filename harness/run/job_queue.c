@@ -102,7 +102,8 @@ static void run_jobs(Worker *worker, void *context)
             queue->has_broken_down = true;
     }
     vec_each (hook, &queue->run->hooks)
-        (*hook)->leave_worker(*hook, worker);
+        if ((*hook)->leave_worker)
+            (*hook)->leave_worker(*hook, worker);
 }
 
 static bool run_part(WorkerPool *pool, const FormatRun *run, Tests tests, bool with_own_workers)

@@ -1,31 +1,5 @@
-"""relit lint and --strict."""
-import re
-
-from support import ScratchTest
-
-CHECKED = "; RUN: echo a | FileCheck %s\n; CHECK: a\n"
-
-
-class LintTest(ScratchTest):
-    def setUp(self):
-        super().setUp()
-        self.write("relit.yaml", """
-            suffixes: [.test]
-            features: [has-network, arm-registered-target, asan, sse2, lld]
-            substitutions: {"%fc": FileCheck --check-prefix=SUB}
-            """)
-
-    def findings(self, text):
-        """Each as its line, its rule and its fix."""
-        self.write("a.test", text)
-        done = self.relit("lint", status=None)
-        found = re.findall(r"^[\w./]+:(\d+):\d+: error: [^\n]* \[([\w-]+)\]\n.*?^fix: ([^\n]*)",
-                           done.stdout, re.M | re.S)
-        self.assertEqual(done.returncode, 1 if found else 0, done.stdout + done.stderr)
-        return [(int(line), rule, fix) for line, rule, fix in found]
-
-    def places(self, text):
-        return [finding[:2] for finding in self.findings(text)]
+"""The rules of relit lint that run nothing, and --strict."""
+from lint_support import CHECKED, LintTest
 
 
 class Directives(LintTest):
@@ -36,6 +10,7 @@ class Directives(LintTest):
             ("a.test:3:3: error: no colon follows 'CHECK-NEXT', so the line checks nothing "
              "[missing-colon]\n"
              "; CHECK-NEXT b\n  ^~~~~~~~~~\nfix: write 'CHECK-NEXT:'\n\n1 finding in 1 of 1 test\n"
+             "  Slips that --fix would try: 1\n"
              ))
 
     def test_a_missing_colon(self):
@@ -54,12 +29,37 @@ class Directives(LintTest):
                                ("CHECK-next", "CHECK-NEXT"), ("CHECK_NEXT", "CHECK-NEXT"),
                                ("CHECKNEXT", "CHECK-NEXT"), ("CHECK NEXT", "CHECK-NEXT"),
                                ("NEXT-CHECK", "CHECK-NEXT"), ("CHECK-DGA", "CHECK-DAG"),
-                               ("CHECK-COUNT", "CHECK-COUNT-n"), ("CHECK-COUNT2", "CHECK-COUNT-2"),
+                               ("CHECK-LABEL-NOT", "CHECK-NOT"), ("CHECK-COUNT2", "CHECK-COUNT-2"),
                                ("CHECK{literal}", "CHECK{LITERAL}"), ("check", "CHECK"),
                                ("CHECK-NOTT", "CHECK-NOT")]:
             with self.subTest(written):
                 self.assertEqual(self.findings(f"{CHECKED}; {written}: b\n"),
                                  [(3, "misspelt-directive", f"write '{meant}:'")])
+
+    def test_a_fix_keeps_the_meaning(self):
+        for line, fix in [
+                ("CHECK NOT b", "write 'CHECK-NOT:'"),
+                ("CHECK-NEXT-COUNT-2: b", "write 'CHECK-COUNT-2:'"),
+                ("CHECK-NEXT", "write 'CHECK-NEXT:' and a pattern, or remove the line"),
+                ("CHECK-NOT is of no use here", "write 'CHECK-NOT:', unless this is a remark"),
+                ("CHECK-COUNT: b", "write 'CHECK-COUNT-n:', with the number of matches for n")]:
+            with self.subTest(line):
+                self.assertEqual([each[2] for each in self.findings(f"{CHECKED}; {line}\n")], [fix])
+
+    def test_a_prefix_of_its_own_is_no_slip_for_another(self):
+        self.assertEqual(self.findings("""
+            ; RUN: echo a | FileCheck %s --check-prefixes=CHECK,CHECKLE,CHECK-ARM
+            ; CHECK-NEXT-ARM: a
+            """), [(2, "misspelt-directive", "write 'CHECK-ARM-NEXT:'")])
+        self.assertEqual(self.places("""
+            ; RUN: echo a | FileCheck %s --check-prefixes=CHECK,CHECKLE
+            ; CHECK: a
+            ; CHECKBE: b
+            ; CHECK-TEXT: c
+            ; CHECK-DIAG: d
+            ; CHECK-SIME: e
+            ; CHECK-SIME-NEXT: f
+            """), [(line, "unused-prefix") for line in (3, 4, 5, 6)])
 
     def test_prose_data_and_disabled_lines_are_no_directives(self):
         self.assertEqual(
@@ -124,8 +124,9 @@ class Directives(LintTest):
             "\n", "\r\n").encode() + b"; CHECK-EMPTY"
         self.assertEqual(self.places(text), [(1, "missing-colon"), (4, "missing-colon")])
 
-    def test_findings_are_capped(self):
+    def test_a_hundred_findings_of_a_test_are_shown_and_all_are_counted(self):
         self.assertEqual(len(self.findings(CHECKED + "; CHECK-NEXT b\n" * 500)), 100)
+        self.assertIn("... and 400 more in this test\n\n500 findings", self.last.stdout)
 
 
 class RunLines(LintTest):
@@ -145,6 +146,69 @@ class RunLines(LintTest):
                 "RUN: true\nREQUIRES: arc-registered-target, lsan, sse3, lldb, "
                 "has-networks, {{has-.*}}\n"
             ), [])
+
+    def test_a_keyword_that_is_none(self):
+        colon, misspelt = "missing-colon", "misspelt-keyword"
+        for line, rule, meant in [
+                ("RUN echo b", colon, "RUN"), ("RUN : tool %s", colon, "RUN"),
+                ("RUN; tool %t", colon, "RUN"), ("RNU: tool %s", misspelt, "RUN"),
+                ("Run: tool < %s | FileCheck %s", misspelt, "RUN"), ("RUNN: true", misspelt, "RUN"),
+                ("REQUIRES has-network", colon, "REQUIRES"), ("XFAIL *", colon, "XFAIL"),
+                ("REQUIRE: anything", misspelt, "REQUIRES"),
+                ("Requires: asan && !lld", misspelt, "REQUIRES"),
+                ("UNSUPORTED: system-windows", misspelt, "UNSUPPORTED"),
+                ("DEFIN: %{a} = b", misspelt, "DEFINE"), ("REDEFINE %{a} = b", colon, "REDEFINE"),
+                ("ALLOW-RETRIES: 2", misspelt, "ALLOW_RETRIES")]:
+            with self.subTest(line):
+                self.assertEqual(self.findings(f"; {line}\n{CHECKED}"),
+                                 [(1, rule, f"write '{meant}:'")])
+
+    def test_remarks_data_and_disabled_commands_are_no_keywords(self):
+        self.assertEqual(self.findings("""
+            # RUN: split-file %s %t
+            # RUN lines are below the remarks.
+            # RUN: echo a | FileCheck %s --check-prefixes=FAIL,REQUIRED
+            # Run: clang -O2 a.c
+            # Run the tool on %s twice.
+            # XUN: tool %s | FileCheck %s
+            # RUN-TODO: tool %s \\
+            # RUN-TODO:   | FileCheck %s
+            # Requires protector.
+            # Unsupported: variants
+            # FAIL: a
+            # REQUIRED: asan
+            #--- Dockerfile
+            RUN echo %s
+            """), [])
+
+    def test_a_lost_continuation(self):
+        for first, second in [("echo b", "  | FileCheck %s"), ("echo b", "2>&1 | cat"),
+                              ("echo b", "--flag -x=1"), ("echo b", "> %t"),
+                              ("echo b > %t", "FileCheck %s < %t"), ("echo b", "RUN: -n b"),
+                              ("echo b \\", "| FileCheck %s")]:
+            with self.subTest(second):
+                self.assertEqual(self.places(f"; RUN: {first}\n; {second}\n{CHECKED}"),
+                                 [(2, "lost-continuation")])
+        for remark in "-O2 is what fails", "| a | b |", "-----", "- an item", "FileCheck is slow":
+            with self.subTest(remark):
+                self.assertEqual(self.places(f"; RUN: echo b\n; {remark}\n{CHECKED}"), [])
+
+    def test_filecheck_without_the_output(self):
+        checks = ("\nRUN: tool | FileCheck %s\nRUN: tool 2>&1 | FileCheck %s --check-prefix=QUIET"
+                  "\nCHECK: a\nQUIET-NOT: warning:\n")
+        for line in ["tool > %t | FileCheck %s", "tool > %t 2>&1 | FileCheck %s",
+                     "tool || FileCheck %s", "tool | FileCheck %s < %s",
+                     "tool | FileCheck %s --input-file=%t.old", "tool %s FileCheck %s",
+                     "tool > FileCheck %s", "tool -o %t | FileCheck %s --allow-empty",
+                     "tool | FileCheck %s --check-prefix=QUIET"]:
+            with self.subTest(line):
+                self.assertEqual(self.places(f"RUN: {line}{checks}"), [(1, "output-not-piped")])
+        for line in ["tool 2>&1 > %t | FileCheck %s", "tool -o %t | FileCheck %s < %t",
+                     "FileCheck %s < %t", "tool -o - | FileCheck %s --allow-empty",
+                     "tool | timeout 9 FileCheck %s", "timeout 9 FileCheck %s < %t",
+                     "tool | sh -c 'FileCheck %s'", "reduce --test FileCheck --test-arg %s"]:
+            with self.subTest(line):
+                self.assertEqual(self.places(f"RUN: {line}{checks}"), [])
 
     def test_a_keyword_in_a_part(self):
         self.assertEqual(self.places("""
