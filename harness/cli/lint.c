@@ -98,6 +98,16 @@ static bool record_baseline(Buf *out, const LintFlags *flags, const Baseline *ol
     return true;
 }
 
+/* Not through the display, which keeps GitHub from reading its lines. */
+static void print_annotations(Arena *arena, const LintRun *run, int fd)
+{
+    Buf annotations = buf_new(arena);
+    lint_write_github(&annotations, &run->outcome);
+    int error = file_write_all(fd, buf_str(&annotations));
+    if (error && error != EPIPE)
+        diag_fail(run->diag, "cannot print the annotations: %s", file_error(error));
+}
+
 static int publish(Arena *arena, const LintFlags *flags, const Baseline *baseline, LintRun *run,
                    Display *display)
 {
@@ -109,9 +119,9 @@ static int publish(Arena *arena, const LintFlags *flags, const Baseline *baselin
         return EXIT_TROUBLE;
     }
     lint_write_summary(&out, &run->outcome);
-    if (flags->github)
-        lint_write_github(&out, &run->outcome);
     display_print(display, buf_str(&out));
+    if (flags->github)
+        print_annotations(arena, run, display->options->fd);
     if (flags->sarif.ptr) {
         lint_write_sarif(&sarif, &run->outcome);
         write_file(flags->sarif, buf_str(&sarif), run->diag);
@@ -153,6 +163,7 @@ static int lint_with_flags(Arena *arena, const LintFlags *flags, const Baseline 
     int fd = str_is(flags->sarif, "-") ? STDERR_FILENO : STDOUT_FILENO;
     DisplayOptions options = {.results = SHOW_FAILED,
                               .fd = fd,
+                              .is_read_by_github = flags->github || getenv("GITHUB_ACTIONS"),
                               .progress_bar =
                                   isatty(fd) && !str_is(str_from(getenv("TERM")), "dumb")};
     Display display = display_new(&options);

@@ -8,7 +8,7 @@
 #include "harness/lint/spelling.h"
 #include "harness/script/condition.h"
 
-/* How LLVM's tests switch a command off on purpose. Any word with an X in it does too. */
+/* How tests switch a command off on purpose. An added X does that to any keyword. */
 static const char disabled_runs[] = "UN R-UN RU-N -RUN RUN- NRUN";
 
 enum { LONGEST_SLIP = sizeof "ALLOW_RETRIES" + 1 };
@@ -29,13 +29,9 @@ static bool is_near(Arena *arena, Str word, Keyword keyword)
 {
     Str name = spelling_fold(arena, name_of(keyword)), folded = spelling_fold(arena, word);
     size_t limit = name.len > strlen("REDEFINE") ? 2 : 1;
-    if (keyword == KEYWORD_RUN &&
-        (str_contains(folded, STR("X")) || text_is_among(folded, disabled_runs)))
-        return false;
-    /* An X before any other keyword switches it off as well. */
-    if (str_consume(&(Str){folded.ptr, folded.len}, STR("X")) && str_eq(str_skip(folded, 1), name))
-        return false;
-    return edit_distance_within(folded, name, limit) <= limit;
+    bool is_disabled = str_count_byte(folded, 'X') > str_count_byte(name, 'X') ||
+                       (keyword == KEYWORD_RUN && text_is_among(folded, disabled_runs));
+    return !is_disabled && edit_distance_within(folded, name, limit) <= limit;
 }
 
 static bool is_run_line(const KeywordLine *line)
@@ -76,8 +72,9 @@ static bool fits_conditions(const Finder *f, Str list, bool needs_known)
     return has_known || !needs_known;
 }
 
-static bool fits(const Finder *f, const InertLine *line, Keyword keyword, Str word, Str text)
+static bool fits(const Finder *f, const InertLine *line, Keyword keyword, const Opening *opening)
 {
+    Str word = opening->word, text = str_trim(spelling_after_colon(opening));
     uint32_t number;
     switch (keyword) {
     case KEYWORD_RUN:
@@ -94,11 +91,11 @@ static bool fits(const Finder *f, const InertLine *line, Keyword keyword, Str wo
         return fits_conditions(f, text,
                                spelling_has_lower_case(word) ||
                                    word.ptr[0] != name_of(keyword).ptr[0] ||
-                                   !(line->above || line->below));
+                                   !(opening->has_colon || line->above || line->below));
     }
 }
 
-static void report(const Finder *f, const Opening *opening, Keyword keyword, Str text)
+static void report(const Finder *f, const Opening *opening, Keyword keyword)
 {
     Arena *arena = f->linter->arena;
     Str word = opening->word, meant = script_keyword_text(keyword);
@@ -114,8 +111,7 @@ static void report(const Finder *f, const Opening *opening, Keyword keyword, Str
                     ? str_format(arena, "no colon follows '%.*s', so %s", STR_ARG(word), loss)
                     : str_format(arena, "'%.*s' is not a keyword, so %s", STR_ARG(word), loss),
                 str_format(arena, "write '%.*s'", STR_ARG(meant)),
-                /* An XFAIL would turn the proof of the repair around. */
-                {keyword == KEYWORD_XFAIL && str_is(text, "*") ? (Str){0} : old, meant}});
+                {old, meant}});
 }
 
 static bool is_in_part(const Linter *linter, Str line)
@@ -142,8 +138,8 @@ static void check_line(const Finder *f, const InertLine *line)
         if (!is_exact && (!has_mark || strmap_find(&f->command_words, word) ||
                           !is_near(f->linter->arena, word, keyword)))
             continue;
-        if (fits(f, line, keyword, word, text)) {
-            report(f, &opening, keyword, text);
+        if (fits(f, line, keyword, &opening)) {
+            report(f, &opening, keyword);
             return;
         }
     }

@@ -90,7 +90,6 @@ static bool matches_whole_later(Finder *f, const PassedCheck *call, const HeldDi
 static bool is_usual_suffix(Str word, Str more)
 {
     return !char_is_alpha(more.ptr[0]) || str_ends_with(word, STR("_")) ||
-           (char_is_digit(str_end(word)[-1]) && more.ptr[0] == 'x') ||
            (more.len == 1 && char_is_in(more.ptr[0], "bhwlq"));
 }
 
@@ -133,7 +132,8 @@ static bool is_partial(void *context, const PassedCheck *call, const HeldDirecti
     if (word.len == 0)
         return false;
     Str more = word_after(call, match);
-    bool is_number = char_is_digit(str_end(word)[-1]) && char_is_digit(more.ptr[0]);
+    bool is_number = char_is_digit(word.ptr[0]) ||
+                     (char_is_digit(str_end(word)[-1]) && char_is_digit(more.ptr[0]));
     if (!is_cut_number(match, word, more) &&
         (is_number || is_habit(f, call, word) ||
          (is_usual_suffix(word, more) && !matches_whole_later(f, call, held))))

@@ -11,6 +11,8 @@
 
 /* A repair can bring another slip to light, as when a RUN line comes to life with its prefix. */
 enum { MAX_ROUNDS = 4 };
+/* In a test that fails as it is, halving most likely ends in trying each repair in vain. */
+enum { MAX_HALVED_IN_FAILING_TEST = 4 };
 
 typedef struct {
     Finding *finding;
@@ -161,9 +163,9 @@ static void try_repairs(Repairer *r, Candidate *first, size_t count)
     Str reason = objection(r, first, count);
     if (reason.len == 0)
         return;
-    bool is_worth_halving = count > 1 && r->rerun.attempt.code != CODE_TIMEOUT;
     set_in(first, count, false, reason, r->arena);
-    if (is_worth_halving && !is_stopping(r)) {
+    if (count > 1 && !is_stopping(r) &&
+        (count <= MAX_HALVED_IN_FAILING_TEST || code_as_written(r, r->test) == CODE_PASS)) {
         try_repairs(r, first, count / 2);
         try_repairs(r, first + count / 2, count - count / 2);
     }

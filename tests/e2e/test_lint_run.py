@@ -35,7 +35,7 @@ class Rules(RunTest):
             #--- a
             # CHECK: folded
             """, "--run"), [(4, "matches-itself")])
-        self.write("Inputs/checks", "\n\nCHECK: ret 1\n")
+        self.write("Inputs/checks", b"\n\nCHECK: ret 1\n")
         self.assertEqual(self.places("RUN: echo ret 16 | FileCheck %S/Inputs/checks\n", "--run"),
                          [(3, "partial-match")])
         self.assertIn("Inputs/checks:3:1:", self.last.stdout)
