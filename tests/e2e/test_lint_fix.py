@@ -18,7 +18,8 @@ class Fix(LintTest):
                 ("; CHECK-NEXT b", "; CHECK-NEXT: b"), ("; CHECK;  b", "; CHECK:  b"),
                 ("; CHECK :b", "; CHECK:b"), ("; CHEKC-NEXT: b", "; CHECK-NEXT: b"),
                 ("; CHECK NOT z", "; CHECK-NOT: z"), ("; RUN test -f %s", "; RUN: test -f %s"),
-                ("; REQUIRE: has-netwrok", "; REQUIRES: has-network"),
+                ("; REQUIRES: has-netwrok", "; REQUIRES: has-network"),
+                ("; UNSUPORTED: sytem-aix", "; UNSUPPORTED: system-aix"),
                 ("; RUN: echo a\n;        | FileCheck %s", "; RUN: echo a \\\n; RUN:   | FileCheck %s"),
                 ("; RUN: echo a\n; RUN: -n", "; RUN: echo a \\\n; RUN: -n")]:
             for end in "\n", "\r\n":
