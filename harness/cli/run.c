@@ -24,7 +24,7 @@ static int list_tests(Runner *runner, Session *session)
     return ok ? 0 : EXIT_TROUBLE;
 }
 
-static int run_chosen(void *context, Session *session, Tests chosen)
+static int run_chosen(void *context, Session *session, Tests chosen, bool updates)
 {
     Runner *runner = context;
     Diag diag = diag_new(&session->arena);
@@ -38,7 +38,8 @@ static int run_chosen(void *context, Session *session, Tests chosen)
                             affected_hook_new(&hook_arena, runner->flags->affected)};
     Run run;
     run_tests(&run, session, &runner->flags->run, (AttemptHooks){hooks, COUNT_OF(hooks)}, chosen);
-    update_failures(&run, runner->flags->update_mode, &runner->display);
+    UpdateMode mode = runner->flags->update_mode;
+    update_failures(&run, updates && mode == UPDATE_OFF ? UPDATE_ALL : mode, &runner->display);
     int status = run_finish(&run);
     arena_free(&hook_arena);
     return status;
@@ -55,7 +56,7 @@ static int run_with_display(Arena *arena, Runner *runner, bool only_lists)
                               report_listeners(arena, &flags->report, &runner->display));
     if (status == 0)
         status = only_lists ? list_tests(runner, &session)
-                            : run_chosen(runner, &session, session.catalog.tests);
+                            : run_chosen(runner, &session, session.catalog.tests, false);
     session_close(&session);
     return status;
 }

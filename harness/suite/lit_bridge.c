@@ -10,6 +10,7 @@
 
 EMBED_FILE(bridge_source, "harness/suite/lit_bridge.py")
 EMBED_FILE(find_lit_source, "harness/suite/find_lit.py")
+EMBED_FILE(config_error_source, "harness/suite/config_error.py")
 
 /* What the two sides say on the socket. */
 enum { REQUEST_IS_READY = '?', REPLY_HAS_GROWN = '.', ACTION_SUCCEEDED = '0' };
@@ -80,7 +81,8 @@ static bool put_file(const BridgeCall *call, const char *name, Str text)
 static bool start_python(const BridgeCall *call)
 {
     if (!put_file(call, "relit_bridge.py", bridge_source()) ||
-        !put_file(call, "find_lit.py", find_lit_source()))
+        !put_file(call, "find_lit.py", find_lit_source()) ||
+        !put_file(call, "config_error.py", config_error_source()))
         return false;
     Env env = env_of_process(call->arena);
     if (call->bridge->options->state_folder.len > 0)

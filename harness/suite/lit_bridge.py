@@ -20,6 +20,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, Callable, Dict, Iterator, List, Tuple
 
+import config_error
 import find_lit
 
 SHELL, GOOGLETEST, PYTHON = range(3)
@@ -78,10 +79,27 @@ def load_lit(request: Request) -> Any:
 def watch_discovery(reply: BinaryIO) -> Iterator[None]:
     """Report each configuration and folder that lit reads, and keep it out of relit's suites."""
     load, walk = lit.TestingConfig.TestingConfig.load_from_path, lit.discovery.getTestsInSuite
+    loading: List[str] = []  # The outermost first.
 
     def load_and_report(config: Any, path: str, lit_config: Any) -> None:
+        def fatal(message: str) -> None:
+            """lit's message for an exception holds the whole traceback."""
+            error = sys.exc_info()[1]
+            if error and str(message).startswith("unable to parse config") and not lit_config.debug:
+                print(config_error.describe(error, loading[-1]), file=sys.stderr)
+            else:
+                lit_config._write_message("fatal", message)
+            sys.exit(config_error.source_tree_advice(loading[0]) or 2)
+
         write(reply, "file", os.path.abspath(path))
-        load(config, path, lit_config)
+        lit_config.fatal = fatal
+        loading.append(path)
+        try:
+            load(config, path, lit_config)
+        finally:
+            loading.pop()
+            if not loading:
+                del lit_config.fatal
 
     def walk_and_report(suite: Any, inside: Tuple[str, ...], *rest: object) -> Iterator[Any]:
         source = suite.getSourcePath(inside)

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "harness/os/file_watcher.h"
+#include "harness/os/key_or_event.h"
 #include "harness/suite/config_file.h"
 #include "harness/watch/dependencies.h"
 
@@ -17,12 +18,22 @@ enum {
     MAX_CHANGES_IN_A_ROW = 3,
 };
 
+/* What the user asks of the next round. Each is its key. */
+typedef enum {
+    ASKED_NOTHING,
+    ASKED_ALL = 'r',
+    ASKED_FAILURES = 'f',
+    ASKED_UPDATE = 'u',
+    ASKED_TO_QUIT = 'q',
+} Request;
+
 /* What one round hands the next. */
 typedef struct {
     Arena arena;
     FileChanges fresh; /* Made while no test ran. */
     FileChanges late;  /* Made while tests ran, each with the number of runs in a row. */
     StrMap tests;      /* By name, each with the StrList of files that the cache saw it use. */
+    StrMap failing;    /* A set of test names. */
     bool runs_everything;
 } WatchHistory;
 
@@ -30,6 +41,9 @@ typedef struct {
     const WatchJob *job;
     FileWatcher watcher;
     WatchHistory history;
+    Request request;
+    bool has_lost_keys;
+    bool is_red; /* A test was failing after the last round, or the configuration was faulty. */
 } WatchLoop;
 
 typedef struct {
@@ -40,6 +54,7 @@ typedef struct {
     WatchHistory next;
     StrMap watched;    /* A set of folders. */
     StrMap used_files; /* By test name, each a StrList. */
+    StrMap verdicts;   /* By the name of each test that ran, whether it failed. */
     int error;
 } Round;
 
@@ -130,11 +145,15 @@ static Tests choose(Round *round)
     const WatchHistory *history = &round->watch->history;
     Tests all = round->session.catalog.tests, chosen = {0};
     bool *concerned = NEW_ARRAY(&round->arena, bool, all.len);
-    bool everything = history->runs_everything ||
+    Request request = round->watch->request;
+    bool wants_failures = request == ASKED_FAILURES || request == ASKED_UPDATE;
+    bool everything = history->runs_everything || request == ASKED_ALL ||
                       mark_changes(round, &history->fresh, true, concerned) ||
                       mark_changes(round, &history->late, false, concerned);
     vec_each (test, &all)
-        if (everything || concerned[(*test)->index] || !strmap_find(&history->tests, (*test)->name))
+        if (everything || concerned[(*test)->index] ||
+            !strmap_find(&history->tests, (*test)->name) ||
+            (wants_failures && strmap_find(&history->failing, (*test)->name)))
             vec_push(&round->arena, &chosen, *test);
     return chosen;
 }
@@ -171,11 +190,14 @@ static bool is_own_output(Round *round, const Test *test, Str path)
 }
 
 /* With the cache on, what a test reads is known, and not only what it names. */
-static bool note_used_files(void *context, const RunEvent *event)
+static bool note_results(void *context, const RunEvent *event)
 {
     Round *round = context;
     if (event->kind == ON_RUN_FINISHED)
         vec_each (result, &event->outcome->results) {
+            if ((*result)->finished)
+                strmap_insert(&round->arena, &round->verdicts, (*result)->name, NULL)->number =
+                    code_is_failure((*result)->code);
             StrList *files = NEW(&round->arena, StrList);
             vec_each (path, &(*result)->used_files)
                 vec_push(&round->arena, files, str_copy(&round->arena, *path));
@@ -199,8 +221,11 @@ static void remember_tests(Round *round)
                 vec_push(&next->arena, kept, str_copy(&next->arena, known->items[i]));
         if (seen)
             dependencies_add_seen(&round->dependencies, *test, *kept);
-        strmap_insert(&next->arena, &next->tests, str_copy(&next->arena, (*test)->name), NULL)
-            ->value = kept;
+        Str name = str_copy(&next->arena, (*test)->name);
+        strmap_insert(&next->arena, &next->tests, name, NULL)->value = kept;
+        const StrEntry *verdict = strmap_find(&round->verdicts, name);
+        if (verdict ? verdict->number : strmap_find(&round->watch->history.failing, name) != NULL)
+            strmap_insert(&next->arena, &next->failing, name, NULL);
     }
 }
 
@@ -217,19 +242,24 @@ static void read_dependencies(Round *round)
     watch_dependencies(round);
 }
 
-static void say_watching(Round *round, Tests all, Tests chosen)
+static bool takes_keys(const WatchLoop *watch)
+{
+    return !watch->has_lost_keys && key_can_be_read();
+}
+
+static void say_watching(Round *round, Tests all)
 {
     size_t failing = 0;
-    vec_each (test, &all)
-        failing += (*test)->previously_failed;
-    vec_each (test, &chosen)
-        failing -= (*test)->previously_failed;
+    vec_each (entry, &round->next.failing)
+        failing += !strmap_find(&round->verdicts, entry->key);
     Buf line = buf_new(&round->arena);
     buf_add_byte(&line, '\n');
     if (failing > 0)
         buf_printf(&line, "%zu other test%s failed when last run.\n", failing,
                    failing == 1 ? "" : "s");
-    buf_printf(&line, "-- Watching %zu test%s; Ctrl-C ends --\n", all.len, all.len == 1 ? "" : "s");
+    buf_printf(&line, "-- Watching %zu test%s; %s --\n", all.len, all.len == 1 ? "" : "s",
+               takes_keys(round->watch) ? "[r]erun all, [f]ailures only, [u]pdate them, [q]uit"
+                                        : "Ctrl-C ends");
     display_print(round->watch->job->display, buf_str(&line));
 }
 
@@ -243,8 +273,9 @@ static int run_chosen(Round *round, Diag *diag)
         !select_by_name(&round->arena, select, &chosen, diag))
         return EXIT_TROUBLE;
     bool is_first = round->watch->history.tests.len == 0, runs = chosen.len > 0 || is_first;
-    int status =
-        runs ? round->watch->job->run(round->watch->job->context, &round->session, chosen) : 0;
+    int status = runs ? round->watch->job->run(round->watch->job->context, &round->session, chosen,
+                                               round->watch->request == ASKED_UPDATE)
+                      : 0;
     if (status >= EXIT_SIGNAL_BASE || (status == EXIT_TROUBLE && is_first))
         return status;
     if (runs)
@@ -252,7 +283,10 @@ static int run_chosen(Round *round, Diag *diag)
     remember_tests(round);
     if (runs) {
         watch_dependencies(round);
-        say_watching(round, all, chosen);
+        round->watch->is_red = status != 0 || round->next.failing.len > 0;
+        say_watching(round, all);
+    } else if (round->watch->request != ASKED_NOTHING) {
+        display_print(round->watch->job->display, STR("No test is failing.\n"));
     }
     return display_check_output(round->watch->job->display, diag) ? KEEP_WATCHING : EXIT_TROUBLE;
 }
@@ -271,7 +305,7 @@ static int run_round(WatchLoop *watch, Diag *diag)
     Round round = {watch};
     WatchHistory *history = &watch->history;
     Listeners listeners = report_listeners(&round.arena, watch->job->report, watch->job->display);
-    vec_push(&round.arena, &listeners, (Listener){note_used_files, &round});
+    vec_push(&round.arena, &listeners, (Listener){note_results, &round});
     int status = session_open(&round.session, watch->job->discover, listeners);
     if (status == 0) {
         read_dependencies(&round);
@@ -282,7 +316,7 @@ static int run_round(WatchLoop *watch, Diag *diag)
     } else if (status == EXIT_TROUBLE && history->tests.len > 0) {
         display_print(watch->job->display, STR("\n-- Watching for a correction; Ctrl-C ends --\n"));
         history->late = history->fresh = (FileChanges){0};
-        history->runs_everything = true;
+        history->runs_everything = watch->is_red = true;
         status = KEEP_WATCHING;
     }
     session_close(&round.session);
@@ -297,14 +331,27 @@ static bool has_any(const FileChanges *changes)
     return changes->paths.len > 0 || changes->has_gaps;
 }
 
-static int wait_for_changes(WatchLoop *watch)
+static Request read_request(WatchLoop *watch)
+{
+    int key = key_or_event(watch->watcher.fd);
+    watch->has_lost_keys = key == KEY_END;
+    key = key == '\n' ? ASKED_ALL : key > 0 ? char_lower((char)key) : 0;
+    return char_is_in((char)key, "rfuq") ? (Request)key : ASKED_NOTHING;
+}
+
+static int wait_for_work(WatchLoop *watch)
 {
     WatchHistory *history = &watch->history;
-    FileWatcherWait wait = has_any(&history->late) ? WAIT_FOR_QUIET : WAIT_FOR_CHANGE;
+    watch->request = ASKED_NOTHING;
     int error;
-    do
+    do {
+        FileWatcherWait wait = has_any(&history->late) ? WAIT_FOR_QUIET : WAIT_FOR_CHANGE;
+        if (wait == WAIT_FOR_CHANGE && takes_keys(watch)) {
+            watch->request = read_request(watch);
+            wait = cancel_wait(NULL, watch->watcher.fd, 0) ? WAIT_FOR_QUIET : WAIT_NOT;
+        }
         error = read_changes(&watch->watcher, wait, &history->arena, &history->fresh);
-    while (!error && !has_any(&history->late) && !has_any(&history->fresh));
+    } while (!error && !watch->request && !has_any(&history->late) && !has_any(&history->fresh));
     return error;
 }
 
@@ -314,8 +361,11 @@ int watch_run(const WatchJob *job)
     Diag diag = diag_new(&arena);
     WatchLoop watch = {job};
     int status = KEEP_WATCHING, error = file_watcher_open(&watch.watcher);
-    while (!error && (status = run_round(&watch, &diag)) == KEEP_WATCHING)
-        error = wait_for_changes(&watch);
+    while (!error && watch.request != ASKED_TO_QUIT &&
+           (status = run_round(&watch, &diag)) == KEEP_WATCHING)
+        error = wait_for_work(&watch);
+    if (watch.request == ASKED_TO_QUIT)
+        status = watch.is_red ? EXIT_TESTS_FAILED : 0;
     if (error)
         status = fail_to_watch(&diag, error);
     diag_flush(&diag);

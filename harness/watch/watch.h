@@ -10,11 +10,12 @@ typedef struct {
     const SelectOptions *select;
     const ReportOptions *report;
     Display *display;
-    /* Runs one round's tests, and returns the exit status. */
-    int (*run)(void *context, Session *session, Tests chosen);
+    /* Runs one round's tests, updating them if the user asked for that by a key. Returns the exit
+     * status. */
+    int (*run)(void *context, Session *session, Tests chosen, bool updates);
     void *context;
 } WatchJob;
 
-/* Goes on until a signal ends it. Returns the exit status. */
+/* Goes on until a signal or a key ends it. Returns the exit status. */
 int watch_run(const WatchJob *job);
 #endif

@@ -1,7 +1,10 @@
 """What the end-to-end tests share: the built programs and a scratch folder for each test."""
 import json
 import os
+import pty
+import select
 import shutil
+import signal
 import subprocess
 import tempfile
 import textwrap
@@ -90,6 +93,32 @@ class ScratchTest(unittest.TestCase):
 
     def codes(self, *arguments, **settings):
         return {path: test["code"] for path, test in self.results(*arguments, **settings).items()}
+
+
+class Terminal:
+    """relit in the foreground of a terminal of its own, in the test's scratch folder."""
+
+    def __init__(self, test, *arguments, **variables):
+        self.pid, self.fd = pty.fork()
+        if self.pid == 0:
+            os.chdir(test.folder)
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            os.execve(RELIT, [RELIT, *arguments], environment(TERM="dumb", **variables))
+        test.addCleanup(os.close, self.fd)
+
+    def type(self, keys):
+        os.write(self.fd, keys.encode())
+
+    def read_until(self, awaited):
+        seen = b""
+        while not seen.endswith(awaited.encode()):
+            if not select.select([self.fd], [], [], PATIENCE)[0]:
+                raise AssertionError(f"no {awaited!r} in {seen!r}")
+            seen += os.read(self.fd, 1)
+        return seen.decode()
+
+    def wait(self):
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 
 
 def find_lit():

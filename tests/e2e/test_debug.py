@@ -1,12 +1,9 @@
 """relit debug, and the command that a failure gives for it."""
-import os
-import pty
 import re
-import select
 import shutil
 import unittest
 
-from support import PATIENCE, RELIT, ScratchTest, environment, find_lit
+from support import ScratchTest, Terminal, find_lit
 
 SECRET = "made-up-token-123"
 
@@ -75,20 +72,11 @@ class Debugging(ScratchTest):
 
     @unittest.skipUnless(shutil.which("gdb"), "needs gdb")
     def test_gdb_has_the_terminal_and_its_program_has_the_input(self):
-        pid, terminal = pty.fork()
-        if pid == 0:
-            os.chdir(self.folder)
-            os.execve(RELIT, [RELIT, "debug", "--under=gdb -q -nx", "s/a.test:3"],
-                      environment(TERM="dumb", DEBUGINFOD_URLS=""))
-        self.addCleanup(os.close, terminal)
-        for awaited, typed in ((b"(gdb) ", b"\x03"), (b"Quit", b"run\n"),
-                               (b"PEAR  TREE", b""), (b"", b"quit 5\n")):
-            seen = b""
-            while awaited not in seen:
-                self.assertTrue(select.select([terminal], [], [], PATIENCE)[0], seen)
-                seen += os.read(terminal, 1)
-            os.write(terminal, typed)
-        self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), 5)
+        terminal = Terminal(self, "debug", "--under=gdb -q -nx", "s/a.test:3", DEBUGINFOD_URLS="")
+        for awaited, keys in ("(gdb) ", "\x03"), ("Quit", "run\n"), ("PEAR  TREE", "quit 5\n"):
+            terminal.read_until(awaited)
+            terminal.type(keys)
+        self.assertEqual(terminal.wait(), 5)
 
 
 class ReproduceLine(ScratchTest):

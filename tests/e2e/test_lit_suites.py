@@ -133,6 +133,24 @@ class Configurations(LitSuite):
         self.assertEqual(self.codes("../src/a.test", cwd="build"), {"a.test": "PASS"})
         self.assertEqual(self.codes("--lit=build/bin/llvm-lit", "src"), {"a.test": "PASS"})
 
+    def test_a_python_error_is_one_line_with_its_place(self):
+        self.write("a.test", "RUN: true")
+        for text, line in (("\nconfig.absent", r"lit.cfg:2:1: error: AttributeError: .*'absent'"),
+                           ("x = (\n", r"lit.cfg:1:5: error: SyntaxError: '\(' was never closed"),
+                           ("import json\njson.loads('')", r"lit.cfg:2:1: .* \(in .*decoder.py:")):
+            self.write("lit.cfg", text.encode())
+            self.assertRegex(self.relit(".", status=2).stderr.splitlines()[0], "^" + line)
+        self.assertIn("Traceback", self.relit("--debug", ".", status=2).stderr)
+
+    def test_a_source_tree_is_told_of_its_build_folder(self):
+        self.write("test/lit.cfg.py", "config.objects")
+        self.write("test/a.test", "RUN: true")
+        self.assertNotIn("--lit", self.relit("test", status=2).stderr)
+        self.write("test/lit.site.cfg.py.in", "")
+        self.assertIn("--lit=BUILD/bin/llvm-lit", self.relit("test", status=2).stderr)
+        self.write("out/bin/llvm-lit", "map_config('../../test/lit.cfg.py', 'lit.site.cfg.py')")
+        self.assertIn("--lit=out/bin/llvm-lit", self.relit("test", status=2).stderr)
+
     def test_trouble_in_a_configuration_is_never_green(self):
         self.write("a.test", "RUN: true")
         for ending, message in (("1 / 0", "ZeroDivisionError"),

@@ -3,8 +3,9 @@ import re
 import shutil
 import signal
 import subprocess
+import termios
 
-from support import PATIENCE, RELIT, ScratchTest, environment, wait_until
+from support import PATIENCE, RELIT, ScratchTest, Terminal, environment, wait_until
 
 
 class Watching(ScratchTest):
@@ -108,3 +109,34 @@ class Watching(ScratchTest):
 
     def test_a_first_round_that_cannot_start_ends_it(self):
         self.assertIn("no test or folder", self.relit("--watch", "absent", status=2).stderr)
+
+
+class Keys(ScratchTest):
+    PROMPT = "[q]uit --"
+
+    def setUp(self):
+        super().setUp()
+        self.write("good.test", "RUN: true\n")
+        self.write("bad.test", "RUN: echo total 2 | FileCheck %s\nCHECK: total 1\n")
+        self.terminal = Terminal(self, "--watch", "--skip-test-time-recording", ".")
+        self.terminal.read_until(self.PROMPT)
+
+    def test_rerun_failures_update_and_quit(self):
+        for key, awaited in ("r", "Testing: 2 tests"), ("f", "Testing: 1 of 2"), ("u", "UPDATED"):
+            self.terminal.type(key)
+            self.assertIn(awaited, self.terminal.read_until(self.PROMPT))
+        self.assertIn("CHECK: total 2", self.read("bad.test"))
+        self.terminal.type("q")
+        self.assertEqual(self.terminal.wait(), 0)
+
+    def test_quitting_with_a_failure_is_no_success(self):
+        self.terminal.type("q")
+        self.assertEqual(self.terminal.wait(), 1)
+
+    def test_an_interrupt_leaves_the_terminal_as_it_was(self):
+        def echoes():
+            return termios.tcgetattr(self.terminal.fd)[3] & termios.ECHO
+        wait_until(lambda: not echoes())
+        self.terminal.type("\x03")
+        self.assertEqual(self.terminal.wait(), -signal.SIGINT)
+        self.assertTrue(echoes())
