@@ -111,7 +111,8 @@ static Str describe_failure(Repairer *r, ResultCode code)
     if (code != CODE_FAIL)
         return str_format(r->arena, "with this repair the test is %s here, which proves nothing",
                           code_name(code));
-    Str headline = explain_attempt(r->arena, &r->rerun.round, &r->rerun.attempt)->headline;
+    Str headline =
+        explain_attempt(r->arena, &r->rerun.round, &r->rerun.attempt, (Str){0})->headline;
     if (code_as_written(r, r->test) != CODE_PASS)
         return STR("the test fails with this repair, and without it too");
     return str_format(r->arena, "the slip hides a failure: %.*s", STR_ARG(headline));

@@ -21,6 +21,8 @@ function applyFilter() {
     group.hidden = shown === 0;
     group.querySelector(".count").textContent = shown;
   }
+  const left = groups.filter((group) => !group.hidden);
+  if (left.length === 1) left[0].open = true;
   if (more) {
     const shown = more.querySelectorAll(".group:not([hidden])").length;
     more.hidden = shown === 0;
