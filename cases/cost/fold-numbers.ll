@@ -1,4 +1,4 @@
-; Instructions on constant numbers are computed. Each function costs -30 if all its marks hold.
+; Instructions on constant numbers are computed. Where all is found, only the call itself counts.
 ; RUN: %check-costs
 
 target triple = "x86_64-unknown-linux-gnu"
@@ -110,8 +110,40 @@ define void @intrinsics() {
   call double @llvm.sin.f64(double 1.0)
   ret void
 }
+define void @undefined(i8 %x) {
+  %r1 = udiv i8 1, 0  sub i8 %r1, %x
+  %r2 = sdiv i8 -128, -1  sub i8 %r2, %x
+  %r3 = srem i8 -128, -1  sub i8 %r3, %x
+  %r4 = shl i8 1, 8  sub i8 %r4, %x
+  %r5 = lshr i8 1, undef  sub i8 %r5, %x
+  %r6 = urem i8 1, undef  sub i8 %r6, %x
+  %r7 = and i8 1, poison  sub i8 %r7, %x
+  %r8 = add i8 1, undef  sub i8 %r8, %x
+  %r9 = xor i8 undef, 1  sub i8 %r9, %x
+  %r10 = fptosi double 128.0 to i8  sub i8 %r10, %x
+  %r11 = fptosi double -129.0 to i8  sub i8 %r11, %x
+  %r12 = fptoui double -1.0 to i8  sub i8 %r12, %x
+  %r13 = zext i1 poison to i8  sub i8 %r13, %x
+  %r14 = trunc i32 undef to i8  sub i8 %r14, %x
+  %r15 = call i8 @llvm.cttz.i8(i8 0, i1 true)  sub i8 %r15, %x
+  ret void
+}
+define void @uncomputed(double %d) {
+  %wide = mul i256 3, 5
+  shl i256 %wide, 1
+  %long = fadd x86_fp80 0xK3FFF8000000000000000, 0xK3FFF8000000000000000
+  fneg x86_fp80 %long
+  add <2 x i8> <i8 1, i8 2>, splat (i8 3)
+  fadd double %d, undef
+  icmp ult i8 poison, 1
+  icmp eq i8 1, undef
+  getelementptr i8, ptr poison, i64 1
+  ret void
+}
 
-define void @main() {
+define void @main(i8 %x, double %d) {
+  call void @undefined(i8 %x) ; cost -35
+  call void @uncomputed(double %d) ; cost -35
   call void @arithmetic() ; cost -30
   call void @comparisons() ; cost -30
   call void @reals() ; cost -30

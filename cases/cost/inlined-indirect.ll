@@ -26,6 +26,9 @@ define void @by_value(ptr byval(i32) %p) {
 define internal void @local() {
   ret void
 }
+define void @refuses() noinline {
+  ret void
+}
 define void @unprofiled() { ; no profile
   ret void
 }
@@ -50,6 +53,10 @@ pad:
 end:
   ret void
 }
+define void @only_promotes(ptr %target) {
+  call void %target() ; to @refuses, stays
+  ret void
+}
 define void @tries(ptr %target, double %real) {
   call i32 %target(i32 1, i32 2) ; to @variadic, cost -40
   call i32 %target(i32 1) ; to @variadic, cost -35
@@ -70,6 +77,7 @@ define void @tries(ptr %target, double %real) {
 define void @main(i32 %n, ptr %p, i64 %address, float %real) {
   call void @calls(i32 %n, ptr %p) ; cost -15
   call void @calls(i32 %n, ptr @one) ; cost -40
+  call void @only_promotes(ptr %p) ; cost 10
   call void @converts(i64 %address, float %real, ptr %p) ; cost -20
   call void @invokes(i32 %n, ptr %p) ; cost 15
   call void @invokes(i32 %n, ptr @throws) ; cost 0

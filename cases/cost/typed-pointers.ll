@@ -17,6 +17,7 @@ define void (%Node*)* @visit(%Node* nocapture readonly align 8 %0, i64 "tag"="x"
   %6 = bitcast %Node* %0 to i8*
   br label %7
   call void @take(i8* bitcast (%Node* @head to i8*), %Hidden* null)
+  call void bitcast (void (i8*, %Hidden*)* @take to void (i32*, i32*)*)(i32* null, i32* null)
   br label %"the end"
 "the end":
   ret void (%Node*)* %4
@@ -24,6 +25,6 @@ define void (%Node*)* @visit(%Node* nocapture readonly align 8 %0, i64 "tag"="x"
 
 define void @main(i64 %n) {
   %slot = alloca %Node
-  call void (%Node*)* @visit(%Node* %slot, i64 %n) ; cost 0
+  call void (%Node*)* @visit(%Node* %slot, i64 %n) ; cost 40
   ret void
 }

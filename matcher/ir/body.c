@@ -25,11 +25,11 @@ static bool at_clause(const Parser *parser)
 
 static bool at_unknown_opcode(const Parser *parser)
 {
-    return parser->token.starts_line && !at_clause(parser) &&
+    return parser->token.starts_line && parser_at(parser, TOKEN_WORD) && !opcode_at(parser) && !at_clause(parser) &&
            type_name_is_word(parser_peek(parser).text);
 }
 
-bool body_at_boundary(const Parser *parser)
+static bool at_known_boundary(const Parser *parser)
 {
     if (parser_at(parser, TOKEN_LOCAL)) {
         TextCursor rest = {str_end(parser->token.text), parser->end};
@@ -42,8 +42,12 @@ bool body_at_boundary(const Parser *parser)
     if (opcode)
         return op_is_call(opcode->op) || op_ends_block(opcode->op) || opcode->op == OP_STORE ||
                !parser_at_expression(parser);
-    return at_tail_mark(parser) || parser_at_word(parser, "uselistorder") ||
-           at_unknown_opcode(parser);
+    return at_tail_mark(parser) || parser_at_word(parser, "uselistorder");
+}
+
+bool body_at_boundary(const Parser *parser)
+{
+    return at_known_boundary(parser) || at_unknown_opcode(parser);
 }
 
 /* Reads the rest of an instruction token by token. With `lists_operands`, square brackets hold
@@ -70,7 +74,7 @@ static bool skip_instruction_fast(Parser *parser)
     if (!line_end)
         return false;
     parser_seek(parser, line_end);
-    if (body_at_boundary(parser))
+    if (at_known_boundary(parser))
         return true;
     parser->token = opcode;
     return false;

@@ -73,7 +73,7 @@ const char *scan_plain_line(const char *at, const char *end)
         /* The colon and the semicolon differ in a single bit. */
         unsigned stops = lanes_mask(may_end_block | (bytes == '\n') | (bytes == '\r') |
                                     ((bytes | 1) == ';') | (bytes == '@') | (bytes == '(') |
-                                    (bytes == '}') | (bytes == '"') | (bytes == '/'));
+                                    (bytes == '{') | (bytes == '}') | (bytes == '"') | (bytes == '/'));
         if (stops) {
             at += __builtin_ctz(stops);
             return *at == '\n' || *at == '\r' || *at == ';' ? at : NULL;

@@ -17,7 +17,7 @@ typedef struct {
 GroupScan scan_group(const char *at, const char *end);
 
 /* The end of the line, or the start of its comment, if the text up to there certainly holds no
- * global, call, label, end of a block or end of a function. Otherwise NULL. */
+ * global, call, label, brace or end of a block. Otherwise NULL. */
 const char *scan_plain_line(const char *at, const char *end);
 
 /* Whether the text holds `word`, which is at least two bytes long. */
