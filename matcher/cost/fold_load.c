@@ -33,7 +33,8 @@ static bool read_byte(IrCode *code, IrValue *value, uint64_t offset, uint8_t *by
         value = fold_bitcast(code, ir_integer_type(&code->types, value->type->bits), value);
     if (value->kind != IR_INTEGER || code->types.is_big_endian)
         return false;
-    *byte = offset < sizeof value->integer ? (uint8_t)(value->integer >> 8 * offset) : 0;
+    if (offset < sizeof value->integer)
+        *byte = (uint8_t)(value->integer >> 8 * offset);
     return true;
 }
 

@@ -25,8 +25,8 @@ static bool at_clause(const Parser *parser)
 
 static bool at_unknown_opcode(const Parser *parser)
 {
-    return parser->token.starts_line && parser_at(parser, TOKEN_WORD) && !opcode_at(parser) && !at_clause(parser) &&
-           type_name_is_word(parser_peek(parser).text);
+    return parser->token.starts_line && parser_at(parser, TOKEN_WORD) && !opcode_at(parser) &&
+           !at_clause(parser) && type_name_is_word(parser_peek(parser).text);
 }
 
 static bool at_known_boundary(const Parser *parser)

@@ -71,9 +71,10 @@ const char *scan_plain_line(const char *at, const char *end)
         Lanes may_end_block = ((bytes == 'b') & (next == 'r')) | ((bytes == 'r') & (next == 'e')) |
                               ((bytes == 'w') & (next == 'i'));
         /* The colon and the semicolon differ in a single bit. */
-        unsigned stops = lanes_mask(may_end_block | (bytes == '\n') | (bytes == '\r') |
-                                    ((bytes | 1) == ';') | (bytes == '@') | (bytes == '(') |
-                                    (bytes == '{') | (bytes == '}') | (bytes == '"') | (bytes == '/'));
+        unsigned stops =
+            lanes_mask(may_end_block | (bytes == '\n') | (bytes == '\r') | ((bytes | 1) == ';') |
+                       (bytes == '@') | (bytes == '(') | (bytes == '{') | (bytes == '}') |
+                       (bytes == '"') | (bytes == '/'));
         if (stops) {
             at += __builtin_ctz(stops);
             return *at == '\n' || *at == '\r' || *at == ';' ? at : NULL;

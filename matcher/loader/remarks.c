@@ -32,10 +32,13 @@ static void print_cost(const InlinedCall *inlined, Buf *out)
 static void print_remark(const InlinedCall *inlined, const IrFunction *caller, Buf *out)
 {
     const IrLocation *call = inlined->location;
-    buf_printf(out,
-               "remark: %.*s:%" PRIu32 ":%" PRIu32
-               ": '%.*s' inlined into '%.*s' to match profiling context",
-               STR_ARG(call->scope->file->name), call->line, call->column,
+    const IrFile *file = call->scope->file;
+    if (file->name.ptr)
+        buf_printf(out, "remark: %.*s:%" PRIu32 ":%" PRIu32, STR_ARG(file->name), call->line,
+                   call->column);
+    else
+        buf_add_c(out, "remark: <unknown>:0:0");
+    buf_printf(out, ": '%.*s' inlined into '%.*s' to match profiling context",
                STR_ARG(inlined->callee->name), STR_ARG(caller->name));
     print_cost(inlined, out);
     buf_add_c(out, " at callsite ");
