@@ -23,12 +23,14 @@ static bool starts_with_operator(Str text)
            (text.len > 0 && char_is_in(text.ptr[0], "<>") && text_has_run_syntax(text));
 }
 
+/* Each word is a flag, or follows one as its value. */
 static bool is_all_flags(Str text)
 {
-    while (text.len > 0) {
+    for (bool may_be_value = false; text.len > 0; text = str_trim_left(text)) {
         Str word = str_take_until(&text, ' ');
-        if (word.len > 0 && !starts_with_flag(word) && !str_is(word, "\\"))
+        if (!starts_with_flag(word) && !may_be_value && !str_is(word, "\\"))
             return false;
+        may_be_value = str_starts_with(word, STR("--")) && !str_contains(word, STR("="));
     }
     return true;
 }
@@ -77,7 +79,7 @@ static void check_comment(Linter *linter, const InertLine *line)
         report(linter, text,
                "the backslash above passes over this line, and joins the next RUN line",
                "begin this line with 'RUN:'", (Repair){indent, keyword});
-    } else if (!is_open && (is_second_half(text) || (ends_in_pipe && calls_filecheck(text)))) {
+    } else if (!is_open && (is_second_half(text) || ends_in_pipe)) {
         Str end = end_of(line->above->rest);
         report(linter, text, "this half of the RUN line above is a comment, so it never runs",
                "end the line above with '\\', and begin this one with 'RUN:'",

@@ -41,7 +41,8 @@ static bool is_run_line(const KeywordLine *line)
 
 static bool fits_run(const Finder *f, const InertLine *line, Str word, Str text)
 {
-    bool is_continued = is_run_line(line->above) && keyword_line_is_open(line->above);
+    bool is_continued = (is_run_line(line->above) && keyword_line_is_open(line->above)) ||
+                        (is_run_line(line->below) && str_ends_with(text, STR("\\")));
     if (!str_is(word, "RUN") && spelling_has_lower_case(word) && spelling_is_prose(text))
         return false;
     if (is_continued || text_has_run_syntax(text))

@@ -1,5 +1,6 @@
 /* A pattern has no boundaries, so "1" matches in "16" and "add" in "address". Tests often rely on
  * that to leave out a suffix, so a word is reported only if nothing speaks for that. */
+#include "base/path.h"
 #include "harness/lint/passed_checks.h"
 
 /* How far on a whole match is looked for. */
@@ -7,6 +8,7 @@ enum { MAX_SEARCHED_BYTES = 64 << 10 };
 
 typedef struct {
     Arena *arena;
+    Str file_name; /* Of the test. */
     Arena scratch;
     const PassedCheck *call;
     StrMap cut_words; /* How many of that call's directives stop inside a word after each text. */
@@ -80,17 +82,28 @@ static bool matches_whole_later(Finder *f, const PassedCheck *call, const HeldDi
         CheckEvent event = check_try(&f->scratch, call->result, directive, rest, false);
         if (event.outcome != EVENT_MATCHED || event.match.len == 0)
             return false;
-        if (word_after(call, event.match).len == 0 && !is_word_char(event.match.ptr[-1]))
+        if (word_after(call, event.match).len == 0 && !is_word_char(event.match.ptr[-1]) &&
+            event.match.ptr[-1] != '.')
             return true;
         rest = str_between(str_end(event.match), str_end(rest));
     }
 }
 
-/* As in "ret" for "retq", "v" for "v12" and "warning" for "warning_noreturn". */
+/* As in "ret" for "retq", "or" for "orr", "v" for "v12" and "warning" for "warning_noreturn". */
 static bool is_usual_suffix(Str word, Str more)
 {
     return !char_is_alpha(more.ptr[0]) || str_ends_with(word, STR("_")) ||
-           (more.len == 1 && char_is_in(more.ptr[0], "bhwlq"));
+           (more.len == 1 &&
+            (char_is_in(more.ptr[0], "bhwlqdsu") || more.ptr[0] == str_end(word)[-1]));
+}
+
+/* Tools print the name of their input, and a test is often named after what it looks for. */
+static bool is_in_file_name(const Finder *f, const PassedCheck *call, Str match)
+{
+    size_t offset = str_find(f->file_name, match),
+           start = (size_t)(match.ptr - call->result->input.ptr);
+    return offset <= start &&
+           str_starts_with(str_skip(call->result->input, start - offset), f->file_name);
 }
 
 static bool is_habit(Finder *f, const PassedCheck *call, Str word)
@@ -102,6 +115,16 @@ static bool is_habit(Finder *f, const PassedCheck *call, Str word)
             strmap_insert(f->arena, &f->cut_words, cut_word(call, held), NULL)->number++;
     }
     return strmap_find(&f->cut_words, word)->number > 1;
+}
+
+static bool is_cut_by_mistake(Finder *f, const PassedCheck *call, const HeldDirective *held,
+                              Str word)
+{
+    Str more = word_after(call, held->last_match);
+    bool is_number = char_is_digit(word.ptr[0]) ||
+                     (char_is_digit(str_end(word)[-1]) && char_is_digit(more.ptr[0]));
+    return !is_number && !is_habit(f, call, word) &&
+           (!is_usual_suffix(word, more) || matches_whole_later(f, call, held));
 }
 
 /* As "0 errors" does in "10 errors". */
@@ -132,11 +155,8 @@ static bool is_partial(void *context, const PassedCheck *call, const HeldDirecti
     if (word.len == 0)
         return false;
     Str more = word_after(call, match);
-    bool is_number = char_is_digit(word.ptr[0]) ||
-                     (char_is_digit(str_end(word)[-1]) && char_is_digit(more.ptr[0]));
-    if (!is_cut_number(match, word, more) &&
-        (is_number || is_habit(f, call, word) ||
-         (is_usual_suffix(word, more) && !matches_whole_later(f, call, held))))
+    if (!is_cut_number(match, word, more) && !is_in_file_name(f, call, match) &&
+        !is_cut_by_mistake(f, call, held, word))
         return false;
     fault->problem = str_format(f->arena, "'%.*s' matched only the start of '%.*s%.*s'",
                                 STR_ARG(word), STR_ARG(word), STR_ARG(more));
@@ -147,7 +167,7 @@ static bool is_partial(void *context, const PassedCheck *call, const HeldDirecti
 
 void lint_partial_matches(PassedChecks *checks)
 {
-    Finder f = {checks->arena};
+    Finder f = {checks->arena, path_name(checks->attempt->test->file)};
     passed_checks_apply(checks, is_partial, &f);
     arena_free(&f.scratch);
 }

@@ -48,6 +48,19 @@ static bool is_excused(const PassedChecks *checks)
     return is_found;
 }
 
+/* An assembler and then a disassembler are meant to give back what they got. */
+static bool is_round_trip(const Attempt *attempt)
+{
+    bool assembles = false, disassembles = false, optimises = false;
+    vec_each (record, &attempt->shell.commands) {
+        Str name = record->args.len > 0 ? path_name(record->args.items[0]) : (Str){0};
+        assembles |= str_ends_with(name, STR("-as"));
+        disassembles |= str_ends_with(name, STR("-dis"));
+        optimises |= str_ends_with(name, STR("opt"));
+    }
+    return assembles && disassembles && !optimises;
+}
+
 static Str first_word(Str line)
 {
     line = str_trim(line);
@@ -145,7 +158,7 @@ void lint_unprocessed_input(PassedChecks *checks)
         if (changed.len == 0)
             changed = find_changed_line(checks, code, call->result->input);
     }
-    if (changed.len == 0 || is_excused(checks))
+    if (changed.len == 0 || is_round_trip(checks->attempt) || is_excused(checks))
         return;
     const PassedCheck *first = checks->calls.items;
     faults_add(&checks->faults,

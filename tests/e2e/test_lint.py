@@ -185,7 +185,7 @@ class RunLines(LintTest):
         for first, second in [("echo b", "  | FileCheck %s"), ("echo b", "2>&1 | cat"),
                               ("echo b", "--flag -x=1"), ("echo b", "> %t"),
                               ("echo b > %t", "FileCheck %s < %t"), ("echo b", "RUN: -n b"),
-                              ("echo b \\", "| FileCheck %s")]:
+                              ("echo b \\", "| FileCheck %s"), ("echo b", "--flag value")]:
             with self.subTest(second):
                 self.assertEqual(self.places(f"; RUN: {first}\n; {second}\n{CHECKED}"),
                                  [(2, "lost-continuation")])

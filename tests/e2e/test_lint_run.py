@@ -80,14 +80,19 @@ class Rules(RunTest):
         for output, pattern in [("ret 16", "ret 1"), ("mov r12", "mov r1"), ("at 0x1f", "at 0x1"),
                                 ("10 errors", "0 errors"), ("address", "add"),
                                 ("r1 = r10", "[[R:r[0-9]+]] = [[R]]"),
-                                ("file tst_a\ntst r0", "tst")]:
+                                ("call f_a\ncall f", "call f"), ("addi", "add")]:
             with self.subTest(pattern):
                 self.assertEqual(self.examine(output + "\n", f"CHECK: {pattern}"), [(2, "partial-match")])
-        for output, pattern in [("ret 16", "ret 16"), ("retq", "ret"), ("load v12", "load v"),
+        for output, pattern in [("ret 16", "ret 16"), ("retq", "ret"), ("orr", "or"), ("load v12", "load v"),
                                 ("warn_once", "warn"), ("1.500", "1.5"), ("j 0x0", "j 0"),
                                 ("at 00001f", "at 00001"), ("ret 16", "ret {{[0-9]}}")]:
             with self.subTest(pattern):
                 self.assertEqual(self.examine(output + "\n", f"CHECK: {pattern}"), [])
+
+    def test_a_word_that_only_the_name_of_the_test_has(self):
+        self.write("tst_teq.test", "RUN: echo .file %s | FileCheck %s\nCHECK: tst\n")
+        self.assertIn("'tst' matched only the start of 'tst_teq'",
+                      self.relit("lint", "--run", status=1).stdout)
 
     def test_a_directive_that_one_call_matches_whole_is_sound(self):
         self.assertEqual(self.places("""
