@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/discover_flags.h"
+#include "harness/cli/report_paths.h"
 #include "harness/lint_run/lint_run.h"
 #include "harness/report/display.h"
 
@@ -36,27 +37,31 @@ static const Option lint_flags[] = {
     {0},
 };
 
-static bool check_output(Str path, Diag *diag)
-{
-    int error = !path.ptr || str_is(path, "-") ? 0
-                : path.len                     ? file_check_replaceable(path)
-                                               : ENOENT;
-    return !error || diag_fail(diag, "cannot write '%.*s': %s", STR_ARG(path), file_error(error));
-}
-
 static bool check_flags(const LintFlags *flags, const ParsedOptions *parsed, Diag *diag)
 {
-    if (flags->baseline.ptr && flags->new_baseline.ptr)
+    Str written = flags->new_baseline;
+    if (flags->baseline.ptr && written.ptr)
         return diag_fail(diag, "give --baseline or --write-baseline, not both");
-    if (str_is(flags->new_baseline, "-"))
-        return diag_fail(diag, "--write-baseline needs a file, since its paths start from that");
-    if (flags->sarif.ptr && flags->new_baseline.ptr && str_eq(flags->sarif, flags->new_baseline))
-        return diag_fail(diag, "--sarif and --write-baseline name the same file");
+    if (written.ptr && (written.len == 0 || str_is(written, "-") || str_eq(written, flags->sarif)))
+        return diag_fail(diag, "--write-baseline needs a file of its own");
     if (options_count(parsed, "timeout") && flags->discover.timeout < 0)
         return diag_fail(diag, "--timeout takes no negative number");
-    return check_output(flags->sarif, diag) && check_output(flags->new_baseline, diag) &&
-           diag_check_output(diag, flags->sarif, flags->baseline) &&
-           diag_check_output(diag, flags->sarif, flags->new_baseline);
+    int error = written.ptr ? file_check_replaceable(written) : 0;
+    return !error ||
+           diag_fail(diag, "cannot write '%.*s': %s", STR_ARG(written), file_error(error));
+}
+
+/* So that the SARIF file is guarded as a run's reports are. */
+static ReportOptions as_report(const LintFlags *flags)
+{
+    return (ReportOptions){.paths[REPORT_JSON] = flags->sarif};
+}
+
+static bool prepare_sarif(const LintFlags *flags, Diag *diag)
+{
+    ReportOptions report = as_report(flags);
+    Str baseline = flags->baseline.ptr ? flags->baseline : flags->new_baseline;
+    return report_paths_prepare(&report, (StrList){&baseline, 1}, diag);
 }
 
 static bool read_baseline(Arena *arena, const LintFlags *flags, Baseline *baseline, Diag *diag)
@@ -65,15 +70,6 @@ static bool read_baseline(Arena *arena, const LintFlags *flags, Baseline *baseli
         return baseline_read(arena, flags->new_baseline, BASELINE_MAY_BE_NEW, baseline, diag);
     return !flags->baseline.ptr ||
            baseline_read(arena, flags->baseline, BASELINE_MUST_EXIST, baseline, diag);
-}
-
-/* As when the file's name was left out, and the flag took the first path. */
-static bool spares_tests(const Session *session, Str output, Diag *diag)
-{
-    vec_each (test, &session->catalog.tests)
-        if (!diag_check_output(diag, output, (*test)->file))
-            return false;
-    return true;
 }
 
 static bool write_file(Str path, Str text, Diag *diag)
@@ -139,7 +135,8 @@ static int lint_session(Arena *arena, const LintFlags *flags, const Baseline *ba
     static const Baseline empty;
     LintRun run = {session, flags->workers, flags->new_baseline.ptr ? &empty : baseline,
                    .diag = diag};
-    if (spares_tests(session, flags->sarif, diag) && lint_run_read(&run) &&
+    ReportOptions report = as_report(flags);
+    if (report_paths_spare_suites(&report, session, diag) && lint_run_read(&run) &&
         (!flags->fixes || lint_run_fix(&run)) && (!flags->runs || lint_run_examine(&run)))
         return publish(arena, flags, baseline, &run, display);
     /* Files that were already changed must not go unmentioned. */
@@ -187,7 +184,8 @@ static int lint_main(Arena *arena, StrList args)
         return status;
     Diag diag = diag_new(arena);
     Baseline baseline = {0};
-    bool is_ready = discover_flags_finish(arena, parsed.operands, &flags.discover, &diag) &&
+    bool is_ready = prepare_sarif(&flags, &diag) &&
+                    discover_flags_finish(arena, parsed.operands, &flags.discover, &diag) &&
                     check_flags(&flags, &parsed, &diag) &&
                     read_baseline(arena, &flags, &baseline, &diag);
     status = is_ready ? lint_with_flags(arena, &flags, &baseline, &diag) : EXIT_TROUBLE;

@@ -13,11 +13,9 @@ typedef enum { HOLDS_NOTHING, HOLDS_REPORT, HOLDS_TEST_OR_PROGRAM, HOLDS_OTHER }
 
 static bool starts_like_report(Str text)
 {
-    static const char *const starts[][2] = {{"{", "\"__version__\""},
-                                            {"{", "\"traceEvents\""},
-                                            {"<?xml", "<testsuites"},
-                                            {"TAP version ", ""},
-                                            {"<!", "relit"}};
+    static const char *const starts[][2] = {{"{", "\"__version__\""}, {"{", "\"traceEvents\""},
+                                            {"{", "\"relit lint\""},  {"<?xml", "<testsuites"},
+                                            {"TAP version ", ""},     {"<!", "relit"}};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (str_starts_with(text, str_from(starts[i][0])) &&
             str_contains(str_head(text, HEAD_BYTES), str_from(starts[i][1])))

@@ -32,7 +32,8 @@ static Str line_of(Arena *arena, Entry entry)
 {
     Buf line = buf_new(arena);
     buf_printf(&line, "%.*s" RULE_OPENING "%.*s] ", STR_ARG(entry.path), STR_ARG(entry.rule));
-    text_add_one_line(&line, entry.subject);
+    /* Where no suffixes are configured, a file with a RUN line is a test. */
+    text_add_one_line(&line, str_replace(arena, entry.subject, STR("RUN:"), STR("RUN\\x3A")));
     return str_trim_right(buf_str(&line));
 }
 

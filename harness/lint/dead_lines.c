@@ -21,8 +21,9 @@ typedef struct {
     const CheckedFile *file;
     StrList prefixes;
     VEC(Line) lines;
-    StrMap leaders; /* Those of the RUN lines and directives. */
-    StrMap idle;    /* By name, each an IdlePrefix. */
+    const Line *last_slip; /* The latest with no colon, which vouches for the line below. */
+    StrMap leaders;        /* Those of the RUN lines and directives. */
+    StrMap idle;           /* By name, each an IdlePrefix. */
     DeadLines found;
 } Finder;
 
@@ -58,7 +59,7 @@ static bool is_remark(Str word)
 
 static bool touches_directive(const Finder *f, const Line *line)
 {
-    return (line > f->lines.items && line[-1].is_live) ||
+    return (line > f->lines.items && (line[-1].is_live || line - 1 == f->last_slip)) ||
            (line < vec_last(&f->lines) && line[1].is_live);
 }
 
@@ -137,8 +138,10 @@ static void check_missing_colon(Finder *f, const Line *line, const Opening *open
                                (str_starts_with(word, STR("CHECK")) ||
                                 spelling_has_pattern_syntax(rest) || touches_directive(f, line));
     if ((has_stray_colon || is_likely) &&
-        (has_usual_leader(f, opening) || (!is_bare && opening->leader.len > 0)))
+        (has_usual_leader(f, opening) || (!is_bare && opening->leader.len > 0))) {
         report_missing_colon(f, opening);
+        f->last_slip = line;
+    }
 }
 
 static bool is_kin_of_prefix(const Finder *f, Str stem)

@@ -89,12 +89,11 @@ static bool matches_whole_later(Finder *f, const PassedCheck *call, const HeldDi
     }
 }
 
-/* As in "ret" for "retq", "or" for "orr", "v" for "v12" and "warning" for "warning_noreturn". */
-static bool is_usual_suffix(Str word, Str more)
+/* As in "ret" for "retq", and "or" for "orr". */
+static bool is_size_letter(Str word, Str more)
 {
-    return !char_is_alpha(more.ptr[0]) || str_ends_with(word, STR("_")) ||
-           (more.len == 1 &&
-            (char_is_in(more.ptr[0], "bhwlqdsu") || more.ptr[0] == str_end(word)[-1]));
+    return more.len == 1 &&
+           (char_is_in(more.ptr[0], "bhwlqdsu") || more.ptr[0] == str_end(word)[-1]);
 }
 
 /* Tools print the name of their input, and a test is often named after what it looks for. */
@@ -123,8 +122,10 @@ static bool is_cut_by_mistake(Finder *f, const PassedCheck *call, const HeldDire
     Str more = word_after(call, held->last_match);
     bool is_number = char_is_digit(word.ptr[0]) ||
                      (char_is_digit(str_end(word)[-1]) && char_is_digit(more.ptr[0]));
-    return !is_number && !is_habit(f, call, word) &&
-           (!is_usual_suffix(word, more) || matches_whole_later(f, call, held));
+    /* As in "v" for "v12", and "warn" for "warn_once". */
+    bool names_family = !char_is_alpha(more.ptr[0]) || str_ends_with(word, STR("_"));
+    return !is_number && !is_size_letter(word, more) && !is_habit(f, call, word) &&
+           (!names_family || matches_whole_later(f, call, held));
 }
 
 /* As "0 errors" does in "10 errors". */

@@ -23,6 +23,10 @@ class Directives(LintTest):
                 self.assertEqual(self.findings(f"{CHECKED}{line}\n"),
                                  [(3, "missing-colon", f"write '{meant}:'")])
 
+    def test_a_run_of_lines_without_colons(self):
+        text = "; RUN: echo a | FileCheck %s --check-prefix=X86\n; X86: a\n; X86 b\n; X86 c\n"
+        self.assertEqual(self.places(text), [(3, "missing-colon"), (4, "missing-colon")])
+
     def test_a_misspelling(self):
         for written, meant in [("CHEKC", "CHECK"), ("CHCK-NEXT", "CHECK-NEXT"),
                                ("CHECK-NXT", "CHECK-NEXT"), ("CHECK-LABLE", "CHECK-LABEL"),

@@ -20,7 +20,8 @@ class Fix(LintTest):
                 ("; CHECK NOT z", "; CHECK-NOT: z"), ("; RUN test -f %s", "; RUN: test -f %s"),
                 ("; REQUIRES: has-netwrok", "; REQUIRES: has-network"),
                 ("; UNSUPORTED: sytem-aix", "; UNSUPPORTED: system-aix"),
-                ("; RUN: echo a\n;        | FileCheck %s", "; RUN: echo a \\\n; RUN:   | FileCheck %s"),
+                ("; RUN: echo a\n;        | FileCheck %s",
+                 "; RUN: echo a \\\n; RUN:   | FileCheck %s"),
                 ("; RUN: echo a\n; RUN: -n", "; RUN: echo a \\\n; RUN: -n")]:
             for end in "\n", "\r\n":
                 with self.subTest(slip=slip, end=end):
@@ -29,19 +30,20 @@ class Fix(LintTest):
                     self.assertIn(": repaired: ", self.last.stdout)
 
     def test_a_slip_that_hides_a_failure_stays_and_the_others_go(self):
-        self.assertEqual(self.fixed(RUN + "; CHECK-NEXT b\n; CHECK-NOT c\n; CHECK-EMTPY:\n", status=1),
-                         RUN + "; CHECK-NEXT: b\n; CHECK-NOT c\n; CHECK-EMTPY:\n")
-        self.assertEqual(self.fixed(RUN + "; CHECK-DAG b\n; CHECK-DAG z\n; CHECK-DAG c\n", status=1),
-                         RUN + "; CHECK-DAG: b\n; CHECK-DAG z\n; CHECK-DAG: c\n")
-        self.assertRegex(self.last.stdout, r"a.test:4:3: error(.*\n){4}note: not repaired: the slip hides")
+        for slips, left in [
+                ("; CHECK-NEXT b\n; CHECK-NOT c\n", "; CHECK-NEXT: b\n; CHECK-NOT c\n"),
+                ("; CHECK b\n; CHECK z\n; CHECK c\n", "; CHECK: b\n; CHECK z\n; CHECK: c\n")]:
+            self.assertEqual(self.fixed(RUN + slips, status=1), RUN + left)
+            self.assertRegex(self.last.stdout,
+                             r"a.test:4:3: error(.*\n){4}note: not repaired: the slip hides")
 
     def test_a_pass_that_proves_nothing_repairs_nothing(self):
         for text, reason in [
                 (RUN + "; REQUIRES: absent\n; CHECK-NEXT b\n", "UNSUPPORTED here"),
                 (RUN + "; XFAIL: *\n; CHECK-NEXT z\n", "XFAIL here"),
                 (RUN + "; RUN: false\n; CHECK-NEXT b\n", "and without it too"),
-                (RUN + "; RUN: %if absent %{ echo a | FileCheck %s --check-prefix=ARM %}\n; ARM-DAG z\n",
-                 "reads this line"),
+                (RUN + "; RUN: %if absent %{ echo a | FileCheck %s --check-prefix=ARM %}\n"
+                 "; ARM-DAG z\n", "reads this line"),
                 (RUN + "; CHECK-NOT is of no use here\n", "unless this is a remark")]:
             with self.subTest(reason):
                 self.assertEqual(self.fixed(text, status=1), text)
@@ -77,7 +79,8 @@ class Fix(LintTest):
         self.assertIn("Repaired: 4", self.relit("lint", "--fix", "-j4", status=1).stdout)
 
     def test_a_kill_during_the_trial_leaves_the_file_as_it_was(self):
-        text = RUN + "; RUN: sh -c 'touch %S/started; while test -e %S/started; do sleep 0.05; done'\n; CHECK-NEXT b\n"
+        text = RUN + ("; RUN: sh -c 'cd %S; touch started; while test -e started; do "
+                      "sleep .05; done'\n; CHECK-NEXT b\n")
         self.write("a.test", text)
         started = self.folder / "started"
         with subprocess.Popen([RELIT, "lint", "--fix"], cwd=self.folder,

@@ -132,5 +132,13 @@ class Outputs(LintTest):
 
     def test_no_output_replaces_a_test(self):
         self.write("a.test", SLIP)
-        self.assertIn("would replace", self.relit("lint", "--sarif", "a.test", ".", status=2).stderr)
+        done = self.relit("lint", "--sarif", "a.test", ".", status=2)
+        self.assertIn("would replace", done.stderr)
         self.assertEqual(self.read("a.test"), SLIP)
+
+    def test_an_earlier_sarif_file_does_not_outlive_an_error(self):
+        self.write("a.test", "; RUN true\n" + SLIP)
+        for _ in range(2):
+            self.relit("lint", "--sarif", "out.sarif", status=1)
+        self.relit("lint", "--sarif", "out.sarif", "absent", status=2)
+        self.assertFalse((self.folder / "out.sarif").exists())

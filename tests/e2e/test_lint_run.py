@@ -14,7 +14,8 @@ class RunTest(LintTest):
     def examine(self, output, *directives):
         """The findings when a tool prints this. The first directive is on line 2."""
         self.write("output", output.encode())
-        return self.places("\n".join(["RUN: cat %S/output | FileCheck %s", *directives, ""]), "--run")
+        lines = ["RUN: cat %S/output | FileCheck %s", *directives]
+        return self.places("\n".join(lines) + "\n", "--run")
 
 
 class Rules(RunTest):
@@ -82,8 +83,10 @@ class Rules(RunTest):
                                 ("r1 = r10", "[[R:r[0-9]+]] = [[R]]"),
                                 ("call f_a\ncall f", "call f"), ("addi", "add")]:
             with self.subTest(pattern):
-                self.assertEqual(self.examine(output + "\n", f"CHECK: {pattern}"), [(2, "partial-match")])
-        for output, pattern in [("ret 16", "ret 16"), ("retq", "ret"), ("orr", "or"), ("load v12", "load v"),
+                self.assertEqual(self.examine(output + "\n", f"CHECK: {pattern}"),
+                                 [(2, "partial-match")])
+        for output, pattern in [("ret 16", "ret 16"), ("retq", "ret"), ("orr", "or"),
+                                ("load v12", "load v"),
                                 ("warn_once", "warn"), ("1.500", "1.5"), ("j 0x0", "j 0"),
                                 ("at 00001f", "at 00001"), ("ret 16", "ret {{[0-9]}}")]:
             with self.subTest(pattern):
@@ -108,10 +111,12 @@ class Rules(RunTest):
                 self.assertEqual(self.examine(output, "CHECK-LABEL: one", "CHECK-LABEL: three"),
                                  [(3, "unchecked-function")])
                 self.assertIn("the function 'two'", self.last.stdout)
-                self.assertEqual(self.examine(output, "CHECK: one", "CHECK: two", "CHECK: three"), [])
+                self.assertEqual(self.examine(output, "CHECK: one", "CHECK: two", "CHECK: three"),
+                                 [])
 
     def test_a_function_is_reported_where_it_is_defined_unless_another_uses_it(self):
-        text = ("; RUN: grep -v '^;' %s | FileCheck %s\n; CHECK-LABEL: @one(\n; CHECK-LABEL: @two(\n"
+        text = ("; RUN: grep -v '^;' %s | FileCheck %s\n"
+                "; CHECK-LABEL: @one(\n; CHECK-LABEL: @two(\n"
                 + "".join(FUNCTIONS["IR"].format(name) for name in ("one", "two", "three")))
         self.assertEqual(self.places(text, "--run"), [(12, "unchecked-function")])
         self.assertEqual(self.places(text.replace("entry:", "call @three()", 1), "--run"), [])
