@@ -147,14 +147,14 @@ static bool find_copy(HugePages *pages, pid_t server, const Mapping *mapping, bo
 bool huge_pages_match(HugePages *pages, pid_t server, bool adds, WarmMapRequest *request)
 {
     *request = (WarmMapRequest){REQUEST_MAP};
+    if (pthread_mutex_trylock(&pages->lock) != 0)
+        return false;
     Arena scratch = {0};
     Mappings mappings = read_mappings(&scratch, server);
-    bool is_free = pthread_mutex_trylock(&pages->lock) == 0;
-    for (size_t i = 0; is_free && i < mappings.len && request->count < WARM_MAX_REGIONS; i++)
+    for (size_t i = 0; i < mappings.len && request->count < WARM_MAX_REGIONS; i++)
         request->count += find_copy(pages, server, &mappings.items[i], adds, &scratch,
                                     &request->regions[request->count]);
-    if (is_free)
-        pthread_mutex_unlock(&pages->lock);
+    pthread_mutex_unlock(&pages->lock);
     arena_free(&scratch);
-    return is_free;
+    return true;
 }
