@@ -11,6 +11,7 @@ typedef struct {
     Result *result;
     Buf *remarks;
     AttemptMode mode;
+    size_t tests_in_run; /* Without those that a hook has left out. */
 } HookCall;
 
 /* The first member of a hook's own state. The functions below `after` may be NULL. */

@@ -14,6 +14,7 @@ typedef struct {
     LitBridge *bridge;
     const Catalog *catalog;
     TestsByFile *strict; /* NULL without --strict. */
+    size_t test_count;
     uint32_t workers;
     bool shuffles, splits_programs, wants_passing_logs;
     bool repeats;

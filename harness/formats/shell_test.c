@@ -27,7 +27,8 @@ static void run_with_retries(const FormatRun *run, Worker *worker, Attempt *atte
     Str kept_files = {0};
     for (;; result->attempts++) {
         if (result->attempts == 1)
-            hooks_run_attempt(run->hooks, (HookCall){worker, attempt, result, remarks});
+            hooks_run_attempt(run->hooks, (HookCall){worker, attempt, result, remarks,
+                                                     .tests_in_run = run->test_count});
         else
             attempt_execute(arena, worker, (AttemptMode){.keeps_scratch = true}, attempt);
         note_leaks(remarks, attempt);

@@ -106,7 +106,7 @@ int process_execute(ProcessGroup *worker, Arena *arena, const SpawnRequest *requ
 {
     Launch launch = {worker,
                      request,
-                     str_c(arena, request->program),
+                     str_c(arena, request->spelling.len ? request->spelling : request->program),
                      str_c(arena, request->cwd),
                      process_string_array(arena, request->args),
                      process_string_array(arena, request->env->entries)};

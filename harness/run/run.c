@@ -150,6 +150,7 @@ static void prepare(Run *run, AttemptHooks hooks)
     apply_max_tests(run);
     diag_flush(&run->diag);
     run->outcome.workers = run->formats.workers = (uint32_t)MIN_OF(workers, run->chosen.len);
+    run->formats.test_count = run->chosen.len;
     run->outcome.started_epoch = (double)time(NULL);
 }
 

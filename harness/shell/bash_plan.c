@@ -47,6 +47,7 @@ static void plan_own_bash(Shell *shell, Plan *plan, Str command, StrList operand
     plan->wrappers.len = 0;
     plan->settings = shell->settings;
     plan->is_for_bash = true;
+    plan->start_path = (Str){0};
     plan->start_env = bash_state_environment(shell, &record->env, record->program);
     Str start[] = {record->program, STR("-c"), buf_str(&text), shell->job->bash_script};
     plan->start_args = (StrList){0};
@@ -210,6 +211,7 @@ static void plan_tool(const BashPlanner *p)
         return;
     }
     record->program = fs_absolute(&shell->fs, shell->arena, program);
+    plan->start_path = program;
     plan->start_args = record->args;
     plan->start_env = bash_state_environment(shell, &record->env, first);
     if (p->is_last && is_systems(program, "diff"))

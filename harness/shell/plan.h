@@ -22,6 +22,7 @@ typedef struct {
     bool is_for_bash;   /* The program is a bash that runs this one command. */
     StrList start_args; /* What the program gets in place of the record's `args` and `env`. */
     Env start_env;
+    Str start_path;        /* The program's, as bash would spell it; may be empty. */
     StrList diff_operands; /* If the program is diff, and starts once relit has read these. */
 } Plan;
 

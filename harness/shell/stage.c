@@ -112,7 +112,8 @@ static int spawn(const Plan *plan, Pump *pump, const int fds[3], Child *child)
                             record->cwd,
                             {fds[0], fds[1], fds[2]},
                             &plan->settings,
-                            pump->cancel};
+                            pump->cancel,
+                            .spelling = plan->start_path};
     return record->program.len == 0 ? ENOENT
                                     : process_spawn(pump->worker, pump->arena, &request, child);
 }

@@ -8,9 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A server costs little more than the normal start that it replaces, so it soon pays. Huge pages
- * cost as much as they save some fifty forks. */
-enum { USES_BEFORE_WARMING = 2, FORKS_TO_JUDGE_BY = 6, FORKS_FOR_HUGE_PAGES = 50 };
+/* A server costs half as much again as the normal start that it replaces, so it pays from its
+ * second fork. Huge pages cost as much as they save some fifty forks. */
+enum { USES_BEFORE_WARMING = 2, SERVERS_ON_TRUST = 3 };
+enum { FORKS_TO_JUDGE_BY = 6, FORKS_FOR_HUGE_PAGES = 50 };
 static const double slow_start_seconds = 0.004;
 
 /* What a start may depend on, besides the tool's identity. */
@@ -27,6 +28,8 @@ typedef struct {
     Str identity, cwd;
     StartFindings findings;
     size_t servers;
+    size_t misses, earlier_misses; /* Commands that found no free server, and started normally. */
+    uint64_t test_of_misses;
 } Start;
 
 typedef struct {
@@ -248,6 +251,27 @@ static bool is_like_a_fresh_start(WarmCommand *command, const Start *start)
            decline(command, "it uses the working folder before main");
 }
 
+/* Past the first few, a server is added only for a need that an earlier test has had too. */
+static bool deserves_another(WarmCommand *command, Start *start)
+{
+    const WarmPool *pool = command->pool;
+    if (start->test_of_misses != pool->test) {
+        start->earlier_misses += start->misses;
+        start->misses = 0;
+        start->test_of_misses = pool->test;
+    }
+    if (start->servers * 2 >= pool->run->servers_per_worker)
+        return decline(command, "tests run it more often than there is room for loaded copies");
+    if (start->servers < SERVERS_ON_TRUST)
+        return true;
+    if (start->earlier_misses == 0) {
+        start->misses++;
+        return decline(command, "a few tests run it many times, and each run needs its own copy");
+    }
+    start->earlier_misses--;
+    return true;
+}
+
 /* NULL if the command must start normally. */
 static Slot *find_server(WarmCommand *command)
 {
@@ -260,10 +284,8 @@ static Slot *find_server(WarmCommand *command)
     for (Slot *slot = pool->slots; slot < pool->end; slot++)
         if (slot->start == start && !(slot->fork && slot->last_test == pool->test))
             return slot;
-    if (start->servers * 2 >= pool->run->servers_per_worker) {
-        decline(command, "one test runs it more often than there is room for loaded copies");
+    if (!deserves_another(command, start))
         return NULL;
-    }
     WarmServer server;
     const char *obstacle =
         server_start_again(&server, describe_start(command), &pool->run->huge_pages);
@@ -275,7 +297,7 @@ static Slot *find_server(WarmCommand *command)
 /* By the rate at which the server has been used so far. */
 static bool expects_many_forks(const WarmRun *run, const Slot *slot)
 {
-    size_t begun = run->tests_begun, left = run->tests - MIN_OF(begun, run->tests);
+    size_t tests = run->tests, begun = run->tests_begun, left = tests - MIN_OF(begun, tests);
     return slot->forks >= FORKS_TO_JUDGE_BY &&
            slot->forks * left >= FORKS_FOR_HUGE_PAGES * (begun - slot->tests_before + 1);
 }

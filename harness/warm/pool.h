@@ -14,8 +14,7 @@ typedef struct {
     ToolTable tools;
     HugePages huge_pages;
     size_t servers_per_worker;
-    size_t tests;
-    atomic_size_t tests_begun;
+    atomic_size_t tests, tests_begun;
 } WarmRun;
 
 /* One worker's servers. Only its own thread may use it, between the worker's start and finish. */

@@ -42,9 +42,10 @@ static bool begin_run(AttemptHook *hook, const Scratch *scratch, Tests chosen, u
     (void)scratch, (void)diag;
     WarmHook *warm = (WarmHook *)hook;
     WarmRun *run = &warm->run;
+    bool is_wanted = false;
     vec_each (test, &chosen)
-        run->tests += warm_tools_of(&warm->options, *test).ptr != NULL;
-    if (run->tests == 0)
+        is_wanted |= warm_tools_of(&warm->options, *test).ptr != NULL;
+    if (!is_wanted)
         return false;
     uint64_t memory = machine_memory();
     run->servers_per_worker = count_servers_per_worker(memory, workers);
@@ -63,6 +64,7 @@ static void *before(AttemptHook *hook, HookCall *call)
     if (!warm->pools[worker->index])
         warm->pools[worker->index] = warm_pool_open(&worker->kept, &warm->run, worker->processes);
     WarmAttempt *state = NEW(&worker->arena, WarmAttempt);
+    warm->run.tests = call->tests_in_run;
     warm->run.tests_begun++;
     *state = (WarmAttempt){&warm->run, warm->pools[worker->index], {tools, call->remarks}};
     warm_pool_use(state->pool, &state->use);

@@ -3,7 +3,7 @@ import random
 
 SETUP = ["mkdir %t && cd %t && cp -R %S/Inputs/. ."]
 INPUTS = {"a": "1\n2\n3\n", "b": "2\n3\n", "c": " 1\r\n2  3\n", ".dot": "", "B x": "", "d/e/a": "e\n",
-          "d/a": "d\n", "checks": "CHECK: 2\n", "bin/sort": "#!/bin/sh\necho mine\n",
+          "d/a": "d\n", "checks": "CHECK: 2\n", "bin/sort": "#!/bin/sh\ncat; echo $0\n",
           "bin/bare": "echo bare $1\n", "bin/crash": "#!/bin/sh\nkill -KILL $$\n"}
 LINKS = {"link": "d/e", "dangling": "none"}
 
@@ -19,7 +19,7 @@ READERS = ["sort", "cat", "wc -l", "count 3", "count 0", "diff - %t/a", "diff -b
 COMMANDS = ["true", "false", ":", "seq 4", "cat c b", "cat -n a", "cat none", "diff a a",
             "diff a b", "diff a none", "diff -q a c", "printenv V", "printenv PWD OLDPWD SHLVL",
             "printenv _", "ls -d d", "absent", "./absent", "./a", "./d", "%t/bin/bare 1",
-            "bare 2", "%t/bin/crash", "test -f a", "[ -d a ]", "'echo' -n x", "\\echo x",
+            "bare 2", "bin/sort", "%t/bin/crash", "test -f a", "[ -d a ]", "'echo' -n x", "\\echo x",
             "echo -e 'a\\tb\\n'", "echo -ne '\\x41\\c'", "echo -e -n é\\\\", "echo -E '\\n' -n",
             "echo -- -n", "FileCheck %t/checks --input-file %t/a", *READERS]
 ACTIONS = ["cd d", "cd ..  && cd %t", "cd link", "cd link/..", "cd none/..", "cd a", "cd %t/d/e/",

@@ -89,6 +89,7 @@ class Verdicts(BashSuite):
             ("mkfifo p && sh -c '(cat p; echo late; touch done) &' && echo > p && "
              "sh -c 'until test -f done; do sleep 0.01; done'", "PASS"),
             ("rm -r %t && mkdir %t && touch a", "FAIL"),
+            ("echo -e '#!/bin/sh\\necho $0' > s && chmod +x s && ./s | grep -Fx ./s", "PASS"),
             ("mkdir d && mkdir d", "FAIL"),
             ("absent || true", "PASS"),
             ("cat < none || true", "PASS"),

@@ -246,7 +246,9 @@ class Nondeterminism(Tools):
         self.assertEqual(len(set(seeds)), 1 if kind in ("ext2/ext3", "xfs", "btrfs") else 3)
 
     def test_later_tests_use_the_same_copies(self):
-        self.assertEqual(self.starts(*["tool seed && tool seed && tool seed"] * 3), 3)
+        self.assertEqual(self.starts(*[" && ".join(["tool seed"] * 3)] * 3), 3)
+        # The first test starts two normally, and the second gets copies for them.
+        self.assertEqual(self.starts(*[" && ".join(["tool seed"] * 5)] * 3), 7)
 
 
 class Constructors(Tools):
