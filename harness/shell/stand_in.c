@@ -16,9 +16,12 @@ static bool stands_in(const Shell *shell, const Env *env, Str command, const cha
     const StandIn *row = stand_in_find(path_name(command));
     Str folders = env_get(env, STR("PATH")), rest;
     if (str_is(command, tool)) {
-        if (!folders.ptr || str_eq(folders, env_get(job->env, STR("PATH"))))
+        if ((!folders.ptr && !shell->bash) || str_eq(folders, env_get(job->env, STR("PATH"))))
             return job->linked_tools & stand_in_bit(row);
         command = fs_find_program(&shell->fs, shell->arena, command, folders);
+        /* bash would find no link on a PATH of the test's own. */
+        if (shell->bash && command.len == 0)
+            return false;
     } else if (!path_is_absolute(command) || (path_is_within(command, job->cwd, &rest) &&
                                               str_starts_with(rest, STR("Output/")))) {
         return false;

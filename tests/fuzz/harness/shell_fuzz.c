@@ -1,6 +1,7 @@
 /* The shell's grammar, and the builtins that read text: echo's escapes and split-file's parts. */
 #include "harness/builtins/builtins.h"
 #include "harness/builtins/split_parse.h"
+#include "harness/script/bash_subset.h"
 #include "harness/script/shell_parse.h"
 
 typedef struct {
@@ -76,6 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     } else {
         require(lies_in(error.at, line) && error.message);
     }
+    bash_subset_parse(&arena, (ShellLines){&(ShellLine){line}, 1}, &(Env){0}, &pipelines);
     check_parts(&arena, line);
     arena_free(&arena);
     return 0;
