@@ -3,7 +3,8 @@
 #define HARNESS_CLI_COMMANDS_H
 #include "harness/builtins/builtins.h"
 
-extern const CommandSpec run_command, debug_command, init_command, lint_command, merge_command;
+extern const CommandSpec run_command, debug_command, init_command, generate_command, lint_command,
+    merge_command;
 
 /* All that --help lists, ending with NULL. */
 extern const CommandSpec *const relit_commands[];

@@ -9,8 +9,9 @@ static int manual_main(Arena *arena, StrList args);
 static const CommandSpec manual_command = {MANUAL_COMMAND("relit"), .run = manual_main};
 
 const CommandSpec *const relit_commands[] = {
-    &run_command,  &debug_command, &check_command, &split_command,  &not_command, &count_command,
-    &init_command, &lint_command,  &merge_command, &manual_command, NULL,
+    &run_command,  &debug_command, &check_command,  &split_command,
+    &not_command,  &count_command, &init_command,   &generate_command,
+    &lint_command, &merge_command, &manual_command, NULL,
 };
 
 static int manual_main(Arena *arena, StrList args)

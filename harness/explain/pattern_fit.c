@@ -24,6 +24,7 @@ typedef struct {
     const CheckResult *result;
     const CheckDirective *directive;
     Str line;
+    const FitOptions *options;
     size_t latest_start, earliest_end; /* Of a pattern that covers the whole line. */
     bool whole_line;
     VEC(Token) tokens;
@@ -36,6 +37,7 @@ static const uint32_t insert_costs[] = {[TOKEN_WORD] = 10, [TOKEN_SIGN] = 8, [TO
 static const uint32_t drop_costs[] = {31, 18, 4, [TOKEN_PIECE] = 90};
 static const uint32_t replace_costs[] = {20, 24, 4, [TOKEN_PIECE] = 70};
 enum { UNLIKE_WORD_COST = 10, SPLIT_WORD_COST = 3, MID_LINE_COST = 9, MAX_PIECE_TOKENS = 16 };
+enum { OTHER_NAME_COST = 15, REPLACED_NAME_COST = 30, DROPPED_NAME_COST = 35 };
 
 static TokenClass class_at(Str text, size_t at)
 {
@@ -101,6 +103,22 @@ static CheckDirective piece_alone(const CheckDirective *directive, size_t piece)
     alone.pieces += piece;
     alone.piece_count = 1;
     return alone;
+}
+
+bool fit_piece_matches(const CheckResult *result, const CheckDirective *directive, size_t piece,
+                       Str text)
+{
+    Arena scratch = {0};
+    CheckDirective alone = piece_alone(directive, piece);
+    CheckEvent event = check_try(&scratch, result, &alone, text, false);
+    arena_free(&scratch);
+    return event.outcome == EVENT_MATCHED && event.match.len == text.len;
+}
+
+static bool is_name(const Grid *grid, const Token *token)
+{
+    return token->class == TOKEN_PIECE && grid->options->is_name &&
+           grid->options->is_name[token->piece];
 }
 
 static Cell *cell_at(const Grid *grid, size_t row, size_t at)
@@ -210,14 +228,25 @@ static void offer_piece_matches(Grid *grid, size_t row, size_t at)
             offer(grid, row, at, STEP_KEEP, end, 0);
 }
 
+static void offer_name_choices(Grid *grid, size_t row, size_t at)
+{
+    vec_each (choice, &grid->options->choices)
+        if (choice->piece == grid->tokens.items[row].piece &&
+            choice->text.ptr == grid->line.ptr + at)
+            offer(grid, row, at, STEP_KEEP, at + choice->text.len,
+                  choice->is_change ? OTHER_NAME_COST : 0);
+}
+
 /* A broken piece is taken to stand for a whole field, if it can. */
 static void offer_piece_breaks(Grid *grid, size_t row, size_t at)
 {
     size_t end = at;
+    uint32_t least =
+        is_name(grid, &grid->tokens.items[row]) ? REPLACED_NAME_COST : replace_costs[TOKEN_PIECE];
     for (uint32_t count = 0; count < MAX_PIECE_TOKENS && end < grid->line.len; count++) {
         end = token_end(grid->line, end);
         bool ends_field = end == grid->line.len || char_is_blank(grid->line.ptr[end]);
-        uint32_t cost = replace_costs[TOKEN_PIECE] + count + (ends_field ? 0 : SPLIT_WORD_COST);
+        uint32_t cost = least + count + (ends_field ? 0 : SPLIT_WORD_COST);
         offer(grid, row, at, STEP_REPLACE, end, cost);
     }
 }
@@ -233,7 +262,7 @@ static void offer_steps(Grid *grid, size_t row, size_t at)
         return;
     const Token *token = &grid->tokens.items[row];
     if (token->class == TOKEN_PIECE) {
-        offer_piece_matches(grid, row, at);
+        (is_name(grid, token) ? offer_name_choices : offer_piece_matches)(grid, row, at);
         offer_piece_breaks(grid, row, at);
     } else {
         if (line_has(grid, at, token->text))
@@ -241,7 +270,8 @@ static void offer_steps(Grid *grid, size_t row, size_t at)
         offer_replacements(grid, row, at);
     }
     if ((row > 0 || at <= grid->latest_start) && (row + 1 < rows || at >= grid->earliest_end))
-        offer(grid, row, at, STEP_DROP, at, drop_costs[token->class]);
+        offer(grid, row, at, STEP_DROP, at,
+              is_name(grid, token) ? DROPPED_NAME_COST : drop_costs[token->class]);
 }
 
 static uint32_t edge_cost(const Grid *grid, size_t at)
@@ -317,10 +347,13 @@ static bool defines(const CheckPiece *piece)
            (piece->kind == PIECE_NUMBER && piece->variable);
 }
 
-static void add_difference(Arena *arena, Fit *fit, const Move *move, bool continues)
+static void add_difference(Arena *arena, const Grid *grid, Fit *fit, const Move *move,
+                           bool continues)
 {
-    if (is_piece_move(move) && !fit->broken_piece.ptr)
-        fit->broken_piece = move->pattern;
+    if (is_piece_move(move)) {
+        Str *first = is_name(grid, move->token) ? &fit->dropped_name : &fit->broken_piece;
+        *first = first->ptr ? *first : move->pattern;
+    }
     if (continues && fit->differences.len > 0) {
         vec_last(&fit->differences)->pattern.len += move->pattern.len;
         vec_last(&fit->differences)->line.len += move->line.len;
@@ -334,10 +367,17 @@ static void read_moves(Arena *arena, const Grid *grid, Moves moves, Fit *fit)
     size_t shared = 0, total = 0;
     for (size_t i = moves.len; i-- > 0;) {
         const Move *move = &moves.items[i];
+        vec_push(arena, &fit->parts,
+                 (FitPart){move->pattern, move->line, move->step == STEP_KEEP, is_piece_move(move),
+                           move->token ? move->token->piece : 0});
         if (move->step != STEP_KEEP)
-            add_difference(arena, fit, move, i + 1 < moves.len && move[1].step != STEP_KEEP);
+            add_difference(arena, grid, fit, move, i + 1 < moves.len && move[1].step != STEP_KEEP);
         else if (is_piece_move(move) && defines(&grid->directive->pieces[move->token->piece]))
             vec_push(arena, &fit->captures, (FitCapture){move->token->piece, move->line});
+        vec_each (choice, &grid->options->choices)
+            fit->swaps_a_name |= choice->is_change && move->step == STEP_KEEP &&
+                                 is_piece_move(move) && choice->piece == move->token->piece &&
+                                 choice->text.ptr == move->line.ptr;
         if (move->token && move->token->class <= TOKEN_SIGN) {
             total += move->pattern.len;
             shared += move->step == STEP_KEEP ? move->pattern.len
@@ -378,12 +418,14 @@ static void round_off(const Grid *grid, Fit *fit)
     fit->extent = str_between(start, end);
 }
 
-static Grid grid_new(const CheckResult *result, const CheckDirective *directive, Str line)
+static Grid grid_new(const CheckResult *result, const CheckDirective *directive, Str line,
+                     const FitOptions *options)
 {
-    const CheckOptions *options = &result->file->options;
-    Grid grid = {result, directive, line, .earliest_end = line.len};
-    grid.whole_line = options->match_full_lines && !directive->is_literal;
-    if (!grid.whole_line || !options->strict_whitespace) {
+    const CheckOptions *flags = &result->file->options;
+    Grid grid = {result, directive, line, options, .earliest_end = line.len};
+    bool is_anchored = flags->match_full_lines && !directive->is_literal;
+    grid.whole_line = is_anchored || options->covers_line;
+    if (!is_anchored || !flags->strict_whitespace) {
         grid.latest_start = line.len - str_trim_left(line).len;
         grid.earliest_end = str_trim_right(line).len;
     }
@@ -392,9 +434,15 @@ static Grid grid_new(const CheckResult *result, const CheckDirective *directive,
 
 Fit fit_pattern(Arena *arena, const CheckResult *result, const CheckDirective *directive, Str line)
 {
+    return fit_pattern_with(arena, result, directive, line, &(FitOptions){0});
+}
+
+Fit fit_pattern_with(Arena *arena, const CheckResult *result, const CheckDirective *directive,
+                     Str line, const FitOptions *options)
+{
     Fit fit = {0};
     Arena scratch = {0};
-    Grid grid = grid_new(result, directive, line);
+    Grid grid = grid_new(result, directive, line, options);
     read_tokens(&scratch, &grid);
     size_t cells = (grid.tokens.len + 1) * (line.len + 1), end = STR_NOT_FOUND;
     if (grid.tokens.len > 0 && line.len <= FIT_MAX_LINE_BYTES && cells <= FIT_MAX_CELLS) {

@@ -57,19 +57,6 @@ static bool choose(Run *run, Tests candidates)
     return true;
 }
 
-static bool claim_scratch(Run *run)
-{
-    vec_each (test, &run->chosen) {
-        Str folder;
-        int error = scratch_claim(&run->session->scratch, &run->arena, *test, &folder);
-        if (error)
-            return diag_fail(
-                &run->diag, "cannot write in '%.*s', where the tests of '%.*s' run: %s",
-                STR_ARG(folder), STR_ARG((*test)->config->suite->name), file_error(error));
-    }
-    return true;
-}
-
 static void record(void *sink, Worker *worker, const Test *test, Result result)
 {
     Run *run = sink;
@@ -214,7 +201,8 @@ void run_tests(Run *run, Session *session, const RunOptions *options, AttemptHoo
 {
     *run = (Run){session, options, .diag = diag_new(&run->arena)};
     run->has_started = (!options->rerun_pattern.ptr || check_rerun_pattern(run)) &&
-                       choose(run, candidates) && claim_scratch(run);
+                       choose(run, candidates) &&
+                       session_claim_scratch(session, run->chosen, &run->diag);
     if (!run->has_started)
         return;
     prepare(run, hooks);

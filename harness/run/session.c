@@ -17,6 +17,19 @@ static void discover_on(Worker *worker, void *context)
     d->succeeded = discover(&session->arena, worker, &session->bridge, &session->catalog, d->diag);
 }
 
+bool session_claim_scratch(Session *session, Tests tests, Diag *diag)
+{
+    vec_each (test, &tests) {
+        Str folder;
+        int error = scratch_claim(&session->scratch, diag->text.arena, *test, &folder);
+        if (error)
+            return diag_fail(diag, "cannot write in '%.*s', where the tests of '%.*s' run: %s",
+                             STR_ARG(folder), STR_ARG((*test)->config->suite->name),
+                             file_error(error));
+    }
+    return true;
+}
+
 bool session_run_task(Session *session, size_t count, WorkerTask *task, void *context, Diag *diag)
 {
     WorkerPool *pool = &session->pool;

@@ -24,6 +24,9 @@ typedef struct {
 int session_open(Session *session, const DiscoverOptions *options, Listeners listeners);
 void session_close(Session *session);
 
+/* Reserves the Output folders of the tests, before any of them runs. */
+bool session_claim_scratch(Session *session, Tests tests, Diag *diag);
+
 /* Calls `task` on up to `count` workers. Returns false if they could not start or were stopped. */
 bool session_run_task(Session *session, size_t count, WorkerTask *task, void *context, Diag *diag);
 #endif

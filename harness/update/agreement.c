@@ -2,6 +2,7 @@
 
 #include "harness/builtins/filecheck.h"
 #include "harness/check/scan.h"
+#include "harness/generate/tool_output.h"
 
 static size_t index_of(const Attempt *attempt, const CommandRecord *record)
 {
@@ -22,18 +23,19 @@ Mend agreement_record(Arena *kept, const Attempt *attempt, const Proposal *propo
     const CheckReport *report = checker->notes.check;
     if (!report)
         return (Mend){index_of(attempt, checker), str_copy(kept, proposal->expected_path)};
-    return (Mend){index_of(attempt, checker), proposal_check_path(kept, checker),
+    return (Mend){index_of(attempt, checker), tool_output_check_path(kept, attempt, checker),
                   str_copy(kept, report->file->source.text),
                   copy_list(kept, check_prefixes(&report->arguments.options)),
                   copy_list(kept, proposal->changed_prefixes)};
 }
 
 /* The first of the prefixes that the record, a call of FileCheck on the mend's file, asks for. */
-static Str shared_prefix(Arena *arena, const CommandRecord *record, const Mend *mend,
-                         StrList prefixes)
+static Str shared_prefix(Arena *arena, const Attempt *attempt, const CommandRecord *record,
+                         const Mend *mend, StrList prefixes)
 {
     const CheckReport *report = record->notes.check;
-    if (!report || !report->result || !str_eq(proposal_check_path(arena, record), mend->path))
+    if (!report || !report->result ||
+        !str_eq(tool_output_check_path(arena, attempt, record), mend->path))
         return (Str){0};
     vec_each (prefix, &prefixes)
         if (strlist_contains(check_prefixes(&report->arguments.options), *prefix))
@@ -51,7 +53,7 @@ bool agreement_is_broken(Arena *arena, const Attempt *failed, Mends mends,
     const DiffNote *diff = record->notes.diff;
     *disagreement = (Disagreement){
         {index_of(failed, record), mend->command},
-        shared_prefix(arena, record, mend,
+        shared_prefix(arena, failed, record, mend,
                       mend->changed_prefixes.len ? mend->changed_prefixes : mend->prefixes)};
     return disagreement->prefix.len > 0 || (diff && (str_eq(diff->sides[0].path, mend->path) ||
                                                      str_eq(diff->sides[1].path, mend->path)));
@@ -75,7 +77,7 @@ bool agreement_is_forced(Arena *arena, const Attempt *passed, Mends mends,
     vec_each (mend, &mends) {
         vec_each (record, &passed->shell.commands) {
             size_t index = index_of(passed, record);
-            Str prefix = shared_prefix(arena, record, mend, mend->changed_prefixes);
+            Str prefix = shared_prefix(arena, passed, record, mend, mend->changed_prefixes);
             if (index != mend->command && !record->negated && prefix.len > 0 &&
                 held_before(record->notes.check, mend->old_checks)) {
                 *disagreement = (Disagreement){

@@ -1,148 +1,78 @@
-/* An edit distance between rows and lines. The costs rank the mends: one changed word is cheaper
- * than one new line and a shift of the rest, and dropping a check is dearest of all. */
 #include "harness/update/chain.h"
 
+#include "harness/generate/directive_line.h"
+#include "harness/update/alignment.h"
+#include "harness/update/reword.h"
 #include "harness/update/sketch.h"
 
-enum {
-    COST_CHANGE = 100,
-    COST_UNLIKE = 150, /* On top of that, for a line that has nothing in common. */
-    COST_FIRST_INSERTION = 102,
-    COST_FURTHER_INSERTION = 2,
-    COST_REMOVAL = 190,
-    COST_REMOVAL_AT_END = 260,
-    /* For taking a line that the directive after the chain matches, or the last such line. */
-    COST_CLAIMED = 60,
-    COST_LAST_CLAIMED = 300,
-    COST_IMPOSSIBLE = 1 << 28,
-    RELATED_LIKENESS = 40,
-};
+#include <limits.h>
 
-typedef enum { MOVE_PAIR, MOVE_INSERT, MOVE_REMOVE } Move;
-
-/* The cheapest way to place the rows from one on, starting at a line. */
-typedef struct {
-    uint32_t cost, cost_after_insertion;
-    uint8_t move, move_after_insertion;
-} Cell;
-
-typedef struct {
-    Str text;
-    Sketch sketch;
-    uint32_t claim_cost;
-} Line;
+enum { MAX_MOVED_LINES = 256, MIN_MOVED_RESEMBLANCE = 75 };
 
 typedef struct {
     Rewrite *rewrite;
-    VEC(const CheckDirective *) rows;
-    bool has_all_rows;
-    VEC(Line) lines;
-    StrList written_lines; /* From the first of `lines`. */
-    Cell *cells;
+    AlignmentJob job;
+    size_t first_line; /* In the output. */
 } Chain;
 
-const CheckDirective *chain_after_row(const CheckFile *file, const CheckDirective *directive)
+/* The searched text ends with the next LABEL's match, whose line is not the chain's to take. */
+static void read_lines(Chain *chain, const CheckEvent *failure)
 {
-    while (directive++ < vec_last(&file->directives))
-        if (directive->kind != CHECK_SAME && directive->kind != CHECK_NOT)
-            return directive;
-    return NULL;
+    const Output *output = chain->rewrite->output;
+    size_t end = output->lines.len;
+    if (str_end(failure->searched) < str_end(chain->rewrite->result->input))
+        end = output_line_at(output, str_end(failure->searched) - 1);
+    chain->first_line = output_line_at(output, failure->searched.ptr) + 1;
+    chain->job.lines = strlist_skip(output->lines, MIN_OF(chain->first_line, output->lines.len));
+    chain->job.lines.len = MIN_OF(end - MIN_OF(end, chain->first_line), CHAIN_MAX_LINES);
 }
 
-static void read_rows_and_lines(Chain *chain, const CheckEvent *failure)
+static bool has_row_for(const Chain *chain, Str line)
 {
-    Arena *arena = chain->rewrite->arena;
-    const CheckResult *result = chain->rewrite->result;
-    const CheckDirective *next = failure->directive;
-    for (; next && chain_starts_row(next) && chain->rows.len < CHAIN_MAX_ROWS;
-         next = chain_after_row(result->file, next))
-        vec_push(arena, &chain->rows, next);
-    chain->has_all_rows = !next || !chain_starts_row(next);
-
-    Line *last_claimed = NULL;
-    Str rest = failure->searched;
-    for (size_t at;
-         chain->lines.len < CHAIN_MAX_LINES && (at = str_find_byte(rest, '\n')) != STR_NOT_FOUND;) {
-        rest = str_skip(rest, at + 1);
-        Str text = str_head(rest, str_find_byte(rest, '\n'));
-        vec_push(arena, &chain->lines, (Line){text, sketch_of_line(text)});
-    }
-    vec_each (line, &chain->lines) {
-        if (next && chain->has_all_rows && sketch_may_match(result, next, line->text)) {
-            line->claim_cost = COST_CLAIMED;
-            last_claimed = line;
-        }
-    }
-    if (last_claimed)
-        last_claimed->claim_cost = COST_LAST_CLAIMED;
+    vec_each (row, &chain->job.rows)
+        if (sketch_may_match(chain->rewrite->result, *row, line) && (*row)->text.len > 3)
+            return true;
+    return false;
 }
 
-static bool holds(const Chain *chain, const CheckDirective *directive, Str line, bool define)
+/* A chain goes no further than a function's start that none of its rows was written for. */
+static void stop_at_next_function(Chain *chain)
 {
-    if (directive->kind == CHECK_EMPTY)
-        return line.len == 0;
-    const Rewrite *rewrite = chain->rewrite;
-    return check_try(rewrite->arena, rewrite->result, directive, line, define).outcome ==
-           EVENT_MATCHED;
-}
-
-/* Only the first row's variables have their values yet. */
-static uint32_t pairing_cost(const Chain *chain, size_t row, const Sketch *sketch, const Line *line)
-{
-    const CheckDirective *directive = chain->rows.items[row];
-    if (sketch_may_match(chain->rewrite->result, directive, line->text) &&
-        (row > 0 || holds(chain, directive, line->text, false)))
-        return 0;
-    if (directive->kind == CHECK_EMPTY || line->sketch.count == 0)
-        return COST_IMPOSSIBLE;
-    unsigned likeness = sketch_likeness(sketch, &line->sketch), unlikeness = 100 - likeness;
-    return COST_CHANGE + COST_UNLIKE * unlikeness * unlikeness / 10000 +
-           (likeness < RELATED_LIKENESS ? line->claim_cost : 0);
-}
-
-static Cell *cell_at(const Chain *chain, size_t row, size_t line)
-{
-    return &chain->cells[row * (chain->lines.len + 1) + line];
-}
-
-static void fill_cell(Chain *chain, size_t row, const Sketch *sketch, size_t at)
-{
-    bool is_last = row + 1 == chain->rows.len && chain->has_all_rows;
-    Cell *cell = cell_at(chain, row, at);
-    *cell =
-        (Cell){cell_at(chain, row + 1, at)->cost + (is_last ? COST_REMOVAL_AT_END : COST_REMOVAL),
-               COST_IMPOSSIBLE, MOVE_REMOVE};
-    if (at == chain->lines.len)
+    const Output *output = chain->rewrite->output;
+    OutputFunction function;
+    if (!output_function_around(output, chain->first_line - 1, &function))
         return;
-    const Line *line = &chain->lines.items[at];
-    uint32_t paired =
-        pairing_cost(chain, row, sketch, line) + cell_at(chain, row + 1, at + 1)->cost;
-    uint32_t skipped = line->claim_cost + cell[1].cost_after_insertion;
-    cell->cost_after_insertion =
-        MIN_OF(MIN_OF(paired, skipped + COST_FURTHER_INSERTION), COST_IMPOSSIBLE);
-    cell->move_after_insertion =
-        paired <= skipped + COST_FURTHER_INSERTION ? MOVE_PAIR : MOVE_INSERT;
-    if (MIN_OF(paired, skipped + COST_FIRST_INSERTION) <= cell->cost) {
-        cell->cost = MIN_OF(paired, skipped + COST_FIRST_INSERTION);
-        cell->move = paired == cell->cost ? MOVE_PAIR : MOVE_INSERT;
-    }
+    for (size_t at = function.end - MIN_OF(function.end, chain->first_line);
+         at < chain->job.lines.len; at++)
+        if (dialect_function_at(&output->dialect, output->written, chain->first_line + at,
+                                &function) &&
+            !has_row_for(chain, chain->job.lines.items[at]))
+            chain->job.lines.len = at;
 }
 
-static void align(Chain *chain)
+static void claim_lines(Chain *chain, const CheckDirective *next)
 {
-    chain->cells =
-        NEW_ARRAY(chain->rewrite->arena, Cell, (chain->rows.len + 1) * (chain->lines.len + 1));
-    for (size_t row = chain->rows.len; row-- > 0;) {
-        Sketch sketch = sketch_of_pattern(chain->rows.items[row]);
-        for (size_t at = chain->lines.len + 1; at-- > 0;)
-            fill_cell(chain, row, &sketch, at);
-    }
+    StrList lines = chain->job.lines;
+    uint32_t *costs = NEW_ARRAY(chain->rewrite->arena, uint32_t, lines.len + 1), *last = NULL;
+    for (size_t at = 0; at < lines.len; at++)
+        if (sketch_may_match(chain->rewrite->result, next, lines.items[at]))
+            *(last = &costs[at]) = COST_CLAIMED;
+    if (last)
+        *last = COST_SURELY_CLAIMED;
+    chain->job.claim_costs = costs;
 }
 
-static Str written_line(const Chain *chain, size_t at)
+static void read_chain(Chain *chain, const CheckEvent *failure)
 {
-    return at < chain->written_lines.len ? chain->written_lines.items[at]
-                                         : chain->lines.items[at].text;
+    const CheckDirective *next = failure->directive;
+    for (; next && row_is_chained(next) && chain->job.rows.len < CHAIN_MAX_ROWS;
+         next = row_after(chain->rewrite->result->file, next))
+        vec_push(chain->rewrite->arena, &chain->job.rows, next);
+    chain->job.has_all_rows = !next || !row_is_chained(next);
+    read_lines(chain, failure);
+    stop_at_next_function(chain);
+    if (next && chain->job.has_all_rows)
+        claim_lines(chain, next);
 }
 
 static long indent_of(Str line)
@@ -153,17 +83,39 @@ static long indent_of(Str line)
     return (long)spaces;
 }
 
+static Str gap_for(const Rewrite *rewrite, const CheckDirective *row, Str own_line, Str line)
+{
+    Str gap = rewrite_gap_of(rewrite, row);
+    long deeper = indent_of(line) - indent_of(own_line);
+    if (deeper == 0 || row->kind == CHECK_EMPTY || (long)gap.len <= indent_of(own_line))
+        return gap;
+    return str_format(rewrite->arena, "%*s", (int)MAX_OF((long)gap.len + deeper, 1), "");
+}
+
+/* A comment above a row is about that row, so new ones go before it. */
+static bool comment_is_above(const Rewrite *rewrite, const CheckDirective *row)
+{
+    Str text = rewrite->result->file->source.text;
+    DirectiveLine own = directive_line_at(text, check_directive_head(row).ptr);
+    Str before = str_trim_right(str_between(text.ptr, own.whole.ptr));
+    Str above = str_trim(str_skip(before, str_find_last_byte(before, '\n') + 1));
+    return row->line > row[-1].line + 1 && str_trim(own.leader).len > 0 &&
+           str_consume(&above, str_trim(own.leader)) && !str_contains(above, STR(":"));
+}
+
 /* Inserts the lines from `first` to before `own`, the row's, with blanks as the row has them. */
 static bool insert_lines(Chain *chain, const CheckDirective *row, size_t first, size_t own)
 {
-    long own_indent = indent_of(written_line(chain, own));
-    bool shows_indent = row->written.ptr - str_end(check_directive_head(row)) > own_indent;
+    Rewrite *rewrite = chain->rewrite;
+    StrList written = strlist_skip(rewrite->output->written, chain->first_line);
     for (size_t at = first; at < own; at++) {
-        Str line = written_line(chain, at);
-        long indent = shows_indent ? indent_of(line) - own_indent : 0;
-        if (str_contains(line, STR("\t")) && !str_contains(row->written, STR("\t")))
-            line = chain->lines.items[at].text;
-        if (!rewrite_insert(chain->rewrite, row, line, indent))
+        Str line = dialect_checked_part(&rewrite->output->dialect, written.items[at]);
+        Insertion insertion = {row, comment_is_above(rewrite, row) ? row - 1 : NULL,
+                               .gap = gap_for(rewrite, row, written.items[own], line), line};
+        if ((str_contains(line, STR("\t")) && !str_contains(row->written, STR("\t"))) ||
+            (rewrite->is_generated && !rewrite_copies_spacing(rewrite)))
+            insertion.line = output_checked(rewrite->output, chain->first_line + at);
+        if (!rewrite_insert(rewrite, &insertion))
             return false;
     }
     return true;
@@ -172,67 +124,113 @@ static bool insert_lines(Chain *chain, const CheckDirective *row, size_t first, 
 static void remove_row(Chain *chain, const CheckDirective *row)
 {
     const CheckFile *file = chain->rewrite->result->file;
-    const CheckDirective *end = chain_after_row(file, row);
+    const CheckDirective *end = row_after(file, row);
     for (const CheckDirective *each = row; each != end && each <= vec_last(&file->directives);
          each++)
         if (each->kind != CHECK_NOT)
             rewrite_remove(chain->rewrite, each);
 }
 
-static bool pair_row(Chain *chain, const CheckDirective *row, Str line)
+/* "1" does not hold for "16", whatever FileCheck says. */
+static bool holds(const Chain *chain, const CheckDirective *row, Str line, bool define)
 {
+    if (row->kind == CHECK_EMPTY)
+        return line.len == 0;
     Rewrite *rewrite = chain->rewrite;
-    if (holds(chain, row, line, true))
-        return true;
-    Fit fit = fit_pattern(rewrite->arena, rewrite->result, row, line);
-    if (!rewrite_pattern(rewrite, row, line, &fit))
+    CheckEvent event = check_try(rewrite->arena, rewrite->result, row, line, define);
+    if (event.outcome != EVENT_MATCHED)
         return false;
-    fit_define(rewrite->arena, rewrite->result, row, &fit);
+    if (define && str_end(event.match) < str_end(line) && char_is_digit(*str_end(event.match)) &&
+        char_is_digit(row->text.ptr[row->text.len - 1]) && chain->rewrite->changed_words > 1)
+        return false;
+    if (define)
+        names_note_match(rewrite->names, &event);
     return true;
 }
 
-/* Whether the next row's variables can be trusted: a SAME or a NOT would have to run first. */
-static bool is_alone_in_row(const Chain *chain, size_t row)
+static bool pair_row(Chain *chain, const CheckDirective *row, size_t at)
 {
-    return row + 1 < chain->rows.len && chain->rows.items[row] + 1 == chain->rows.items[row + 1];
+    Rewrite *rewrite = chain->rewrite;
+    Str line = chain->job.lines.items[at];
+    if (holds(chain, row, line, true))
+        return true;
+    bool has_same = row < vec_last(&rewrite->result->file->directives) && row[1].kind == CHECK_SAME;
+    Rewording rewording =
+        rewrite->is_generated && !has_same
+            ? reword_fit(rewrite, row, output_checked(rewrite->output, chain->first_line + at),
+                         true)
+            : reword_fit(rewrite, row, line, false);
+    return reword(rewrite, &rewording);
+}
+
+/* Whether the next row's variables can be trusted: a SAME or a NOT would have to run first, and a
+ * variable that has moved must be read from the new text. */
+static bool may_go_on(const Chain *chain, size_t row)
+{
+    Rows rows = chain->job.rows;
+    return row + 1 < rows.len && rows.items[row] + 1 == rows.items[row + 1] &&
+           chain->rewrite->names->moved.len == 0;
 }
 
 /* Where a later row turns out otherwise than the sketches said, the next alignment starts there. */
-static bool follow(Chain *chain)
+static bool follow(Chain *chain, const size_t *lines)
 {
-    size_t trusted = chain->has_all_rows ? chain->rows.len : chain->rows.len / 2;
-    for (size_t row = 0, at = 0; row < trusted; row++) {
-        const CheckDirective *directive = chain->rows.items[row];
-        size_t first = at;
-        Move move = cell_at(chain, row, at)->move;
-        if (move == MOVE_REMOVE) {
+    size_t trusted = chain->job.has_all_rows ? chain->job.rows.len : chain->job.rows.len / 2;
+    for (size_t row = 0, first = 0; row < trusted; row++) {
+        const CheckDirective *directive = chain->job.rows.items[row];
+        size_t at = lines[row];
+        if (at == ROW_IS_GONE) {
             remove_row(chain, directive);
             continue;
         }
-        while (move == MOVE_INSERT)
-            move = cell_at(chain, row, ++at)->move_after_insertion;
-        Str line = chain->lines.items[at].text;
-        if (row > 0 && sketch_may_match(chain->rewrite->result, directive, line) &&
+        Str line = chain->job.lines.items[at];
+        if (row > 0 && chain->rewrite->names->captures.styles.len == 0 &&
+            sketch_may_match(chain->rewrite->result, directive, line) &&
             !holds(chain, directive, line, false))
             return true;
-        if (!insert_lines(chain, directive, first, at++) || !pair_row(chain, directive, line))
-            return false;
-        if (!is_alone_in_row(chain, row))
+        size_t sound_edits = chain->rewrite->edits.len;
+        if (!insert_lines(chain, directive, first, at) || !pair_row(chain, directive, at)) {
+            chain->rewrite->edits.len = sound_edits;
+            return sound_edits > 0;
+        }
+        if (!may_go_on(chain, row))
             return true;
+        first = at + 1;
     }
     return true;
 }
 
-bool chain_mend(Rewrite *rewrite, const CheckEvent *failure, StrList written_lines)
+/* Sketches do not see variables. The line on which the first row keeps them all, with the fewest
+ * other words changed, may lie further down. */
+static bool follow_first_row(Chain *chain)
 {
-    Str before = str_between(rewrite->result->input.ptr, failure->searched.ptr);
-    Chain chain = {rewrite,
-                   .written_lines = strlist_skip(
-                       written_lines, MIN_OF(str_count_byte(before, '\n') + 1, written_lines.len))};
-    read_rows_and_lines(&chain, failure);
-    align(&chain);
-    if (!follow(&chain))
-        return false;
+    const CheckDirective *row = chain->job.rows.items[0];
+    size_t best = ROW_IS_GONE;
+    unsigned least = UINT_MAX;
+    for (size_t at = 0; row->has_uses && at < MIN_OF(chain->job.lines.len, MAX_MOVED_LINES); at++) {
+        if (chain->job.claim_costs && chain->job.claim_costs[at] == COST_SURELY_CLAIMED)
+            break;
+        Rewording r = reword_fit(chain->rewrite, row, chain->job.lines.items[at], false);
+        if (!r.fit.exists || r.fit.differences.len > 1 || r.fit.broken_piece.ptr ||
+            r.fit.dropped_name.ptr || r.fit.swaps_a_name ||
+            r.fit.resemblance < MIN_MOVED_RESEMBLANCE || r.fit.cost > least)
+            continue;
+        best = r.fit.cost < least ? at : ROW_IS_GONE;
+        least = r.fit.cost;
+    }
+    return best != ROW_IS_GONE && insert_lines(chain, row, 0, best) && pair_row(chain, row, best);
+}
+
+bool chain_mend(Rewrite *rewrite, const CheckEvent *failure)
+{
+    Chain chain = {rewrite, {rewrite->result, .knows_variables = true}};
+    read_chain(&chain, failure);
+    NameScope scope = {failure->directive, chain.first_line - 1};
+    rewrite_begin(rewrite, scope);
+    if (!follow(&chain, alignment_find(rewrite->arena, &chain.job))) {
+        rewrite_begin(rewrite, scope);
+        return follow_first_row(&chain);
+    }
     return rewrite->edits.len > 0 ||
            rewrite_refuse(
                rewrite, failure->directive,

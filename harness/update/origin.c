@@ -38,19 +38,20 @@ static bool is_in_suite(Arena *arena, const Attempt *attempt, Str path)
            !is_redirected_to(arena, attempt, real(arena, path));
 }
 
-static bool is_source(Arena *arena, const OriginSearch *search, Str path)
+/* A file that has changed since the attempt started is of its making. */
+bool origin_is_source(Arena *arena, const Rerun *rerun, Str path)
 {
     struct stat info;
-    return is_in_suite(arena, search->attempt, path) && file_stat(path, &info) == 0 &&
-           S_ISREG(info.st_mode) &&
-           (!is_later(info.st_ctim, search->started) ||
-            journal_find(search->journal, real(arena, path)));
+    return is_in_suite(arena, &rerun->attempt, path) &&
+           (trial_find(&rerun->trial, path) ||
+            (file_stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+             !is_later(info.st_ctim, rerun->started)));
 }
 
-static bool find_part(Arena *arena, const OriginSearch *search, const SplitNote *note, Str path,
-                      Str seen, Origin *origin)
+static bool find_part(Arena *arena, const Rerun *rerun, const SplitNote *note, Str path, Str seen,
+                      Origin *origin)
 {
-    Str name;
+    Str name, source = trial_original_path(&rerun->trial, note->path);
     if (note->path.len == 0 || !path_is_within(real(arena, path), real(arena, note->folder), &name))
         return false;
     vec_each (part, &note->parts) {
@@ -59,31 +60,31 @@ static bool find_part(Arena *arena, const OriginSearch *search, const SplitNote 
             !str_consume_suffix(&padding, part->body) || str_trim(padding).len > 0 ||
             (padding.len > 0) != note->leading_lines)
             continue;
-        *origin = (Origin){real(arena, note->path), note->text, part->body, padding, true};
-        return is_source(arena, search, note->path) &&
-               !is_redirected_to(arena, search->attempt, real(arena, path));
+        *origin = (Origin){real(arena, source), note->text, part->body, padding, true};
+        return origin_is_source(arena, rerun, source) &&
+               !is_redirected_to(arena, &rerun->attempt, real(arena, path));
     }
     return false;
 }
 
-bool origin_find(Arena *arena, const OriginSearch *search, Str path, Str seen, Origin *origin)
+bool origin_find(Arena *arena, const Rerun *rerun, Str path, Str seen, Origin *origin)
 {
     if (!path_is_absolute(path))
         return false;
-    vec_each (record, &search->attempt->shell.commands)
-        if (record->notes.split &&
-            find_part(arena, search, record->notes.split, path, seen, origin))
+    path = trial_original_path(&rerun->trial, path);
+    vec_each (record, &rerun->attempt.shell.commands)
+        if (record->notes.split && find_part(arena, rerun, record->notes.split, path, seen, origin))
             return true;
     seen.ptr = seen.ptr ? seen.ptr : "";
     *origin = (Origin){real(arena, path), seen, seen};
-    return is_source(arena, search, path);
+    return origin_is_source(arena, rerun, path);
 }
 
 /* A relative name is more likely that of an output that a tool failed to write. */
-bool origin_for_missing(Arena *arena, const OriginSearch *search, const CommandRecord *diff,
-                        Str path, Origin *origin)
+bool origin_for_missing(Arena *arena, const Rerun *rerun, const CommandRecord *diff, Str path,
+                        Origin *origin)
 {
-    const Attempt *attempt = search->attempt;
+    const Attempt *attempt = &rerun->attempt;
     *origin = (Origin){real(arena, path)};
     return is_in_suite(arena, attempt, path) &&
            (strlist_contains(diff->args, path) ||

@@ -2,11 +2,13 @@
 
 #include "base/path.h"
 #include "harness/builtins/filecheck.h"
+#include "harness/generate/mark.h"
+#include "harness/generate/tool_output.h"
 #include "harness/update/repair.h"
 
 typedef struct {
     Arena *arena;
-    const OriginSearch *search;
+    const Rerun *rerun;
     const Attempt *attempt;
     Proposal *proposal;
 } Proposer;
@@ -17,31 +19,6 @@ static bool refuse(const Proposer *p, Str reason)
     return false;
 }
 
-static bool refuse_command(const Proposer *p, const CommandRecord *record, const char *what)
-{
-    Str name = record->args.len ? path_name(record->args.items[0]) : STR("a command");
-    return refuse(p, str_format(p->arena, "%.*s %s", STR_ARG(name), what));
-}
-
-/* A failure that `not` asks for is part of the test; one that `;`, `||` or the lack of pipefail
- * hides is not. What a crash leaves is no output to keep, even if the crash is expected. */
-static bool check_commands(const Proposer *p, const CommandRecord *checker)
-{
-    vec_each (record, &p->attempt->shell.commands) {
-        bool may_feed = record->pipeline_start == checker->pipeline_start ||
-                        record->files[1].path.len > 0 || record->files[2].path.len > 0;
-        if (record->signal && (record->status != 0 || may_feed))
-            return refuse_command(p, record, "crashed, so its output is not accepted");
-        if (record != checker && record->status != 0)
-            return refuse_command(p, record, "failed, so its output is not accepted");
-    }
-    if (checker->negated || !(checker->notes.check || checker->notes.diff))
-        return refuse_command(
-            p, checker,
-            "failed, and only the mismatches of relit's FileCheck and diff are updated");
-    return true;
-}
-
 static bool propose(const Proposer *p, Str wanted)
 {
     Proposal *proposal = p->proposal;
@@ -50,23 +27,14 @@ static bool propose(const Proposer *p, Str wanted)
     return proposal->refusal.len == 0;
 }
 
-static StrList local_folders(const Proposer *p)
+/* With --filter, a script leaves lines out on purpose. */
+static bool is_written_whole(Arena *arena, Str checks)
 {
-    const Attempt *attempt = p->attempt;
-    const Suite *suite = attempt->test->config->suite;
-    Str all[] = {attempt->output_folder, attempt->exec_folder, path_folder(attempt->test->file),
-                 suite->exec_root, suite->source_root};
-    StrList folders = {0};
-    strlist_append(p->arena, &folders, (StrList){all, COUNT_OF(all)});
-    return folders;
+    Mark mark = mark_find(arena, checks);
+    return mark.script.len > 0 && !str_contains(mark.line, STR("--filter"));
 }
 
-Str proposal_check_path(Arena *arena, const CommandRecord *record)
-{
-    return path_resolve(arena, record->cwd, record->notes.check->arguments.check_path);
-}
-
-static bool propose_checks(const Proposer *p, const Cancel *cancel)
+static bool propose_checks(const Proposer *p)
 {
     Proposal *proposal = p->proposal;
     const CheckReport *report = proposal->checker->notes.check;
@@ -74,13 +42,19 @@ static bool propose_checks(const Proposer *p, const Cancel *cancel)
         return refuse(p, report->file->state == CHECK_FILE_OK ? STR("FileCheck had no input")
                                                               : STR("the check file is malformed"));
     Origin *origin = &proposal->origin;
-    if (!origin_find(p->arena, p->search, proposal_check_path(p->arena, proposal->checker),
+    if (!origin_find(p->arena, p->rerun,
+                     tool_output_check_path(p->arena, p->attempt, proposal->checker),
                      report->file->source.text, origin))
         return refuse(p, STR("the check file is made by the test, or lies outside the suite"));
     if (str_eq(report->original_input, report->file->source.text))
         return refuse(p, STR("the check file is also the input"));
-    RepairJob job = {report->file, report->result->input, report->original_input, local_folders(p),
-                     cancel};
+    RepairJob job = {report->file,
+                     report->result->input,
+                     report->original_input,
+                     tool_output_escapes(p->arena, p->attempt),
+                     is_written_whole(p->arena, origin->text),
+                     p->attempt->test->config->generate,
+                     &p->rerun->worker->cancel};
     Repair repair;
     bool holds = repair_checks(p->arena, &job, &repair);
     proposal->changed_prefixes = repair.changed_prefixes;
@@ -120,8 +94,8 @@ static bool find_side(const Proposer *p, const DiffSide *side, Origin *origin)
     if (side->path.len == 0)
         return false;
     return side->missing
-               ? origin_for_missing(p->arena, p->search, p->proposal->checker, side->path, origin)
-               : origin_find(p->arena, p->search, side->path, side->text, origin);
+               ? origin_for_missing(p->arena, p->rerun, p->proposal->checker, side->path, origin)
+               : origin_find(p->arena, p->rerun, side->path, side->text, origin);
 }
 
 static bool ignores_line_ends(const CommandRecord *diff)
@@ -161,21 +135,30 @@ static bool propose_contents(const Proposer *p)
         str_eq(proposal->origin.path, path_real(p->arena, p->attempt->test->file));
     if (is_test_itself || is_input_too(p, expected->path))
         return refuse(p, STR("the expected file is also an input of the test"));
+    Str local =
+        literal_find_folder(actual->text, tool_output_escapes(p->arena, p->attempt).local_folders);
+    if (local.len > 0)
+        return refuse(p, STR("the output names a folder of this checkout, so it would pass nowhere "
+                             "else; filter it, or use FileCheck"));
     return propose(p, ignores_line_ends(proposal->checker)
                           ? with_line_ends_of(p->arena, expected->text, actual->text)
                           : actual->text);
 }
 
-bool proposal_make(Arena *arena, const OriginSearch *search, const Cancel *cancel,
-                   Proposal *proposal)
+bool proposal_make(Arena *arena, const Rerun *rerun, Proposal *proposal)
 {
-    const ShellResult *shell = &search->attempt->shell;
-    *proposal = (Proposal){shell->decisive};
-    Proposer p = {arena, search, search->attempt, proposal};
-    Str message = shell->message;
-    if (!shell->decisive || message.len > 0)
-        return refuse(&p, message.len ? str_take_line(&message) : STR("the line could not be run"));
-    if (!check_commands(&p, shell->decisive))
-        return false;
-    return shell->decisive->notes.check ? propose_checks(&p, cancel) : propose_contents(&p);
+    const CommandRecord *checker = rerun->attempt.shell.decisive;
+    *proposal = (Proposal){checker};
+    Proposer p = {arena, rerun, &rerun->attempt, proposal};
+    Str objection = tool_output_objection(arena, p.attempt, checker);
+    if (objection.len > 0 || !checker)
+        return refuse(&p, objection.len > 0 ? objection : STR("the line could not be run"));
+    if (checker->negated || !(checker->notes.check || checker->notes.diff))
+        return refuse(
+            &p,
+            str_format(
+                arena,
+                "%.*s failed, and only the mismatches of relit's FileCheck and diff are updated",
+                STR_ARG(checker->args.len ? path_name(checker->args.items[0]) : STR("a command"))));
+    return checker->notes.check ? propose_checks(&p) : propose_contents(&p);
 }

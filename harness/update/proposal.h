@@ -13,9 +13,6 @@ typedef struct {
     size_t refused_line; /* In `text`; 0 if the refusal is of the RUN line. */
 } Proposal;
 
-bool proposal_make(Arena *arena, const OriginSearch *search, const Cancel *cancel,
-                   Proposal *proposal);
-
-/* The absolute path of the file that a call of FileCheck took its directives from. */
-Str proposal_check_path(Arena *arena, const CommandRecord *record);
+/* For the rerun's latest attempt. */
+bool proposal_make(Arena *arena, const Rerun *rerun, Proposal *proposal);
 #endif

@@ -1,6 +1,8 @@
 #include "harness/update/repair.h"
 
+#include "harness/update/block.h"
 #include "harness/update/chain.h"
+#include "harness/update/listing.h"
 #include "harness/update/retarget.h"
 #include "harness/update/sketch.h"
 
@@ -10,7 +12,7 @@ typedef struct {
     Arena *arena;
     const RepairJob *job;
     Repair *repair;
-    StrList written_lines;
+    Output output;
     size_t last_holding, steps_in_place;
 } Mender;
 
@@ -40,20 +42,15 @@ static bool has_rows(const CheckResult *result, const CheckDirective *first, Str
         Str rest = text;
         size_t count = 0;
         const CheckDirective *row = first;
-        for (; row && chain_starts_row(row) && count < DISPLACED_ROWS &&
+        for (; row && row_is_chained(row) && count < DISPLACED_ROWS &&
                sketch_may_match(result, row, str_take_until(&rest, '\n'));
              count++)
-            row = chain_after_row(result->file, row);
-        if (count > 0 && (count == DISPLACED_ROWS || !row || !chain_starts_row(row)))
+            row = row_after(result->file, row);
+        if (count > 0 && (count == DISPLACED_ROWS || !row || !row_is_chained(row)))
             return true;
         str_take_until(&text, '\n');
     }
     return false;
-}
-
-static bool is_more_than_a_word(const Rewrite *rewrite, const CheckDirective *directive)
-{
-    return rewrite->edits.len != 1 || str_eq(rewrite->edits.items[0].old, directive->written);
 }
 
 /* If the directive holds in what its predecessor passed over, then the order has changed or the
@@ -63,9 +60,8 @@ static bool check_order(Rewrite *rewrite, const CheckEvent *failure)
     const CheckDirective *directive = failure->directive;
     Str skipped = passed_over(rewrite->result, failure);
     bool is_displaced =
-        chain_starts_row(directive)
-            ? is_more_than_a_word(rewrite, directive) &&
-                  has_rows(rewrite->result, directive, skipped)
+        row_is_chained(directive)
+            ? rewrite->changed_words > 1 && has_rows(rewrite->result, directive, skipped)
             : directive->kind != CHECK_SAME && skipped.len > 0 &&
                   check_try(rewrite->arena, rewrite->result, directive, skipped, false).outcome ==
                       EVENT_MATCHED;
@@ -74,26 +70,63 @@ static bool check_order(Rewrite *rewrite, const CheckEvent *failure)
                           STR("holds, but earlier in the input than the directive before it"));
 }
 
+static bool mend_in_place(const Mender *m, Rewrite *rewrite, const CheckEvent *failure)
+{
+    const CheckDirective *directive = failure->directive;
+    /* An earlier step may have removed the row that defined one of this row's variables. */
+    bool may_be_orphan = row_is_chained(directive) && m->repair->changed_prefixes.len > 0;
+    if (failure->outcome == EVENT_INVALID && !may_be_orphan)
+        return rewrite_refuse(
+            rewrite, directive,
+            str_concat(rewrite->arena, STR("cannot be checked: "),
+                       failure->problems.len ? failure->problems.items[0].message : STR("")));
+    if (row_is_chained(directive))
+        return chain_mend(rewrite, failure) && check_order(rewrite, failure);
+    return check_order(rewrite, failure) && retarget_mend(rewrite, failure);
+}
+
+/* Takes the copy's edits, if it has some. */
+static bool adopt(Rewrite *rewrite, const Rewrite *copy, bool has_succeeded)
+{
+    if (has_succeeded && copy->edits.len > 0)
+        *rewrite = *copy;
+    return has_succeeded && copy->edits.len > 0;
+}
+
+static bool mend_generated(Rewrite *rewrite, const CheckEvent *failure)
+{
+    Block block;
+    Rewrite whole = *rewrite, definitions = *rewrite, lines = *rewrite;
+    return adopt(rewrite, &definitions, listing_mend_definitions(&definitions, failure)) ||
+           adopt(rewrite, &whole,
+                 block_find(&whole, failure, &block) && block_mend(&whole, &block)) ||
+           adopt(rewrite, &lines, listing_mend_lines(&lines, failure));
+}
+
+/* What a person wrote gets the smallest edit. Only where that takes more than a word is its block
+ * rewritten. */
 static bool mend(const Mender *m, Rewrite *rewrite, const CheckEvent *failure)
 {
     const CheckDirective *directive = failure->directive;
     if (failure->outcome == EVENT_EXCLUDED)
         return rewrite_refuse(rewrite, directive,
                               STR("found what it forbids, and a NOT is never changed"));
-    /* An earlier step may have removed the row that defined one of this row's variables. */
-    bool may_be_orphan = chain_starts_row(directive) && m->repair->changed_prefixes.len > 0;
-    if (failure->outcome == EVENT_INVALID && !may_be_orphan)
-        return rewrite_refuse(
-            rewrite, directive,
-            str_concat(rewrite->arena, STR("cannot be checked: "),
-                       failure->problems.len ? failure->problems.items[0].message : STR("")));
     if (failure->round > 1)
         return rewrite_refuse(
             rewrite, directive,
             STR("is found too few times, and a lower count would be a weaker check"));
-    if (chain_starts_row(directive))
-        return chain_mend(rewrite, failure, m->written_lines) && check_order(rewrite, failure);
-    return check_order(rewrite, failure) && retarget_mend(rewrite, failure);
+    bool is_label = directive->kind == CHECK_LABEL;
+    if (rewrite->is_generated)
+        return (!is_label && mend_generated(rewrite, failure)) ||
+               mend_in_place(m, rewrite, failure);
+    Block block;
+    Rewrite whole = *rewrite;
+    bool has_block = !is_label && block_find(rewrite, failure, &block);
+    bool is_mended = mend_in_place(m, rewrite, failure);
+    if (!has_block ||
+        (is_mended && rewrite->changed_words <= 1 && !block_has_new_part(rewrite, &block, failure)))
+        return is_mended;
+    return adopt(rewrite, &whole, block_mend(&whole, &block)) || is_mended;
 }
 
 static bool refuse(const Mender *m, size_t line, Str reason)
@@ -157,7 +190,7 @@ static StepOutcome take_step(Mender *m, Arena *scratch, Arena *next)
     const CheckEvent *failure = check_first_failure(result);
     if (!failure)
         return STEP_HOLDS;
-    Rewrite rewrite = {scratch, result, job->local_folders};
+    Rewrite rewrite = {scratch, result, &m->output, &job->escapes, job->is_generated};
     if (!check_progress(m, &rewrite, failure) || !mend(m, &rewrite, failure)) {
         const CheckDirective *refused = rewrite.refused;
         Str name =
@@ -176,9 +209,9 @@ static StepOutcome take_step(Mender *m, Arena *scratch, Arena *next)
 bool repair_checks(Arena *arena, const RepairJob *job, Repair *repair)
 {
     *repair = (Repair){job->file->source.text};
-    Mender mender = {arena, job, repair};
-    for (Str rest = job->written_input; rest.len > 0;)
-        vec_push(arena, &mender.written_lines, str_take_line(&rest));
+    Mender mender = {arena, job, repair,
+                     output_open(arena, &job->settings, job->input, job->written_input,
+                                 job->file->options.strict_whitespace)};
     Arena scratch = {0}, texts[2] = {0};
     StepOutcome outcome = STEP_EDITED;
     for (size_t step = 0; outcome == STEP_EDITED && step <= REPAIR_MAX_STEPS; step++) {
@@ -190,6 +223,7 @@ bool repair_checks(Arena *arena, const RepairJob *job, Repair *repair)
         refuse(&mender, 0,
                str_format(arena, "more than %d directives are stale", REPAIR_MAX_STEPS));
     repair->text = str_copy(arena, repair->text);
+    output_close(&mender.output);
     arena_free(&scratch);
     arena_free(&texts[0]);
     arena_free(&texts[1]);

@@ -2,16 +2,20 @@
 #ifndef HARNESS_UPDATE_REPAIR_H
 #define HARNESS_UPDATE_REPAIR_H
 #include "harness/check/run.h"
+#include "harness/generate/literal.h"
+#include "harness/model/test.h"
 
-/* Each step mends one directive, or a stretch of one NEXT chain. */
+/* Each step mends one directive, a stretch of one NEXT chain, or one LABEL block. */
 enum { REPAIR_MAX_STEPS = 10000 };
 
 typedef struct {
     const CheckFile *file;
-    Str input;             /* With its blanks rewritten. */
-    Str written_input;     /* Before that; may be empty. */
-    StrList local_folders; /* Which differ between checkouts, so patterns do not name them. */
-    const Cancel *cancel;  /* May be NULL. */
+    Str input;         /* With its blanks rewritten. */
+    Str written_input; /* Before that; may be empty. */
+    Escapes escapes;
+    bool is_generated; /* A script wrote the checks, and left no line of a function out. */
+    GenerateSettings settings;
+    const Cancel *cancel; /* May be NULL. */
 } RepairJob;
 
 typedef struct {

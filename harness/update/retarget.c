@@ -2,7 +2,10 @@
  * the most directives hold, and among those the one that needs the smallest edit. */
 #include "harness/update/retarget.h"
 
-#include "harness/update/chain.h"
+#include "harness/text/word_diff.h"
+#include "harness/update/alignment.h"
+#include "harness/update/ending.h"
+#include "harness/update/reword.h"
 #include "harness/update/sketch.h"
 
 enum {
@@ -18,7 +21,8 @@ enum {
 typedef struct {
     Str line;
     unsigned score;
-    bool is_pinned; /* By a NEXT that holds below it, or by being the only line there is. */
+    bool is_pinned; /* By a NEXT that holds below it, or by the place in a source that it names. */
+    bool is_alone;  /* It is the only line that there is room for. */
 } Guess;
 
 typedef struct {
@@ -33,8 +37,8 @@ typedef struct {
     long cost;
     size_t holding;
     bool successor_holds, is_related;
-} Trial;
-typedef VEC(Trial) Trials;
+} Candidate;
+typedef VEC(Candidate) Candidates;
 
 typedef struct {
     Rewrite *rewrite;
@@ -72,13 +76,22 @@ static unsigned count_pinning_rows(const Search *s, Str below)
     const CheckResult *result = s->rewrite->result;
     unsigned count = 0;
     for (const CheckDirective *row = s->successor;
-         row && chain_starts_row(row) && count < PINNING_ROWS && below.len > 0;
-         row = chain_after_row(result->file, row)) {
+         row && row_is_chained(row) && count < PINNING_ROWS && below.len > 0;
+         row = row_after(result->file, row)) {
         if (!sketch_may_match(result, row, str_take_until(&below, '\n')))
             break;
         count++;
     }
     return count;
+}
+
+/* The line of a source that the directive is about; empty if it names none. */
+static Str named_line(const CheckEvent *failure)
+{
+    vec_each (use, &failure->uses)
+        if (str_starts_with(use->name, STR("@LINE")))
+            return use->value;
+    return reword_line_number(failure->directive->text);
 }
 
 /* The likeliest lines of all, and the likeliest before the successor's first match. */
@@ -89,8 +102,8 @@ static void guess_lines(Search *s)
     Shortlist all = {0}, near = {0};
     bool is_unordered =
         s->failure->directive->kind == CHECK_DAG && s->successor && s->successor->kind == CHECK_DAG;
-    bool has_limit = s->successor && !chain_starts_row(s->successor) && !is_unordered;
-    Str rest = s->failure->searched;
+    bool has_limit = s->successor && !row_is_chained(s->successor) && !is_unordered;
+    Str rest = s->failure->searched, source_line = named_line(s->failure);
     bool starts_in_line = rest.ptr > result->input.ptr && rest.ptr[-1] != '\n';
     for (bool is_partial = starts_in_line; rest.len > 0; is_partial = false) {
         Str line = str_take_until(&rest, '\n');
@@ -98,6 +111,7 @@ static void guess_lines(Search *s)
         if (sketch.count == 0)
             continue;
         unsigned pins = count_pinning_rows(s, rest), likeness = sketch_likeness(&pattern, &sketch);
+        pins += source_line.len > 0 && str_eq(reword_line_number(line), source_line);
         Guess guess = {line, likeness + pins * PINNING_SCORE, pins > 0 && !is_partial};
         offer(&all, guess);
         if (s->successor_held)
@@ -107,7 +121,7 @@ static void guess_lines(Search *s)
             offer(&near, guess);
     }
     if (near.len == 1 && !is_unordered)
-        near.items[0].is_pinned = true;
+        near.items[0].is_alone = true;
     add_guesses(s, &near);
     add_guesses(s, &all);
 }
@@ -144,29 +158,24 @@ static const CheckFile *without_nots(Arena *arena, const CheckFile *file)
     return copy;
 }
 
-static void run_trial(const Search *s, Trial *trial)
+static void try_candidate(const Search *s, Candidate *candidate)
 {
     const CheckResult *before = s->rewrite->result;
     Arena arena = {0};
-    const CheckFile *file = check_parse(&arena, (Source){before->file->source.name, trial->text},
-                                        &before->file->options);
+    const CheckFile *file = check_parse(
+        &arena, (Source){before->file->source.name, candidate->text}, &before->file->options);
     if (file->state == CHECK_FILE_OK) {
         const CheckResult *result = check_run(&arena, without_nots(&arena, file), before->input,
                                               (CheckRequest){RECORD_MATCHES});
-        trial->successor_holds = true;
+        candidate->successor_holds = true;
         vec_each (event, &result->events) {
             bool has_failed = check_event_is_failure(event);
-            trial->holding += !has_failed;
+            candidate->holding += !has_failed;
             if (has_failed && s->successor && event->directive->line == s->successor->line)
-                trial->successor_holds = false;
+                candidate->successor_holds = false;
         }
     }
     arena_free(&arena);
-}
-
-static bool is_word_char(char c)
-{
-    return char_is_alnum(c) || c == '_';
 }
 
 /* A label's name is mostly that of the function that is defined beside it. */
@@ -176,7 +185,7 @@ static bool is_named_nearby(const Search *s, const Fit *fit)
     size_t at = (size_t)(s->failure->directive->written.ptr - source.ptr);
     Str rest = str_slice(source, at - MIN_OF(at, NEARBY_BYTES), at + NEARBY_BYTES);
     for (; fit->differences.len == 1 && rest.len > 0; rest = str_skip(rest, 1)) {
-        Str word = str_take_while(&rest, is_word_char);
+        Str word = str_take_while(&rest, char_is_in_word);
         if (word.len > 0 && str_eq(word, fit->differences.items[0].line) &&
             str_starts_with(rest, STR("(")))
             return true;
@@ -186,73 +195,112 @@ static bool is_named_nearby(const Search *s, const Fit *fit)
 
 static int by_place(const void *a, const void *b)
 {
-    return ORDER_OF(((const Trial *)a)->line.ptr, ((const Trial *)b)->line.ptr);
+    return ORDER_OF(((const Candidate *)a)->line.ptr, ((const Candidate *)b)->line.ptr);
 }
 
 /* In the input's order. A line with nothing in common is the last resort. */
-static Trials most_plausible(Trials trials)
+static Candidates most_plausible(Candidates candidates)
 {
     size_t related = 0;
-    for (size_t i = 0; i < trials.len; i++)
-        if (trials.items[i].is_related)
-            trials.items[related++] = trials.items[i];
+    for (size_t i = 0; i < candidates.len; i++)
+        if (candidates.items[i].is_related)
+            candidates.items[related++] = candidates.items[i];
     if (related > 0)
-        trials.len = related;
-    vec_sort(&trials, by_place);
-    return trials;
+        candidates.len = related;
+    vec_sort(&candidates, by_place);
+    return candidates;
+}
+
+static bool keeps_a_word(const Fit *fit)
+{
+    vec_each (part, &fit->parts)
+        if (part->is_kept && !part->is_piece && char_is_alnum(part->pattern.ptr[0]))
+            return true;
+    return false;
+}
+
+/* Variables and signs alone, or with words that merely look alike, fit many lines of code. So do
+ * the words of a line whose values are others. */
+static bool is_code_of_its_own(const Rewording *rewording)
+{
+    const Fit *fit = &rewording->fit;
+    if (rewording->tokens.len == 0 || fit->differences.len == 0)
+        return false;
+    return fit->swaps_a_name ||
+           (!keeps_a_word(fit) && (!ending_swaps_one_word(fit) ||
+                                   str_end(fit->extent) < str_end(str_trim(rewording->line))));
+}
+
+/* Being the only line left shows little: the directive's own may be gone. It is enough for a lone
+ * word, which cannot resemble anything, and for an output of one line. */
+static bool is_plausible(const Search *s, const Guess *guess, const Rewording *rewording)
+{
+    const Fit *fit = &rewording->fit;
+    if (!fit->exists || reword_changes_subject(rewording))
+        return false;
+    if (!guess->is_pinned && is_code_of_its_own(rewording))
+        return false;
+    if (guess->is_pinned || fit->resemblance >= MIN_RESEMBLANCE || fit->differences.len == 0 ||
+        (fit->shares_a_word && fit->differences.len == 1))
+        return true;
+    return guess->is_alone && (!str_contains(rewording->directive->text, STR(" ")) ||
+                               !str_contains(str_trim(s->rewrite->result->input), STR("\n")));
 }
 
 /* Leaves in the search's rewrite why the likeliest line that could not be used was refused. */
-static Trials try_guesses(Search *s)
+static Candidates try_guesses(Search *s)
 {
     Rewrite *rewrite = s->rewrite, blank = *rewrite;
     const CheckDirective *directive = s->failure->directive;
-    Trials trials = {0};
+    Candidates candidates = {0};
     vec_each (guess, &s->guesses) {
-        Fit fit = fit_pattern(rewrite->arena, rewrite->result, directive, guess->line);
-        if (!fit.exists || (!guess->is_pinned && fit.resemblance < MIN_RESEMBLANCE &&
-                            !(fit.shares_a_word && fit.differences.len == 1)))
+        Candidate candidate = {guess->line, blank};
+        rewrite_begin(&candidate.rewrite,
+                      (NameScope){directive, output_line_at(rewrite->output, guess->line.ptr)});
+        Rewording rewording = reword_fit(&candidate.rewrite, directive, guess->line, false);
+        if (!is_plausible(s, guess, &rewording))
             continue;
-        Trial trial = {guess->line, blank, .cost = fit.cost,
-                       .is_related = !rewrite_is_unrelated(&fit)};
-        if (directive->kind == CHECK_LABEL && is_named_nearby(s, &fit))
-            trial.cost -= NEARBY_NAME_BONUS;
-        if (!rewrite_pattern(&trial.rewrite, directive, guess->line, &fit)) {
-            if (!rewrite->refused)
-                rewrite_refuse(rewrite, directive, trial.rewrite.refusal);
+        candidate.cost = rewording.fit.cost;
+        candidate.is_related = !reword_is_unrelated(&rewording);
+        if (directive->kind == CHECK_LABEL && is_named_nearby(s, &rewording.fit))
+            candidate.cost -= NEARBY_NAME_BONUS;
+        if (!reword(&candidate.rewrite, &rewording) || candidate.rewrite.edits.len == 0) {
+            if (!rewrite->refused && candidate.rewrite.refused)
+                rewrite_refuse(rewrite, directive, candidate.rewrite.refusal);
             continue;
         }
-        trial.text = rewrite_text(rewrite->arena, &trial.rewrite);
-        run_trial(s, &trial);
-        if (trial.successor_holds || !s->successor_held)
-            vec_push(rewrite->arena, &trials, trial);
+        candidate.text = rewrite_text(rewrite->arena, &candidate.rewrite);
+        try_candidate(s, &candidate);
+        if (candidate.successor_holds || !s->successor_held)
+            vec_push(rewrite->arena, &candidates, candidate);
     }
-    return most_plausible(trials);
+    return most_plausible(candidates);
 }
 
-static size_t line_number(const Search *s, const Trial *trial)
+static size_t line_number(const Search *s, const Candidate *candidate)
 {
-    return str_count_byte(str_between(s->rewrite->result->input.ptr, trial->line.ptr), '\n') + 1;
+    return str_count_byte(str_between(s->rewrite->result->input.ptr, candidate->line.ptr), '\n') +
+           1;
 }
 
 /* While the successor is stale too, the first of equal lines leaves it the others. */
-static const Trial *choose(const Search *s, Trials trials)
+static const Candidate *choose(const Search *s, Candidates candidates)
 {
-    const Trial *best = trials.items, *first = NULL;
-    vec_each (trial, &trials)
-        if (trial->holding > best->holding ||
-            (trial->holding == best->holding && trial->cost < best->cost))
-            best = trial;
-    vec_each (trial, &trials) {
-        if (trial->holding < best->holding || trial->cost > best->cost + COST_MARGIN)
+    const Candidate *best = candidates.items, *first = NULL;
+    vec_each (candidate, &candidates)
+        if (candidate->holding > best->holding ||
+            (candidate->holding == best->holding && candidate->cost < best->cost))
+            best = candidate;
+    vec_each (candidate, &candidates) {
+        if (candidate->holding < best->holding || candidate->cost > best->cost + COST_MARGIN)
             continue;
         if (!first)
-            first = trial;
-        if (first->successor_holds && !str_eq(trial->text, first->text) &&
-            line_number(s, first) != line_number(s, trial)) {
+            first = candidate;
+        if (first->successor_holds && !str_eq(candidate->text, first->text) &&
+            line_number(s, first) != line_number(s, candidate)) {
             rewrite_refuse(s->rewrite, s->failure->directive,
                            str_format(s->rewrite->arena, "could be meant for input line %zu or %zu",
-                                      line_number(s, first), line_number(s, trial)));
+                                      line_number(s, first), line_number(s, candidate)));
             return NULL;
         }
     }
@@ -261,17 +309,17 @@ static const Trial *choose(const Search *s, Trials trials)
 
 bool retarget_mend(Rewrite *rewrite, const CheckEvent *failure)
 {
-    Search search = {rewrite, failure, chain_after_row(rewrite->result->file, failure->directive)};
+    Search search = {rewrite, failure, row_after(rewrite->result->file, failure->directive)};
     if (failure->directive->kind == CHECK_SAME)
         guess_parts_of_line(&search);
     else
         guess_lines(&search);
-    Trials trials = try_guesses(&search);
-    if (trials.len == 0)
+    Candidates candidates = try_guesses(&search);
+    if (candidates.len == 0)
         return !rewrite->refused &&
                rewrite_refuse(rewrite, failure->directive,
                               STR("resembles nothing in the part of the input where it belongs"));
-    const Trial *chosen = choose(&search, trials);
+    const Candidate *chosen = choose(&search, candidates);
     if (chosen)
         *rewrite = chosen->rewrite;
     return chosen;

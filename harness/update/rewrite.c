@@ -1,9 +1,14 @@
 #include "harness/update/rewrite.h"
 
 #include "harness/check/blanks.h"
-#include "harness/update/literal.h"
+#include "harness/explain/pattern_fit.h"
+#include "harness/generate/directive_line.h"
 
-enum { MIN_RELATED_RESEMBLANCE = 25 };
+void rewrite_begin(Rewrite *rewrite, NameScope scope)
+{
+    scope.is_generated = rewrite->is_generated;
+    rewrite->names = names_new(rewrite->arena, rewrite->result, rewrite->output, scope);
+}
 
 bool rewrite_refuse(Rewrite *rewrite, const CheckDirective *directive, Str reason)
 {
@@ -58,194 +63,115 @@ static bool spare_nots(Rewrite *rewrite, const CheckDirective *directive, Str co
     return true;
 }
 
-bool rewrite_is_unrelated(const Fit *fit)
+bool rewrite_replace(Rewrite *rewrite, const CheckDirective *directive, Str covered, Str pattern)
 {
-    return !fit->exists || (fit->resemblance < MIN_RELATED_RESEMBLANCE &&
-                            (!fit->shares_a_word || fit->differences.len > 1));
+    if (str_eq(pattern, directive->written))
+        return true;
+    if (!spare_nots(rewrite, directive, covered, directive->text))
+        return false;
+    if (literal_find_folder(pattern, rewrite->escapes->local_folders).len > 0 &&
+        directive->is_literal)
+        return rewrite_refuse(rewrite, directive,
+                              STR("would have to name a folder of this checkout"));
+    note_change(rewrite, directive);
+    vec_push(rewrite->arena, &rewrite->edits, (TextEdit){directive->written, pattern});
+    return true;
 }
 
-static bool keeps_outer_blanks(const Rewrite *rewrite)
+bool rewrite_keeps_outer_blanks(const Rewrite *rewrite)
 {
     const CheckOptions *options = &rewrite->result->file->options;
     return options->strict_whitespace && options->match_full_lines;
 }
 
-static bool has_plain_word(const CheckDirective *directive)
+bool rewrite_copies_spacing(const Rewrite *rewrite)
 {
-    for (size_t i = 0; i < directive->piece_count; i++) {
-        Str text =
-            directive->pieces[i].kind == PIECE_LITERAL ? check_piece_text(directive, i) : (Str){0};
-        for (size_t at = 0; at < text.len; at++)
-            if (char_is_alpha(text.ptr[at]))
-                return true;
-    }
-    return false;
-}
-
-/* Whether the fit keeps nothing but the regexes and variables. */
-static bool loses_every_word(const CheckDirective *directive, const Fit *fit)
-{
-    vec_each (difference, &fit->differences)
-        if (str_trim(difference->line).len > 0)
-            return false;
-    return has_plain_word(directive) && fit->resemblance == 0;
-}
-
-static bool is_word_char(char c)
-{
-    return char_is_alnum(c) || c == '_';
-}
-
-/* Whether the last directive to match, labels aside, left part of its line unchecked. */
-static bool checks_parts_of_lines(const CheckResult *result)
-{
-    for (size_t i = result->events.len; i-- > 0;) {
-        const CheckEvent *event = &result->events.items[i];
-        if (event->outcome != EVENT_MATCHED || event->directive->kind == CHECK_LABEL)
+    for (size_t i = rewrite->result->events.len; i-- > 0;) {
+        const CheckEvent *event = &rewrite->result->events.items[i];
+        if (event->outcome != EVENT_MATCHED || !fit_is_plain_text(event->directive))
             continue;
-        Str before = str_between(result->input.ptr, event->match.ptr);
-        Str after = str_between(str_end(event->match), str_end(result->input));
-        return str_trim(str_skip(before, str_find_last_byte(before, '\n') + 1)).len > 0 ||
-               str_trim(str_take_line(&after)).len > 0;
+        Str written = output_written(rewrite->output, event->match);
+        if (written.len > event->match.len)
+            return str_eq(written, event->directive->written);
     }
     return false;
 }
 
-/* What an unrelated pattern becomes: the whole line or, for a lone word in a file that checks only
- * parts of lines, the longest of the line's words that the file has elsewhere. */
-static Str successor_of(const Rewrite *rewrite, const CheckDirective *directive, Str line)
+bool rewrite_new_pattern(Rewrite *rewrite, const CheckDirective *neighbour, Str text, Str *pattern)
 {
-    Str pattern = directive->text, best = {0};
-    str_take_while(&pattern, is_word_char);
-    bool is_lone_word = pattern.len == 0 && checks_parts_of_lines(rewrite->result);
-    for (Str rest = line; is_lone_word && rest.len > 0; rest = str_skip(rest, 1)) {
-        Str word = str_take_while(&rest, is_word_char);
-        if (word.len > MAX_OF(best.len, 2) && char_is_alpha(word.ptr[0]) &&
-            str_contains(rewrite->result->file->source.text, word))
-            best = word;
+    Arena *arena = rewrite->arena;
+    LinePattern made = {0};
+    NameTokens tokens = captures_find_names(arena, &rewrite->names->captures, text);
+    const char *done = text.ptr;
+    vec_each (token, &tokens) {
+        pattern_add_output(arena, &made.parts, str_between(done, token->text.ptr));
+        if (!names_add(rewrite->names, &made, token, &(NameSite){text}))
+            return rewrite_refuse(rewrite, neighbour,
+                                  str_format(arena, "would need '%.*s', whose variable is reused",
+                                             STR_ARG(token->text)));
+        done = str_end(token->text);
     }
-    return best.len > 0 ? best : keeps_outer_blanks(rewrite) ? line : str_trim(line);
-}
-
-static void replace(Rewrite *rewrite, const CheckDirective *directive, Str old, Str line_text)
-{
-    LiteralSite site = {str_between(directive->written.ptr, old.ptr),
-                        str_between(str_end(old), str_end(directive->written)),
-                        rewrite->local_folders};
-    Str text =
-        directive->is_literal ? line_text : literal_pattern(rewrite->arena, line_text, &site);
-    vec_push(rewrite->arena, &rewrite->edits, (TextEdit){old, text});
-}
-
-bool rewrite_pattern(Rewrite *rewrite, const CheckDirective *directive, Str line, const Fit *fit)
-{
-    bool is_in_chain = directive->kind == CHECK_NEXT;
-    /* In a chain, an unrelated line means that one line went and another came. */
-    bool is_whole = rewrite_is_unrelated(fit) &&
-                    (fit_is_plain_text(directive) ||
-                     (is_in_chain && fit->broken_piece.ptr && has_plain_word(directive)));
-    if (!is_whole && fit->broken_piece.ptr)
-        return rewrite_refuse(
-            rewrite, directive,
-            str_format(rewrite->arena, "would lose its %.*s", STR_ARG(fit->broken_piece)));
-    if (str_trim(is_whole ? line : fit->extent).len == 0 ||
-        (!is_whole && (fit->differences.len == 0 || loses_every_word(directive, fit))))
-        return rewrite_refuse(rewrite, directive, STR("cannot be mended by changing its words"));
-    if (!spare_nots(rewrite, directive, is_whole ? line : fit->extent, directive->text))
-        return false;
-    note_change(rewrite, directive);
-    if (is_whole) {
-        replace(rewrite, directive, directive->written, successor_of(rewrite, directive, line));
-        return true;
-    }
-    vec_each (difference, &fit->differences)
-        replace(rewrite, directive, check_written(directive, difference->pattern),
-                difference->line);
+    pattern_add_output(arena, &made.parts, str_between(done, str_end(text)));
+    *pattern = pattern_join(arena, made.parts, rewrite->escapes);
     return true;
 }
 
-/* The source line of a directive, in its parts. */
-typedef struct {
-    Str code;   /* What precedes the comment, if that trails something. */
-    Str leader; /* Up to the prefix. */
-    Str gap;    /* Between the colon and the pattern. */
-    Str ending; /* Empty on a last line that has none. */
-    Str whole;
-} Layout;
-
-static bool is_not_blank(char c)
+static DirectiveLine line_of(const Rewrite *rewrite, const CheckDirective *directive)
 {
-    return !char_is_blank(c);
+    return directive_line_at(rewrite->result->file->source.text,
+                             check_directive_head(directive).ptr);
 }
 
-static Layout layout_of(const Rewrite *rewrite, const CheckDirective *directive)
+Str rewrite_gap_of(const Rewrite *rewrite, const CheckDirective *directive)
 {
-    Str text = str_skip_bom(rewrite->result->file->source.text),
-        head = check_directive_head(directive);
-    Str before = str_between(text.ptr, head.ptr), after = str_between(str_end(head), str_end(text));
-    Layout layout = {.leader = str_skip(before, str_find_last_byte(before, '\n') + 1)};
-    str_consume(&after, STR(":"));
-    layout.gap = str_take_while(&after, char_is_blank);
-    Str pattern = str_take_line(&after);
-    layout.ending = str_between(str_end(pattern), after.ptr);
-    layout.whole = str_between(layout.leader.ptr, after.ptr);
-
-    /* Of several words before the prefix, the last opens the comment. */
-    Str rest = str_trim(layout.leader), last = rest;
-    bool has_code = false;
-    for (; rest.len > 0; rest = str_trim_left(rest)) {
-        for (const char *at = last.ptr; at < rest.ptr; at++)
-            has_code |= !char_is_in(*at, " \t#;/*!");
-        last = str_take_while(&rest, is_not_blank);
-    }
-    if (has_code) {
-        layout.code = str_trim_right(str_between(layout.leader.ptr, last.ptr));
-        layout.leader = str_between(last.ptr, head.ptr);
-    }
-    return layout;
+    return line_of(rewrite, directive).gap;
 }
 
-static void add_gap(Buf *out, Str model, long indent)
+/* LLVM's checks of MIR have their own way to say this. */
+static Str blank_line_pattern(const Rewrite *rewrite)
 {
-    if (indent == 0 && model.len > 0)
-        buf_add(out, model);
-    else
-        buf_add_repeated(out, ' ', (size_t)MAX_OF((long)model.len + indent, 1));
+    vec_each (directive, &rewrite->result->file->directives)
+        if (str_is(directive->text, "{{ $}}"))
+            return directive->written;
+    return STR("{{^[[:blank:]]+$}}");
 }
 
-bool rewrite_insert(Rewrite *rewrite, const CheckDirective *next, Str line, long indent)
+bool rewrite_insert(Rewrite *rewrite, const Insertion *insertion)
 {
     Arena *arena = rewrite->arena;
-    if (!spare_nots(rewrite, next,
-                    blanks_rewrite(arena, line, rewrite->result->file->options.strict_whitespace),
-                    (Str){0}))
+    const CheckFile *file = rewrite->result->file;
+    const CheckDirective *neighbour = insertion->neighbour;
+    Str line = insertion->line, pattern;
+    bool is_exact = rewrite_keeps_outer_blanks(rewrite);
+    if (!spare_nots(rewrite, neighbour,
+                    blanks_rewrite(arena, line, file->options.strict_whitespace), (Str){0}) ||
+        !rewrite_new_pattern(rewrite, neighbour, is_exact ? line : str_trim(line), &pattern))
         return false;
-    Layout layout = layout_of(rewrite, next);
+    DirectiveLine model = line_of(rewrite, neighbour);
+    DirectiveLine anchor = insertion->above ? line_of(rewrite, insertion->above) : model;
+    Str ending = anchor.ending.len > 0 ? anchor.ending : line_ending_of(file->source.text);
+    bool ends_file = insertion->above && anchor.ending.len == 0;
     Buf out = buf_new(arena);
-    buf_add(&out, layout.leader);
-    buf_add(&out, next->prefix->name);
-    buf_add_c(&out, line.len > 0 ? "-NEXT:" : "-EMPTY:");
-    if (line.len > 0 && !keeps_outer_blanks(rewrite)) {
-        add_gap(&out, layout.gap, next->kind == CHECK_EMPTY ? 0 : indent);
-        line = str_trim(line);
-        if (line.len == 0)
-            buf_add(&out, STR("{{^[[:blank:]]+$}}"));
-    }
-    buf_add(&out,
-            literal_pattern(arena, line, &(LiteralSite){.local_folders = rewrite->local_folders}));
-    Str source = rewrite->result->file->source.text;
-    bool follows_crlf = str_ends_with(str_between(source.ptr, layout.whole.ptr), STR("\r\n"));
-    buf_add(&out, layout.ending.len ? layout.ending : follows_crlf ? STR("\r\n") : STR("\n"));
-    vec_push(arena, &rewrite->edits, (TextEdit){str_head(layout.whole, 0), buf_str(&out)});
+    buf_add(&out, ends_file ? ending : (Str){0});
+    buf_add(&out, model.leader);
+    buf_add(&out, neighbour->prefix->name);
+    buf_add_c(&out, line.len == 0 ? "-EMPTY:" : insertion->starts_chain ? ":" : "-NEXT:");
+    if (line.len > 0 && !is_exact)
+        buf_add(&out, insertion->gap.len > 0 ? insertion->gap : STR(" "));
+    buf_add(&out, line.len > 0 && pattern.len == 0 ? blank_line_pattern(rewrite) : pattern);
+    buf_add(&out, ends_file ? (Str){0} : ending);
+    Str place = insertion->above ? str_tail(anchor.whole, 0) : str_head(anchor.whole, 0);
+    vec_push(arena, &rewrite->edits, (TextEdit){place, buf_str(&out)});
+    rewrite->changed_words += WORDS_OF_A_LINE;
     return true;
 }
 
 void rewrite_remove(Rewrite *rewrite, const CheckDirective *directive)
 {
-    Layout layout = layout_of(rewrite, directive);
-    Str old = layout.code.len ? str_between(str_end(layout.code), layout.ending.ptr) : layout.whole;
+    DirectiveLine line = line_of(rewrite, directive);
     note_change(rewrite, directive);
-    vec_push(rewrite->arena, &rewrite->edits, (TextEdit){old});
+    vec_push(rewrite->arena, &rewrite->edits, (TextEdit){directive_line_removal(&line)});
+    rewrite->changed_words += WORDS_OF_A_LINE;
 }
 
 Str rewrite_text(Arena *arena, const Rewrite *rewrite)

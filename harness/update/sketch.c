@@ -55,7 +55,8 @@ static bool uses_variables(const CheckDirective *directive)
 {
     for (size_t i = 0; i < directive->piece_count; i++)
         if (directive->pieces[i].kind == PIECE_STRING_USE ||
-            directive->pieces[i].kind == PIECE_NUMBER)
+            (directive->pieces[i].kind == PIECE_NUMBER &&
+             !str_contains(check_piece_text(directive, i), STR("@LINE"))))
             return true;
     return false;
 }

@@ -1,315 +1,262 @@
-/* A test stops at its first failure, so an update goes round: run, edit for the command that
- * failed, and run again, until the test passes. */
+/* An update is found in a trial, held against the other tests that share its files, reviewed,
+ * written, and confirmed by a plain run. */
 #include "harness/update/update.h"
 
 #include "base/path.h"
-#include "base/text.h"
+#include "harness/generate/remark.h"
 #include "harness/lint/lint.h"
-#include "harness/text/styled_text.h"
-#include "harness/update/agreement.h"
+#include "harness/update/generators.h"
+#include "harness/update/mending.h"
 #include "harness/update/review.h"
-
-#include <time.h>
-
-/* More than one, since new lines in a test move the line numbers that its tools print. */
-enum { MAX_MENDS_PER_COMMAND = 3 };
 
 /* What the updates of one run have in common. */
 typedef struct {
     Run *run;
     UpdateMode mode;
     Review review;
-    Worker *worker;
-    StrList changed_files; /* In the worker's `kept`. */
+    Tests failed;
+    bool *is_done; /* For each of `failed`. */
+    atomic_size_t next;
+    /* A test that shares a file or a parallelism group waits until updates go one at a time. */
+    bool is_serial;
+    StrList changed_files; /* By those. */
 } Updates;
+
+typedef enum { UPDATE_PASSES, UPDATE_FAILS, UPDATE_WAITS } UpdateOutcome;
 
 typedef struct {
     Updates *updates;
     const Test *test;
-    Arena *arena; /* For the whole update. */
-    Arena round;  /* For one attempt. */
-    Attempt attempt;
-    struct timespec started;
-    Journal journal;
-    Mends mends;
-    IdMap run_lines; /* Of each mended command, in the test as it was. */
+    Arena *arena;
+    Rerun rerun;
     Buf *remarks;
+    Tests sharers; /* Other tests that name a changed file, and that end as expected. */
 } Update;
 
-static bool prepare(Update *u, const Test *test)
+static bool give_up(const Update *u, Str reason)
 {
-    const FormatRun *formats = &u->updates->run->formats;
-    return attempt_prepare(&u->round, formats->exec, formats->scratch, test, &u->attempt);
+    return remark_add(u->remarks, u->test->file, 0, reason);
 }
 
-static ResultCode run(Update *u, const Test *test, bool keeps_notes)
+/* The tests that name the file, or whose file it is. */
+static Tests others_using(const Update *u, Str path)
 {
-    shell_result_release(&u->attempt.shell);
-    arena_reset(&u->round);
-    clock_gettime(CLOCK_REALTIME, &u->started);
-    if (prepare(u, test))
-        attempt_execute(&u->round, u->updates->worker, (AttemptMode){.keeps_notes = keeps_notes},
-                        &u->attempt);
-    return u->attempt.code;
+    Session *session = u->updates->run->session;
+    Tests naming = tests_by_file_find(&session->tests_by_file, path), others = {0};
+    vec_each (test, &naming)
+        if (*test != u->test)
+            vec_push(u->arena, &others, *test);
+    if (file_output_replaces(path, u->test->file))
+        return others;
+    vec_each (test, &session->catalog.tests)
+        if (str_eq(path_name((*test)->file), path_name(path)) &&
+            (*test)->config->format == FORMAT_SHELL && file_output_replaces(path, (*test)->file))
+            vec_push(u->arena, &others, *test);
+    return others;
 }
 
-/* The number that a line of `text` had before any edit. */
-static size_t original_line(Update *u, Str path, Str old_text, Str text, size_t line)
+static bool must_wait_for(const Update *u, StrList files)
 {
-    const JournalEntry *entry = journal_find(&u->journal, path);
-    LineDiff diff =
-        line_diff(&u->round, line_diff_split(&u->round, entry ? entry->original : old_text),
-                  line_diff_split(&u->round, text));
-    size_t original = line;
-    vec_each (change, &diff.changes)
-        if (change->start[1] < line)
-            original = line > change->end[1] ? line - change->end[1] + change->end[0]
-                                             : change->start[0] + 1;
-    return original;
-}
-
-static size_t run_line(Update *u, const ShellLine *line)
-{
-    Str text = u->attempt.source.text;
-    return line ? original_line(u, path_real(&u->round, u->test->file), text, text, line->line) : 0;
-}
-
-static bool give_up(Update *u, Str path, size_t line, Str reason)
-{
-    StyledText page = styled_new(&u->round);
-    styled_add_place(&page, path, line);
-    buf_add(u->remarks, str_trim_left(buf_str(&page.plain)));
-    text_add_one_line(u->remarks, styled_clip(&u->round, str_trim(reason)));
-    buf_add_byte(u->remarks, '\n');
+    vec_each (path, &files)
+        if (!u->updates->is_serial && others_using(u, *path).len > 0)
+            return true;
     return false;
 }
 
-static bool give_up_here(Update *u, Str reason)
+static StrList drafted_files(const Update *u)
 {
-    return give_up(u, u->test->file, run_line(u, u->attempt.shell.line), reason);
+    StrList files = {0};
+    vec_each (draft, &u->rerun.trial.drafts)
+        if (draft_is_changed(draft))
+            vec_push(u->arena, &files, draft->path);
+    return files;
 }
 
-static bool report_disagreement(Update *u, const Disagreement *disagreement)
+static bool is_expected(const Update *u, ResultCode code)
 {
-    size_t lines[2];
-    for (size_t i = 0; i < COUNT_OF(lines); i++) {
-        size_t command = disagreement->commands[i];
-        lines[i] = command < u->attempt.shell.commands.len
-                       ? run_line(u, u->attempt.shell.commands.items[command].line)
-                       : idmap_find(&u->run_lines, command)->number;
-    }
-    Str shared = disagreement->prefix.len
-                     ? str_concat(&u->round, STR("the prefix "), disagreement->prefix)
-                     : STR("an expected file");
-    return give_up(
-        u, u->test->file, lines[1],
-        str_format(
-            &u->round,
-            "the RUN lines %zu and %zu share %.*s, but their outputs disagree; give each its own",
-            lines[0], lines[1], STR_ARG(shared)));
+    return code == (u->rerun.attempt.expected_to_fail ? CODE_FAIL : CODE_PASS);
 }
 
-static bool mend_failure(Update *u)
+static bool is_needed_by(const Update *u, const Test *other, Str path)
 {
-    const ShellResult *shell = &u->attempt.shell;
-    if (shell->used_bash)
-        return give_up(u, u->test->file, 0,
-                       str_format(&u->round,
-                                  "the test needs bash (%.*s), under which there is no telling "
-                                  "what each command read",
-                                  STR_ARG(shell->bash_reason)));
-    Disagreement disagreement;
-    if (agreement_is_broken(&u->round, &u->attempt, u->mends, &disagreement))
-        return report_disagreement(u, &disagreement);
-    Proposal proposal;
-    const Origin *origin = &proposal.origin;
-    if (!proposal_make(&u->round, &(OriginSearch){&u->attempt, &u->journal, u->started},
-                       &u->updates->worker->cancel, &proposal))
-        return proposal.refused_line ? give_up(u, origin->path,
-                                               original_line(u, origin->path, origin->text,
-                                                             proposal.text, proposal.refused_line),
-                                               proposal.refusal)
-                                     : give_up_here(u, proposal.refusal);
-    Mend mend = agreement_record(u->arena, &u->attempt, &proposal);
-    size_t earlier = 0;
-    vec_each (each, &u->mends)
-        earlier += each->command == mend.command;
-    if (earlier == MAX_MENDS_PER_COMMAND)
-        return give_up_here(u, STR("the output is different each time"));
-    vec_push(u->arena, &u->mends, mend);
-    idmap_insert(u->arena, &u->run_lines, mend.command, NULL)->number =
-        run_line(u, proposal.checker->line);
-    Str trouble = journal_write(&u->journal, journal_open(&u->journal, origin->path, origin->text),
-                                proposal.text);
-    return trouble.len == 0 || give_up_here(u, trouble);
-}
-
-static bool give_up_on_code(Update *u)
-{
-    if (worker_pool_is_stopping(u->updates->worker->pool))
-        return give_up(u, u->test->file, 0, STR("interrupted"));
-    return give_up_here(u, str_format(&u->round, "the test ends as %s when it is run again",
-                                      code_name(u->attempt.code)));
-}
-
-static bool mend_until_it_passes(Update *u)
-{
-    while (run(u, u->test, u->mends.len > 0) == CODE_FAIL)
-        if (!mend_failure(u))
-            return false;
-    if (u->attempt.code != CODE_PASS)
-        return give_up_on_code(u);
-    Disagreement disagreement;
-    if (agreement_is_forced(&u->round, &u->attempt, u->mends, &disagreement))
-        return report_disagreement(u, &disagreement);
-    return true;
-}
-
-/* Writes each file's text from `texts`. */
-static bool write_all(Update *u, StrList texts)
-{
-    for (size_t i = 0; i < texts.len; i++) {
-        Str trouble = journal_write(&u->journal, &u->journal.entries.items[i], texts.items[i]);
-        if (trouble.len > 0)
-            return give_up(u, u->test->file, 0, trouble);
-    }
-    return true;
-}
-
-/* Restores the files, and returns what they held. */
-static StrList withdraw(Update *u)
-{
-    StrList texts = {0};
-    vec_each (entry, &u->journal.entries)
-        vec_push(u->arena, &texts, entry->current);
-    journal_restore(&u->journal, u->remarks);
-    return texts;
-}
-
-static bool ends_as_expected(Update *u, const Test *test)
-{
-    ResultCode code = run(u, test, false);
-    return code == (u->attempt.expected_to_fail ? CODE_FAIL : CODE_PASS);
-}
-
-static bool spare_test(Update *u, const Test *other, Str path)
-{
-    if (other == u->test || ends_as_expected(u, other) || !u->attempt.has_run)
-        return true;
-    StrList texts = withdraw(u);
-    if (ends_as_expected(u, other))
-        return give_up(u, path, 0,
-                       str_format(&u->round, "'%.*s' shares this file, and needs it as it is",
-                                  STR_ARG(other->name)));
-    return worker_pool_is_stopping(u->updates->worker->pool) ? give_up_on_code(u)
-                                                             : write_all(u, texts);
+    return remark_add(u->remarks, path, 0,
+                      str_format(u->arena, "'%.*s' shares this file, and needs it as it is",
+                                 STR_ARG(other->name)));
 }
 
 /* The other tests have had their verdicts, which an edit to a shared file must not make false. */
 static bool spare_other_tests(Update *u)
 {
-    vec_each (entry, &u->journal.entries) {
-        Tests others = tests_by_file_find(&u->updates->run->session->tests_by_file, entry->path);
-        vec_each (other, &others)
-            if (!spare_test(u, *other, entry->path))
-                return false;
+    StrList files = drafted_files(u);
+    vec_each (path, &files) {
+        Tests others = others_using(u, *path);
+        vec_each (other, &others) {
+            if (is_expected(u, rerun_in_trial(&u->rerun, *other, (AttemptMode){0})))
+                vec_push(u->arena, &u->sharers, *other);
+            else if (u->rerun.attempt.has_run && is_expected(u, rerun_plainly(&u->rerun, *other)))
+                return is_needed_by(u, *other, *path);
+        }
     }
     return true;
 }
 
+static bool passes(const Update *u, ResultCode code, const char *failure)
+{
+    return code == CODE_PASS || (code == CODE_FAIL ? give_up(u, str_from(failure))
+                                                   : remark_add_code(u->remarks, &u->rerun));
+}
+
+static bool confirm(Update *u)
+{
+    if (!passes(
+            u, rerun_plainly(&u->rerun, u->test),
+            "the test fails once the edits are made: its output varies, or depends on its path"))
+        return false;
+    vec_each (other, &u->sharers)
+        if (!is_expected(u, rerun_plainly(&u->rerun, *other)))
+            return worker_pool_is_stopping(u->rerun.worker->pool)
+                       ? give_up(u, STR("interrupted"))
+                       : is_needed_by(u, *other, drafted_files(u).items[0]);
+    return true;
+}
+
 /* A test that passes untouched was mended along with another, or else is flaky. */
-static bool explain_pass(Update *u)
+static bool explain_pass(const Update *u)
 {
     vec_each (path, &u->updates->changed_files) {
         Tests sharers = tests_by_file_find(&u->updates->run->session->tests_by_file, *path);
         vec_each (sharer, &sharers)
             if (*sharer == u->test)
-                return !give_up(u, *path, 0, STR("updated for another test"));
+                return !remark_add(u->remarks, *path, 0, STR("updated for another test"));
     }
-    return give_up(u, u->test->file, 0, STR("no expectation is stale when the test is run again"));
+    return give_up(u, STR("no expectation is stale when the test is run again"));
 }
 
-static bool satisfies_strict(Update *u)
+static bool satisfies_strict(const Update *u)
 {
     TestsByFile *strict = u->updates->run->formats.strict;
-    Diag findings = diag_new(&u->round);
-    return !strict || lint_test(&u->round, strict, u->test, &findings) == 0 ||
-           give_up(u, u->test->file, 0,
-                   STR("--strict finds a fault in the test; see 'relit lint'"));
+    Diag findings = diag_new(u->arena);
+    return !strict || lint_test(u->arena, strict, u->test, &findings) == 0 ||
+           give_up(u, STR("--strict finds a fault in the test; see 'relit lint'"));
 }
 
-/* Returns whether every change was accepted. The files wait as they were while the user reads. */
-static bool review(Update *u)
+/* Cuts the drafts down to what the user accepts. Returns false if nothing may be written. */
+static bool review(Update *u, bool *is_whole)
 {
-    Updates *updates = u->updates;
-    StrList texts = withdraw(u);
-    bool is_whole = true;
-    for (size_t i = 0; i < texts.len; i++) {
-        const JournalEntry *entry = &u->journal.entries.items[i];
-        Str proposed = texts.items[i];
-        if (entry->original.ptr && str_eq(entry->original, proposed))
+    Trial *trial = &u->rerun.trial;
+    u->updates->review.cancel = &u->rerun.worker->cancel;
+    vec_each (draft, &trial->drafts) {
+        if (!draft_is_changed(draft))
             continue;
-        texts.items[i] = review_file(u->arena, &updates->review, entry, proposed);
-        is_whole &= texts.items[i].ptr && str_eq(texts.items[i], proposed);
+        Str accepted = review_file(u->arena, &u->updates->review, draft);
+        *is_whole &= accepted.ptr && str_eq(accepted, draft->text);
+        Str trouble = trial_edit(trial, draft->path, draft->original, accepted);
+        if (trouble.len > 0)
+            return give_up(u, trouble);
     }
-    if (worker_pool_is_stopping(updates->worker->pool))
-        return give_up_on_code(u);
-    if (!write_all(u, texts)) {
-        journal_restore(&u->journal, u->remarks);
-        return false;
-    }
-    return is_whole || give_up(u, u->test->file, 0, STR("a change was declined"));
+    return !worker_pool_is_stopping(u->rerun.worker->pool) || give_up(u, STR("interrupted"));
 }
 
-static bool update(Update *u)
+static bool write_drafts(Update *u)
 {
+    bool is_whole = true;
+    if (!spare_other_tests(u) || (u->updates->mode == UPDATE_REVIEW && !review(u, &is_whole)))
+        return false;
+    Str trouble = trial_apply(&u->rerun.trial);
+    if (trouble.len > 0)
+        return give_up(u, trouble);
+    if (!is_whole)
+        return give_up(u, STR("a change was declined"));
+    if (confirm(u))
+        return true;
+    trouble = trial_revert(&u->rerun.trial);
+    return trouble.len > 0 && give_up(u, str_concat(u->arena, STR("not restored: "), trouble));
+}
+
+/* In a trial, programs see no draft but the test's own, so only that one can be tried there. */
+static bool try_generated(Update *u)
+{
+    StrList files = drafted_files(u);
+    if (files.len > 1 || (files.len == 1 && !trial_find(&u->rerun.trial, u->test->file)))
+        return true;
+    return passes(u, rerun_in_trial(&u->rerun, u->test, (AttemptMode){0}),
+                  "the test still fails, so it stays as it was");
+}
+
+static UpdateOutcome outcome_of(bool passes_now)
+{
+    return passes_now ? UPDATE_PASSES : UPDATE_FAILS;
+}
+
+static UpdateOutcome update(Update *u)
+{
+    Rerun *rerun = &u->rerun;
     if (u->updates->review.standing == REVIEW_DECLINE_ALL)
-        return give_up(u, u->test->file, 0, STR("the review was ended"));
-    if (!satisfies_strict(u) || !mend_until_it_passes(u) || !spare_other_tests(u)) {
-        journal_restore(&u->journal, u->remarks);
-        return false;
+        return outcome_of(give_up(u, STR("the review was ended")));
+    if (u->test->group && !u->updates->is_serial)
+        return UPDATE_WAITS;
+    if (!satisfies_strict(u))
+        return UPDATE_FAILS;
+    ResultCode code = rerun_plainly(rerun, u->test);
+    if (code != CODE_FAIL)
+        return outcome_of(code == CODE_PASS ? explain_pass(u) : remark_add_code(u->remarks, rerun));
+    GeneratorOutcome generated = GENERATOR_NONE;
+    if (generators_may_apply(u->arena, &rerun->attempt)) {
+        if (must_wait_for(u, generators_files(u->arena, rerun)))
+            return UPDATE_WAITS;
+        generated = generators_run(rerun, u->updates->run->formats.bridge, u->remarks);
     }
-    if (u->mends.len == 0)
-        return explain_pass(u);
-    return u->updates->mode != UPDATE_REVIEW || review(u);
+    if (generated == GENERATOR_FAILED ||
+        !(generated == GENERATOR_RAN ? try_generated(u)
+                                     : mending_find_edits(rerun, u->test, u->remarks)))
+        return UPDATE_FAILS;
+    StrList files = drafted_files(u);
+    if (files.len == 0 && generated == GENERATOR_NONE)
+        return outcome_of(explain_pass(u));
+    return must_wait_for(u, files) ? UPDATE_WAITS : outcome_of(write_drafts(u));
 }
 
-/* Returns true if the test now passes. Adds to `remarks` what changed, or why nothing did. */
-static bool update_test(Updates *updates, const Test *test, Buf *remarks)
+/* Adds to `remarks` what changed, or why nothing did. */
+static UpdateOutcome update_test(Updates *updates, Worker *worker, const Test *test, Buf *remarks)
 {
-    Arena *arena = &updates->worker->arena, *kept = &updates->worker->kept;
-    Update u = {updates, test, .arena = arena, .journal = {arena}, .remarks = remarks};
-    bool passes = update(&u);
-    review_add_changes(remarks, &u.journal);
-    vec_each (entry, &u.journal.entries)
-        if (journal_entry_is_changed(entry))
-            vec_push(kept, &updates->changed_files, str_copy(kept, entry->path));
-    shell_result_release(&u.attempt.shell);
-    arena_free(&u.round);
-    return passes;
+    const FormatRun *formats = &updates->run->formats;
+    Update u = {updates, test, &worker->arena, .remarks = remarks};
+    rerun_open(&u.rerun, worker, formats->exec, formats->scratch);
+    UpdateOutcome outcome = update(&u);
+    review_add_changes(remarks, &u.rerun.trial);
+    vec_each (draft, &u.rerun.trial.drafts)
+        if (draft->is_applied && updates->is_serial)
+            vec_push(&worker->kept, &updates->changed_files, str_copy(&worker->kept, draft->path));
+    rerun_close(&u.rerun);
+    arena_reset(&worker->arena);
+    return outcome;
 }
 
 static void update_each(Worker *worker, void *context)
 {
     Updates *updates = context;
-    updates->worker = worker;
-    updates->review.cancel = &worker->cancel;
-    vec_each (test, &updates->run->chosen) {
-        ResultEntry *entry = &updates->run->table.entries[(*test)->index];
-        if (entry->result.code != CODE_FAIL || (*test)->config->format != FORMAT_SHELL ||
-            worker_pool_is_stopping(worker->pool))
+    for (size_t i;
+         !worker_pool_is_stopping(worker->pool) && (i = updates->next++) < updates->failed.len;) {
+        if (updates->is_done[i])
             continue;
+        if (updates->is_serial)
+            scratch_forget(updates->run->formats.scratch);
+        const Test *test = updates->failed.items[i];
         Buf remarks = buf_new(&worker->kept);
-        scratch_forget(updates->run->formats.scratch);
-        if (update_test(updates, *test, &remarks)) {
+        UpdateOutcome outcome = update_test(updates, worker, test, &remarks);
+        if (outcome == UPDATE_WAITS)
+            continue;
+        updates->is_done[i] = true;
+        ResultEntry *entry = &updates->run->table.entries[test->index];
+        if (outcome == UPDATE_PASSES) {
             entry->result.code = CODE_PASS;
             entry->result.explanation = NULL;
+            entry->result.cause = (Cause){0};
             entry->result.log = (Str){0};
             entry->failures = 0;
         }
         entry->result.remarks = buf_str(&remarks);
         display_update(updates->review.display, &entry->result);
-        arena_reset(&worker->arena);
     }
 }
 
@@ -321,8 +268,21 @@ void update_failures(Run *run, UpdateMode mode, Display *display)
     bool has_reached_limit = pool->stop == STOP_MAX_FAILURES;
     if (has_reached_limit)
         worker_pool_restart(pool);
-    select_order(&run->chosen, ORDER_LEXICAL);
-    worker_pool_run(pool, 1, update_each, &(Updates){run, mode, {display}});
+    Updates updates = {run, mode, {display}};
+    vec_each (test, &run->chosen)
+        if (run->table.entries[(*test)->index].result.code == CODE_FAIL &&
+            (*test)->config->format == FORMAT_SHELL)
+            vec_push(&run->arena, &updates.failed, *test);
+    select_order(&updates.failed, ORDER_LEXICAL);
+    updates.is_done = NEW_ARRAY(&run->arena, bool, updates.failed.len);
+    uint32_t workers = (uint32_t)MIN_OF(run->formats.workers, updates.failed.len);
+    if (mode != UPDATE_REVIEW && workers > 1) {
+        scratch_forget(run->formats.scratch);
+        worker_pool_run(pool, workers, update_each, &updates);
+    }
+    updates.is_serial = true;
+    updates.next = 0;
+    worker_pool_run(pool, 1, update_each, &updates);
     if (has_reached_limit)
         worker_pool_stop(pool, STOP_MAX_FAILURES);
 }

@@ -1,6 +1,9 @@
 """relit --update: what it rewrites, and what it must leave alone."""
+import os
+import pty
 import signal
 import subprocess
+import termios
 
 from support import PATIENCE, RELIT, ScratchTest, environment, wait_until
 
@@ -64,14 +67,23 @@ class Rewriting(UpdateTest):
                     "ALL: n {}\nX-NEXT: x\nY-NEXT: kind {}\n")
         self.assert_updated(template.format(1, "z"), template.format(2, "y"))
 
-    def test_a_link_and_the_mode_stay(self):
+    def test_tools_see_the_tried_edit_and_what_lies_beside_the_test(self):
+        self.write("Inputs/word", "b\n")
+        template = ("RUN: sh -c 'echo a; cat $(dirname $0)/Inputs/word; grep -n ^end $0' %s"
+                    " | FileCheck %s\nCHECK: a\n{}CHECK-NEXT: {}:end\nend\n")
+        self.assert_updated(template.format("", 4), template.format("CHECK-NEXT: b\n", 5))
+
+    def test_a_link_the_owner_and_the_mode_stay(self):
         self.write("Inputs/real", "old\n", executable=True)
         (self.folder / "Inputs/link").symlink_to("real")
+        owner = (1, 1) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+        os.chown(self.folder / "Inputs/real", *owner)
         self.write("a.test", "RUN: echo new | diff - %S/Inputs/link\n")
         self.relit("--update")
         self.assertTrue((self.folder / "Inputs/link").is_symlink())
         self.assertEqual(self.read("Inputs/real"), "new\n")
-        self.assertEqual((self.folder / "Inputs/real").stat().st_mode & 0o777, 0o755)
+        info = (self.folder / "Inputs/real").stat()
+        self.assertEqual((info.st_mode & 0o777, info.st_uid, info.st_gid), (0o755, *owner))
 
     def test_a_bash_suite_is_updated_unless_the_test_needs_bash(self):
         self.write("relit.yaml", "suffixes: [.test]\nshell: bash\n")
@@ -119,7 +131,7 @@ class Refusing(UpdateTest):
             CHECK: a
             CHECK-NEXT: c
             CHECK-NOT: bad
-            """, "a.test:5: CHECK-NOT found what it forbids")
+            """, "a.test:5:1: CHECK-NOT found what it forbids")
 
     def test_run_lines_that_disagree(self):
         for first, second in [("v 1", "v 2"), ("v 2", "v 1"), ("v 2", "v 3")]:
@@ -175,7 +187,7 @@ class Refusing(UpdateTest):
         self.assertEqual(self.read("outside.txt"), "old\n")
 
     def test_output_that_would_change_the_test_itself(self):
-        for output, reason in [("RUN\\072 touch %t.x\\n", "RUN line or another keyword"),
+        for output, reason in [("RUN\\072 touch x\\n", "RUN line or another keyword"),
                                ("#\\055-- more\\n", "new part"), ("no break", "line break")]:
             with self.subTest(output):
                 self.assert_refused(f"RUN: split-file %s %t\nRUN: printf '{output}' | diff %t/p -\n"
@@ -191,15 +203,29 @@ class Refusing(UpdateTest):
         self.assertEqual(self.codes("--update", "."), {"a.test": "XFAIL"})
         self.assertEqual(self.read("a.test"), text)
 
-    def test_an_interrupt_restores_the_file(self):
-        text = "RUN: echo v 2 | FileCheck %s\nRUN: touch %S/.reached && sleep 1000\nCHECK: v 1\n"
-        self.write("a.test", text)
-        with subprocess.Popen([RELIT, "--update"], cwd=self.folder, env=environment(),
-                              stdout=subprocess.PIPE, stderr=subprocess.PIPE) as relit:
-            wait_until((self.folder / ".reached").exists)
-            relit.send_signal(signal.SIGINT)
-            relit.communicate(timeout=PATIENCE)
-        self.assertEqual((relit.returncode, self.read("a.test")), (130, text))
+    def test_an_expected_file_that_would_name_the_checkout(self):
+        self.assert_refused("RUN: echo in %s | diff %{expected} -\n", "a folder of this checkout")
+
+    def test_output_that_depends_on_where_the_test_is(self):
+        self.assert_refused("RUN: echo %s | tr -cd / | wc -c | sed s/^/n=/ | FileCheck %s\n"
+                            "CHECK: n=0{{$}}\n", "depends on its path")
+
+    def test_the_file_is_untouched_while_an_edit_is_tried(self):
+        text = ("RUN: echo v 2 | FileCheck %s\n"
+                "RUN: touch %S/.reached && sh -c 'while test -e %S/.reached; do sleep 0.02; done'\n"
+                "CHECK: v 1\n")
+        reached = self.folder / ".reached"
+        for number, status in [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)]:
+            self.write("a.test", text)
+            with subprocess.Popen([RELIT, "--update"], cwd=self.folder, stdout=subprocess.DEVNULL,
+                                  env=environment(TMPDIR=str(self.folder)),
+                                  stderr=subprocess.DEVNULL) as relit:
+                wait_until(reached.exists)
+                self.assertEqual(self.read("a.test"), text)
+                relit.send_signal(number)
+                relit.wait(timeout=PATIENCE)
+            reached.unlink()
+            self.assertEqual((relit.returncode, self.read("a.test")), (status, text))
 
 
 class Reviewing(UpdateTest):
@@ -214,9 +240,30 @@ class Reviewing(UpdateTest):
                 self.write("a.test", self.TEMPLATE.format(1, 1))
                 done = self.relit("--update=review", stdin=answers, status=status)
                 self.assertEqual(self.read("a.test"), self.TEMPLATE.format(*values))
-                self.assertIn("-CHECK: first 1\n    +CHECK: first 2\n", done.stderr)
+                self.assertRegex(done.stderr, r"- \| CHECK: first 1\n +\| {14}\^\n"
+                                              r" +\+ \| CHECK: first 2\n +\| {14}\^\n")
 
     def test_a_declined_file_is_not_made(self):
         self.write("a.test", "RUN: echo new | diff %{expected} -\n")
         self.relit("--update=review", stdin="n\n", status=1)
         self.assertFalse((self.folder / "expected").exists())
+
+    def test_a_terminal_takes_one_key_and_is_left_as_it_was(self):
+        self.write("a.test", self.TEMPLATE.format(1, 1))
+        keys, terminal = pty.openpty()
+        self.addCleanup(os.close, keys)
+        self.addCleanup(os.close, terminal)
+        before = termios.tcgetattr(terminal)
+        with subprocess.Popen([RELIT, "--update=review"], cwd=self.folder, env=environment(),
+                              stdin=terminal, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.PIPE) as relit:
+            for key in [b"\033[A", b"n", b"y"]:
+                shown = b""
+                while not shown.endswith(b"[q]uit: "):
+                    shown += (byte := relit.stderr.read(1))
+                    self.assertTrue(byte, shown)
+                wait_until(lambda: termios.tcgetattr(terminal) != before)
+                os.write(keys, key)
+            relit.communicate(timeout=PATIENCE)
+        self.assertEqual(self.read("a.test"), self.TEMPLATE.format(1, 2))
+        self.assertEqual(termios.tcgetattr(terminal), before)

@@ -2,13 +2,16 @@
 #include "harness/update/repair.h"
 #include "tests/unit/unit.h"
 
+#define GENERATED "; by a script\n"
+
 static bool repair_with(const CheckOptions *options, Str checks, Str input, Repair *repair)
 {
     Str folder = STR("/work/suite");
     RepairJob job = {check_parse(test_arena, (Source){STR("checks"), checks}, options),
                      blanks_rewrite(test_arena, input, options->strict_whitespace),
                      input,
-                     {&folder, 1}};
+                     {{&folder, 1}}};
+    job.is_generated = str_starts_with(checks, STR(GENERATED));
     assert_int_equal(job.file->state, CHECK_FILE_OK);
     return repair_checks(test_arena, &job, repair);
 }
@@ -33,9 +36,8 @@ static void only_the_stale_word_changes(void **state)
                "CHECK: store\nCHECK-NEXT: store\n");
     assert_str(outcome("CHECK: store r1\nCHECK-NEXT: zzz\n", "store r1\nstore r2\n"),
                "CHECK: store r1\nCHECK-NEXT: store r2\n");
-    assert_str(
-        outcome("; CHECK:   mov  r0,\t1 \r\n; remark\r\n; CHECK: ret", "  mov r0, 2 # two\nret\n"),
-        "; CHECK:   mov  r0,\t2 \r\n; remark\r\n; CHECK: ret");
+    assert_str(outcome("; CHECK:   mov  r0,\t1 \r\n; remark\r\n; CHECK: ret", "  mov r0, 2\nret\n"),
+               "; CHECK:   mov  r0,\t2 \r\n; remark\r\n; CHECK: ret");
     assert_str(outcome("CHECK: f(a, c)\n", "f(a, b, c)\n"), "CHECK: f(a, b, c)\n");
     assert_str(outcome("CHECK: f(a, b, c)\n", "f(a, c)\n"), "CHECK: f(a, c)\n");
     assert_str(outcome("CHECK: x = 1.5\n", "x = -2.25\n"), "CHECK: x = -2.25\n");
@@ -158,6 +160,144 @@ static void nothing_is_guessed(void **state)
                     "2: CHECK resembles nothing");
 }
 
+static void a_changed_end_runs_to_the_end_of_the_line(void **state)
+{
+    assert_str(outcome("CHECK: error: bad width\n", "a.s:3: error: bad operand for this opcode\n"),
+               "CHECK: error: bad operand for this opcode\n");
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: and cc, cc\n", "a\nand cc, r[0:1] ; mask\n"),
+               "CHECK: a\nCHECK-NEXT: and cc, r[0:1] ; mask\n");
+    assert_str(outcome("CHECK: add r0, 1\n", "sub r0, 16\n"), "CHECK: sub r0, 16\n");
+    assert_str(outcome("CHECK: needs field 'x'\n", "needs one of 'x' or 'y'\n"),
+               "CHECK: needs one of 'x' or 'y'\n");
+}
+
+static void among_partial_checks_a_swapped_word_ends_with_its_operand(void **state)
+{
+    assert_str(outcome("CHECK: load\nCHECK-NEXT: add cc\n", "load r0, r1\nadd r[0:1], r2\n"),
+               "CHECK: load\nCHECK-NEXT: add r[0:1], r2\n");
+    assert_str(outcome("CHECK: load\nCHECK-NEXT: add r1\n", "load r0, r1\nadd r2, r3\n"),
+               "CHECK: load\nCHECK-NEXT: add r2\n");
+}
+
+static void a_shorter_pattern_no_longer_accepts_the_old_line(void **state)
+{
+    assert_str(outcome("CHECK: size 16\n", "size 1\n"), "CHECK: size 1{{$}}\n");
+    assert_str(outcome("CHECK: safe with checks\n", "safe\n"), "CHECK: safe{{$}}\n");
+    assert_str(outcome("CHECK: tail call f\n", "  call f\n"), "CHECK: {{^[[:blank:]]*}}call f\n");
+}
+
+static void a_directive_stays_with_its_subject(void **state)
+{
+    assert_str(outcome("CHECK: f\nCHECK-NEXT: ret r1\n", "f\nneg r1\nret r2\n"),
+               "CHECK: f\nCHECK-NEXT: neg r1\nCHECK-NEXT: ret r2\n");
+    const char *remark = "CHECK: k.c:20:1: kernel was made parallel\n";
+    assert_contains(outcome(remark, "k.c:4:1: kernel was not made parallel\n"),
+                    "resembles nothing");
+    assert_str(outcome(remark, "k.c:21:3: kernel was made parallel\n"),
+               "CHECK: k.c:21:3: kernel was made parallel\n");
+    assert_str(outcome(remark, "k.c:4:1: kernel was not made parallel\nk.c:20:1: left alone\n"),
+               "CHECK: k.c:20:1: left alone\n");
+    assert_contains(outcome("CHECK: [[T:%[0-9]+]] = TypeInt\nCHECK: AddCarry [[T]]\n",
+                            "%1 = TypeInt\n%2 = Parameter %1 0\n%3 = Return\n"),
+                    "2: CHECK resembles nothing");
+    assert_contains(
+        outcome("CHECK: first\nCHECK: loop was unrolled\nCHECK: last\n", "first\n3 bytes\nlast\n"),
+        "2: CHECK resembles nothing");
+}
+
+static void a_chain_stays_out_of_the_next_block(void **state)
+{
+    assert_str(outcome("CHECK-LABEL: of f\nCHECK-NEXT: cost 1\nCHECK-NEXT: cost of call\n"
+                       "CHECK-LABEL: of g\n",
+                       "cost of f\ncost 1\ncost of g\n"),
+               "CHECK-LABEL: of f\nCHECK-NEXT: cost 1\nCHECK-LABEL: of g\n");
+    assert_str(outcome("CHECK: f:\nCHECK-NEXT: nop\nCHECK-NEXT: mov r0, 7\n",
+                       ".text\nf:\n nop\ng:\n mov r0, 7\n"),
+               "CHECK: f:\nCHECK-NEXT: nop\n");
+}
+
+static void values_get_the_right_variables(void **state)
+{
+    assert_str(outcome("CHECK: [[A:%.*]] = load\nCHECK-NEXT: ret [[A]]\n",
+                       "%1 = load\n%sum = add %1, %x\nret %sum\n"),
+               "CHECK: [[A:%.*]] = load\nCHECK-NEXT: [[SUM:%.*]] = add [[A]], %x\n"
+               "CHECK-NEXT: ret [[SUM]]\n");
+    assert_str(outcome("CHECK: %[[#A:]] = Load\nCHECK-NEXT: Ret %[[#A]]\n",
+                       "%1 = Load\n%2 = Not %1\nRet %2\n"),
+               "CHECK: %[[#A:]] = Load\nCHECK-NEXT: %[[#NOT:]] = Not %[[#A]]\n"
+               "CHECK-NEXT: Ret %[[#NOT]]\n");
+    assert_str(
+        outcome("CHECK: ld [[A:r[0-9]+]]\nCHECK-NEXT: st [[A]]\n", "ld r1\nneg r2, r1\nst r2\n"),
+        "CHECK: ld [[A:r[0-9]+]]\nCHECK-NEXT: neg [[R2:r[0-9]+]], [[A]]\nCHECK-NEXT: st [[R2]]\n");
+    assert_str(
+        outcome("CHECK: [[A:%.*]] = load\nCHECK: ret [[A]]\n", "%1 = load\n%2 = mul\nret %2\n"),
+        "2: CHECK would lose its [[A]]");
+}
+
+static void a_row_with_a_variable_finds_its_line_further_down(void **state)
+{
+    assert_str(
+        outcome("; CHECK: 00 [[ID:ab cd]]\n\n; The text.\n; CHECK-NEXT: 10 text of [[ID]] ff\n",
+                "00 ab cd\n10 text of 00 00 ff\n20 text of ab cd ff\n"),
+        "; CHECK: 00 [[ID:ab cd]]\n; CHECK-NEXT: 10 text of 00 00 ff\n\n; The text.\n"
+        "; CHECK-NEXT: 20 text of [[ID]] ff\n");
+}
+
+static void a_new_block_within_a_checked_function_is_checked(void **state)
+{
+    assert_str(
+        outcome("CHECK-LABEL: @f(\nCHECK-NEXT: entry:\nCHECK-NEXT:   br label %exit\n"
+                "CHECK:      exit:\nCHECK-NEXT:   ret void\n",
+                "define void @f() {\nentry:\n  br label %mid\n\nmid:  ; preds = %entry\n"
+                "  br label %exit\n\nexit:\n  ret void\n}\n"),
+        "CHECK-LABEL: @f(\nCHECK-NEXT: entry:\nCHECK-NEXT:   br label %mid\nCHECK:      mid:\n"
+        "CHECK-NEXT:   br label %exit\nCHECK:      exit:\nCHECK-NEXT:   ret void\n");
+    assert_str(outcome(GENERATED
+                       "CHECK-LABEL: f:\nCHECK:       # %bb.0:\nCHECK-NEXT:    je .LBB0_1\n"
+                       "CHECK-NEXT:    ret\n",
+                       "\t.text\nf:\n\t.cfi_startproc\n# %bb.0:\n\tjne\t.LBB0_1\n\tret\n.LBB0_1:\n"
+                       "\tud2\n.Lfunc_end0:\n"),
+               GENERATED "CHECK-LABEL: f:\nCHECK:       # %bb.0:\nCHECK-NEXT:    jne .LBB0_1\n"
+                         "CHECK-NEXT:    ret\nCHECK-NEXT:  .LBB0_1:\nCHECK-NEXT:    ud2\n");
+}
+
+static void a_generated_block_is_rewritten_in_its_own_style(void **state)
+{
+    assert_str(outcome(GENERATED "CHECK-LABEL: define i32 @f(\n"
+                                 "CHECK-SAME: i32 [[X:%.*]]) {\n"
+                                 "CHECK-NEXT:  [[ENTRY:.*:]]\n"
+                                 "CHECK-NEXT:    [[TMP0:%.*]] = mul i32 [[X]], 3\n"
+                                 "CHECK-NEXT:    br label %[[EXIT:.*]], !prof [[PROF0:![0-9]+]]\n"
+                                 "CHECK:       [[EXIT]]:\n"
+                                 "CHECK-NEXT:    ret i32 [[TMP0]]\n"
+                                 "\n"
+                                 "CHECK: [[PROF0]] = !{i32 1}\n",
+                       "define i32 @f(i32 %x) {\nentry:\n  br label %loop\n\nloop:\n"
+                       "  %i = phi i32 [ %x, %entry ], [ %i, %loop ]\n"
+                       "  br label %exit, !prof !0\n\nexit:\n  ret i32 %i\n}\n"
+                       "!0 = !{!1}\n!1 = !{i32 2}\n"),
+               GENERATED
+               "CHECK-LABEL: define i32 @f(\n"
+               "CHECK-SAME: i32 [[X:%.*]]) {\n"
+               "CHECK-NEXT:  [[ENTRY:.*]]:\n"
+               "CHECK-NEXT:    br label %[[LOOP:.*]]\n"
+               "CHECK:       [[LOOP]]:\n"
+               "CHECK-NEXT:    [[I:%.*]] = phi i32 [ [[X]], %[[ENTRY]] ], [ [[I]], %[[LOOP]] ]\n"
+               "CHECK-NEXT:    br label %[[EXIT:.*]], !prof [[PROF0:![0-9]+]]\n"
+               "CHECK:       [[EXIT]]:\n"
+               "CHECK-NEXT:    ret i32 [[I]]\n"
+               "\n"
+               "CHECK: [[PROF0]] = !{[[META:![0-9]+]]}\n"
+               "CHECK: [[META]] = !{i32 2}\n");
+}
+
+static void a_generated_list_is_aligned_as_a_whole(void **state)
+{
+    assert_str(outcome(GENERATED "CHECK: fma lit(7) a\nCHECK: fma lit(7) a b\nCHECK: end\n",
+                       "fma 7 a\nfma lit(7) a b\nend\n"),
+               GENERATED "CHECK: fma 7 a\nCHECK: fma lit(7) a b\nCHECK: end\n");
+}
+
 static Str random_line(uint64_t *seed, size_t serial)
 {
     static const char *const words[] = {"add", "mov", "load", "store", "[x]", "{", "call"};
@@ -254,6 +394,16 @@ int main(void)
         UNIT(each_kind_of_directive_finds_its_line),
         UNIT(nothing_is_weakened),
         UNIT(nothing_is_guessed),
+        UNIT(a_changed_end_runs_to_the_end_of_the_line),
+        UNIT(among_partial_checks_a_swapped_word_ends_with_its_operand),
+        UNIT(a_shorter_pattern_no_longer_accepts_the_old_line),
+        UNIT(a_directive_stays_with_its_subject),
+        UNIT(a_chain_stays_out_of_the_next_block),
+        UNIT(values_get_the_right_variables),
+        UNIT(a_row_with_a_variable_finds_its_line_further_down),
+        UNIT(a_new_block_within_a_checked_function_is_checked),
+        UNIT(a_generated_block_is_rewritten_in_its_own_style),
+        UNIT(a_generated_list_is_aligned_as_a_whole),
         UNIT(any_repair_holds_and_keeps_its_nots),
         UNIT(random_changes_give_the_chain_of_the_new_output),
     };

@@ -1,0 +1,132 @@
+#include "harness/update/ending.h"
+
+#include "harness/check/blanks.h"
+#include "harness/text/word_diff.h"
+
+static bool is_one_word(Str text)
+{
+    return str_take_while(&text, char_is_in_word).len > 0 && text.len == 0;
+}
+
+bool ending_swaps_one_word(const Fit *fit)
+{
+    return fit->differences.len == 1 && is_one_word(fit->differences.items[0].pattern) &&
+           is_one_word(fit->differences.items[0].line);
+}
+
+bool ending_is_often_left_open(const Rewrite *rewrite, bool either_end)
+{
+    const CheckResult *result = rewrite->result;
+    for (size_t i = result->events.len; i-- > 0;) {
+        const CheckEvent *event = &result->events.items[i];
+        if (event->outcome != EVENT_MATCHED || event->directive->kind == CHECK_LABEL)
+            continue;
+        Str line =
+            output_checked(rewrite->output, output_line_at(rewrite->output, event->match.ptr));
+        line = str_trim(line);
+        return str_end(event->match) < str_end(line) || (either_end && event->match.ptr > line.ptr);
+    }
+    return false;
+}
+
+/* A decimal point is part of its number. */
+static bool is_within_word(Str line, const char *at)
+{
+    if (at <= line.ptr || at >= str_end(line))
+        return false;
+    return (char_is_in_word(at[-1]) && char_is_in_word(*at)) ||
+           (char_is_digit(at[-1]) && *at == '.' && at + 1 < str_end(line) && char_is_digit(at[1]));
+}
+
+static const char *word_end(Str line, const char *at)
+{
+    while (is_within_word(line, at))
+        at++;
+    return at;
+}
+
+/* An operand ends at a blank or a comma that is outside its own brackets. */
+static const char *operand_end(Str line, const char *start, const char *at)
+{
+    const char *field = at;
+    while (field > start && !char_is_blank(field[-1]))
+        field--;
+    for (long depth = 0; field < str_end(line); field++) {
+        if (field >= at && depth <= 0 && char_is_in(*field, " \t,;)]}"))
+            break;
+        depth += char_is_in(*field, "([{") - (depth > 0 && char_is_in(*field, ")]}"));
+    }
+    return field;
+}
+
+/* Whether the directive after this one needs some of the rest of the line. */
+static bool shares_line(const Rewrite *rewrite, const CheckDirective *directive, Str rest)
+{
+    const CheckDirective *next = directive, *last = vec_last(&rewrite->result->file->directives);
+    while (++next <= last && next->kind == CHECK_NOT)
+        continue;
+    if (next > last || next->kind == CHECK_NEXT || next->kind == CHECK_EMPTY)
+        return false;
+    return next->kind == CHECK_SAME ||
+           check_try(rewrite->arena, rewrite->result, next, rest, false).outcome == EVENT_MATCHED;
+}
+
+/* Whether the text goes on as a sentence does, and not with operands or a comment. */
+static bool continues_sentence(Str rest)
+{
+    if (!str_consume(&rest, STR(" ")))
+        return false;
+    return str_take_while(&rest, char_is_alpha).len > 0 &&
+           (rest.len == 0 || char_is_in(rest.ptr[0], " .:"));
+}
+
+Str ending_extend(const Rewrite *rewrite, const CheckDirective *directive, Str line, const Fit *fit)
+{
+    Str extent = rewrite_keeps_outer_blanks(rewrite) ? fit->extent : str_trim(fit->extent);
+    const char *start = extent.ptr, *end = str_end(extent);
+    const FitPart *last = vec_last(&fit->parts);
+    bool is_new_sentence = fit->differences.len > 0 && !ending_swaps_one_word(fit) &&
+                           continues_sentence(str_between(end, str_end(line)));
+    if (last->is_kept && !is_new_sentence && (last->is_piece || !is_within_word(line, end)))
+        return extent;
+    if (directive->kind == CHECK_LABEL)
+        return str_between(start, word_end(line, end));
+    end = operand_end(line, start, end);
+    Str rest = str_between(end, str_end(line));
+    /* Among directives that stop short of their lines' ends, this one did so on purpose. */
+    bool stops_short = ending_swaps_one_word(fit) && end == str_end(extent) &&
+                       !continues_sentence(rest) && !rewrite->is_generated &&
+                       ending_is_often_left_open(rewrite, false);
+    if (stops_short || shares_line(rewrite, directive, rest))
+        return str_between(start, end);
+    Str checked = str_trim_right(dialect_checked_part(&rewrite->output->dialect, line));
+    return str_between(start, MAX_OF(end, str_end(checked)));
+}
+
+/* `outside` is the rest of the line on the anchor's side. */
+static Str anchor_for(Str outside, char edge, Str at_line, Str before_blanks, Str at_word)
+{
+    return outside.len == 0             ? at_line
+           : str_trim(outside).len == 0 ? before_blanks
+           : char_is_in_word(edge)      ? at_word
+                                        : (Str){0};
+}
+
+Str ending_anchor(const Rewrite *rewrite, const CheckDirective *directive, Str covered, Str pattern)
+{
+    const CheckOptions *options = &rewrite->result->file->options;
+    Str text = blanks_rewrite(rewrite->arena, pattern, options->strict_whitespace);
+    size_t at = str_find(directive->text, text);
+    if (at == STR_NOT_FOUND || covered.len == 0 || directive->is_literal ||
+        options->match_full_lines)
+        return pattern;
+    Str line = rewrite->output->lines.items[output_line_at(rewrite->output, covered.ptr)];
+    Str start = anchor_for(str_between(line.ptr, covered.ptr), covered.ptr[0], STR("{{^}}"),
+                           STR("{{^[[:blank:]]*}}"), STR("{{[[:<:]]}}"));
+    Str end = anchor_for(str_between(str_end(covered), str_end(line)), covered.ptr[covered.len - 1],
+                         STR("{{$}}"), STR("{{[[:blank:]]*$}}"), STR("{{[[:>:]]}}"));
+    bool is_cut_at_end = at + text.len < directive->text.len;
+    return is_cut_at_end ? str_concat(rewrite->arena, pattern, end)
+           : at > 0      ? str_concat(rewrite->arena, start, pattern)
+                         : pattern;
+}
