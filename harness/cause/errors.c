@@ -3,7 +3,12 @@
 #include "base/text.h"
 #include "harness/text/word_diff.h"
 
-enum { MAX_READ_BYTES = 512, MAX_WORD_BYTES = 16, MAX_FINDING_LINES = 40 };
+enum {
+    MAX_READ_BYTES = 512,
+    MAX_WORD_BYTES = 16,
+    MAX_FINDING_LINES = 40,
+    MAX_UNLABELLED_LINES = 1000
+};
 
 static const char complaints[] = "bad cannot couldn denied failed fatal illegal incorrect invalid "
                                  "missing such undefined unable unexpected unknown unrecognized "
@@ -61,6 +66,8 @@ static bool is_quoted_source(Str next_line)
 /* In the words of compilers, assert, llvm_unreachable, Rust and GoogleTest. */
 static bool is_labelled_error(Str line)
 {
+    if (str_find_byte(line, ':') == STR_NOT_FOUND)
+        return false;
     return find_error_label(line) != STR_NOT_FOUND || str_contains(line, STR(": Assertion ")) ||
            str_starts_with(line, STR("UNREACHABLE executed")) ||
            str_contains(line, STR("' panicked at ")) || str_ends_with(line, STR(": Failure"));
@@ -85,8 +92,11 @@ static bool is_finding(Str line)
 Str errors_find_first(Str output)
 {
     Str complaint = {0}, finding = {0};
+    output = str_head(output, CAUSE_SEARCHED_BYTES);
     for (size_t number = 0; output.len > 0; number++) {
         Str line = str_take_line(&output), ahead = output;
+        if (number >= MAX_UNLABELLED_LINES && !is_labelled_error(line))
+            continue;
         if (line.len == 0 || is_lesser_diagnostic(line) || is_quoted_source(str_take_line(&ahead)))
             continue;
         if (is_labelled_error(line))

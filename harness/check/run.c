@@ -45,6 +45,10 @@ static bool is_recorded(const Run *run, const Search *search)
 {
     if (search->outcome >= EVENT_NOT_FOUND || run->request.recording == RECORD_EVERYTHING)
         return true;
+    Str part = run->request.of_interest;
+    if (part.ptr && search->directive->kind != CHECK_LABEL &&
+        (str_end(search->match) < part.ptr || str_end(search->match) > str_end(part)))
+        return false;
     return run->request.recording == RECORD_MATCHES && search->outcome == EVENT_MATCHED &&
            search->directive->kind != CHECK_END;
 }
@@ -196,7 +200,8 @@ static bool check_in_order(Run *run, const CheckDirective *directive, Str *regio
             return false;
         *start = round == 1 ? search.match.ptr : *start;
         bool is_stationary = str_end(search.match) == region->ptr && !directive->has_uses;
-        if (is_stationary && run->request.recording == RECORD_FAILURES)
+        if (is_stationary &&
+            (run->request.recording == RECORD_FAILURES || run->request.of_interest.ptr))
             break;
         *region = from(str_end(search.match), *region);
     }

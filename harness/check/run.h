@@ -47,6 +47,9 @@ typedef struct {
     CheckRecording recording;
     bool stop_at_failure; /* Otherwise the blocks of later labels are checked too. */
     const Cancel *cancel;
+    /* If its `ptr` is set, RECORD_MATCHES keeps only the labels and the matches that end in this
+     * part of the input, so that the events stay few. */
+    Str of_interest;
 } CheckRequest;
 
 typedef enum { CHECK_PASSED, CHECK_FAILED, CHECK_CANCELLED } CheckVerdict;

@@ -269,8 +269,12 @@ static void add_failed_directive(Draft *draft, const CheckReport *report)
 {
     Arena *arena = draft->text.arena;
     /* Later blocks may have changed the variables, so run again as far as the failure. */
-    const CheckResult *result = check_run(arena, report->file, report->result->input,
-                                          (CheckRequest){RECORD_MATCHES, .stop_at_failure = true});
+    Str input = report->result->input;
+    Str before = str_between(input.ptr, check_first_failure(report->result)->searched.ptr);
+    const CheckResult *result =
+        check_run(arena, report->file, input,
+                  (CheckRequest){RECORD_MATCHES, .stop_at_failure = true,
+                                 .of_interest = str_tail(before, MAX_EARLIER_BYTES)});
     LineIndex input_lines = lines_new(arena, result->input);
     Explainer e = {arena, &draft->text, {result, check_first_failure(result), &input_lines}};
     e.label = find_label(&e.failure);

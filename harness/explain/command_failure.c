@@ -13,7 +13,6 @@ enum {
     OUTPUT_LINES = 8,
     LINES_FROM_ERROR = 4, /* Of those, if the first error is not near the end. */
     UPSTREAM_LINES = 2,
-    MAX_FILE_BYTES = 4 << 20,
     MAX_EXCERPT_BYTES = 4096,
 };
 
@@ -63,7 +62,7 @@ static Str redirected_output(Arena *arena, const CommandRecord *record, int fd)
     Str path = record->files[fd].path, text;
     struct stat info;
     bool is_read = path.len > 0 && file_stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-                   info.st_size <= MAX_FILE_BYTES && file_read(arena, path, &text) == 0;
+                   info.st_size <= CAUSE_SEARCHED_BYTES && file_read(arena, path, &text) == 0;
     return is_read && str_starts_with(text, record->redirected[fd]) ? text : record->redirected[fd];
 }
 

@@ -2,6 +2,7 @@
 
 #include "harness/report/groups.h"
 #include "harness/report/markup.h"
+#include "harness/report/output.h"
 
 enum { GROUPS_ON_FIRST_SCREEN = 15 };
 /* The failures share the page's room for logs. */
@@ -92,6 +93,7 @@ static void add_failure(const Writer *writer, const Result *result, bool is_open
     if (result->remarks.len > 0)
         markup_add_element(out, "<pre>\n", result->remarks, "</pre>\n");
     add_log(writer, result->log, !why);
+    report_release_log(result);
     buf_add(out, STR("</details>\n"));
 }
 

@@ -13,4 +13,6 @@ typedef struct {
 /* Call after each result. It may write the text out, and lets go of the result's log. */
 void report_output_advance(ReportOutput *output, const Result *result);
 void report_output_flush(ReportOutput *output);
+/* Takes a log that was read out of memory again. It stays readable. */
+void report_release_log(const Result *result);
 #endif

@@ -23,7 +23,7 @@ static Str expand_readfile(Arena *arena, Str text)
 }
 
 /* The line is announced with tracing off. Its own braces keep a `&` from taking in the rest. */
-static void add_line(Buf *script, Arena *arena, const ShellLine *line)
+static void add_line(Buf *script, Arena *arena, const ShellLine *line, bool traces)
 {
     Str command = expand_readfile(arena, str_trim(line->text));
     Str label = shell_line_label(arena, line);
@@ -32,9 +32,7 @@ static void add_line(Buf *script, Arena *arena, const ShellLine *line)
                      : str_format(arena, "%s has no command after substitutions", label.ptr);
     buf_add_c(script, "{ { set +x; } 2>/dev/null && printf '%s\\n' ");
     text_add_shell_word(script, notice);
-    /* A trace shows what variables stand for, and that may be a secret. */
-    bool expands = str_contains(line->text, STR("$")) || str_contains(line->text, STR("`"));
-    buf_add_c(script, expands ? " >&2" : " >&2 && { set -x; } 2>/dev/null");
+    buf_add_c(script, traces ? " >&2 && { set -x; } 2>/dev/null" : " >&2");
     if (command.len > 0) {
         buf_add_c(script, " && { ");
         buf_add(script, expand_readfile(arena, line->text));
@@ -43,16 +41,30 @@ static void add_line(Buf *script, Arena *arena, const ShellLine *line)
     buf_add_c(script, "; }");
 }
 
+/* A trace would show what they stand for, and that may be a secret. */
+static bool may_expand_variables(ShellLines lines)
+{
+    vec_each (line, &lines) {
+        Str text = str_trim_left(line->text);
+        if (str_contains(text, STR("$")) || str_contains(text, STR("`")) ||
+            str_contains(text, STR("source ")) || str_starts_with(text, STR(". ")) ||
+            str_contains(text, STR("; . ")) || str_contains(text, STR("& . ")))
+            return true;
+    }
+    return false;
+}
+
 static int write_script(const Shell *shell)
 {
     const ShellJob *job = shell->job;
     Arena arena = {0};
     Buf script = buf_new(&arena);
+    bool traces = !may_expand_variables(job->lines);
     buf_add_c(&script, job->pipefail ? "set -o pipefail;set -x;" : "set -x;");
     vec_each (line, &job->lines) {
         if (line != job->lines.items)
             buf_add_c(&script, " &&\n");
-        add_line(&script, &arena, line);
+        add_line(&script, &arena, line, traces);
     }
     buf_add_byte(&script, '\n');
     int error = fs_write(&shell->fs, job->bash_script, buf_str(&script));

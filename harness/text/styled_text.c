@@ -15,24 +15,24 @@ StyledText styled_new(Arena *arena)
     return (StyledText){arena, buf_new(arena), buf_new(arena), path_current(arena)};
 }
 
-void styled_add(StyledText *page, Ink ink, Str text)
+void styled_add(StyledText *styled, Ink ink, Str text)
 {
-    Str visible = text_visible(page->arena, text);
-    buf_add(&page->plain, visible);
+    Str visible = text_visible(styled->arena, text);
+    buf_add(&styled->plain, visible);
     if (ink == INK_PLAIN || visible.len == 0)
-        buf_add(&page->coloured, visible);
+        buf_add(&styled->coloured, visible);
     else
-        buf_printf(&page->coloured, "\033[%sm%s\033[0m", ink_codes[ink], visible.ptr);
+        buf_printf(&styled->coloured, "\033[%sm%s\033[0m", ink_codes[ink], visible.ptr);
 }
 
-void styled_printf(StyledText *page, Ink ink, const char *format, ...)
+void styled_printf(StyledText *styled, Ink ink, const char *format, ...)
 {
-    Buf text = buf_new(page->arena);
+    Buf text = buf_new(styled->arena);
     va_list arguments;
     va_start(arguments, format);
     buf_vprintf(&text, format, arguments);
     va_end(arguments);
-    styled_add(page, ink, buf_str(&text));
+    styled_add(styled, ink, buf_str(&text));
 }
 
 /* Moves an offset back to the start of a UTF-8 character. */
@@ -50,50 +50,52 @@ Str styled_clip(Arena *arena, Str text)
     return str_concat(arena, head, head.len < text.len ? STR("...") : STR(""));
 }
 
-Str styled_path(const StyledText *page, Str path)
+Str styled_path(const StyledText *styled, Str path)
 {
-    if (!path_is_absolute(path) || page->folder.len == 0)
+    if (!path_is_absolute(path) || styled->folder.len == 0)
         return path;
-    Str relative = path_relative(page->arena, page->folder, path);
+    Str relative = path_relative(styled->arena, styled->folder, path);
     return relative.len < path.len ? relative : path;
 }
 
-void styled_add_place(StyledText *page, Str path, size_t line)
+void styled_add_place(StyledText *styled, Str path, size_t line)
 {
-    Str name = styled_path(page, path);
-    styled_add(page, INK_PLAIN, STR("  "));
+    Str name = styled_path(styled, path);
+    styled_add(styled, INK_PLAIN, STR("  "));
     if (line > 0)
-        styled_printf(page, INK_BOLD, "%.*s:%zu:", STR_ARG(name), line);
+        styled_printf(styled, INK_BOLD, "%.*s:%zu:", STR_ARG(name), line);
     else
-        styled_printf(page, INK_BOLD, "%.*s:", STR_ARG(name));
-    styled_add(page, INK_PLAIN, STR(" "));
+        styled_printf(styled, INK_BOLD, "%.*s:", STR_ARG(name));
+    styled_add(styled, INK_PLAIN, STR(" "));
 }
 
-void styled_add_column_place(StyledText *page, Str path, size_t line, size_t column)
+void styled_add_column_place(StyledText *styled, Str path, size_t line, size_t column)
 {
-    styled_add_place(page, line ? str_format(page->arena, "%.*s:%zu", STR_ARG(path), line) : path,
+    styled_add_place(styled,
+                     line ? str_format(styled->arena, "%.*s:%zu", STR_ARG(path), line) : path,
                      line ? MAX_OF(column, 1) : 0);
 }
 
-static void add_margin(StyledText *page, Str label)
+static void add_margin(StyledText *styled, Str label)
 {
-    styled_printf(page, INK_FAINT, "%*.*s |", MARGIN, STR_ARG(label));
+    styled_printf(styled, INK_FAINT, "%*.*s |", MARGIN, STR_ARG(label));
 }
 
-void styled_add_row(StyledText *page, Str label, Str text)
+void styled_add_row(StyledText *styled, Str label, Str text)
 {
-    add_margin(page, label);
+    add_margin(styled, label);
     if (text.len > 0)
-        styled_add(page, INK_PLAIN, STR(" "));
-    styled_add(page, INK_PLAIN, styled_clip(page->arena, text));
-    styled_add(page, INK_PLAIN, STR("\n"));
+        styled_add(styled, INK_PLAIN, STR(" "));
+    styled_add(styled, INK_PLAIN, styled_clip(styled->arena, text));
+    styled_add(styled, INK_PLAIN, STR("\n"));
 }
 
 /* Adds the text, and below it `filler` in each of its columns. */
-static void add_underlaid(StyledText *page, Ink ink, Str text, Buf *underlay, char filler)
+static void add_underlaid(StyledText *styled, Ink ink, Str text, Buf *underlay, char filler)
 {
-    Str shown = str_replace(page->arena, text_visible(page->arena, text), STR("\t"), STR("\\t"));
-    styled_add(page, ink, shown);
+    Str shown =
+        str_replace(styled->arena, text_visible(styled->arena, text), STR("\t"), STR("\\t"));
+    styled_add(styled, ink, shown);
     for (size_t i = 0; i < shown.len; i++)
         if ((shown.ptr[i] & 0xC0) != 0x80)
             buf_add_byte(underlay, filler);
@@ -108,42 +110,42 @@ Str styled_excerpt(Str text, StrList marks)
                      character_start(text, start + STYLED_MAX_LINE_BYTES));
 }
 
-void styled_add_signed_row(StyledText *page, Str label, SignedRow row)
+void styled_add_signed_row(StyledText *styled, Str label, SignedRow row)
 {
     Str text = row.text, rest = styled_excerpt(text, row.marks);
     StrList marks = row.marks;
     Ink ink = row.ink;
-    Buf underlay = buf_new(page->arena);
-    add_margin(page, label);
-    add_underlaid(page, INK_PLAIN, STR(" "), &underlay, ' ');
-    add_underlaid(page, ink, str_from(row.sign), &underlay, ' ');
-    add_underlaid(page, INK_PLAIN, rest.ptr > text.ptr ? STR("...") : STR(""), &underlay, ' ');
+    Buf underlay = buf_new(styled->arena);
+    add_margin(styled, label);
+    add_underlaid(styled, INK_PLAIN, STR(" "), &underlay, ' ');
+    add_underlaid(styled, ink, str_from(row.sign), &underlay, ' ');
+    add_underlaid(styled, INK_PLAIN, rest.ptr > text.ptr ? STR("...") : STR(""), &underlay, ' ');
     vec_each (mark, &marks) {
         if (mark->ptr < rest.ptr || mark->ptr > str_end(rest))
             continue;
         size_t start = (size_t)(mark->ptr - rest.ptr);
-        add_underlaid(page, INK_PLAIN, str_head(rest, start), &underlay, ' ');
-        add_underlaid(page, ink, str_slice(rest, start, start + mark->len), &underlay, '^');
+        add_underlaid(styled, INK_PLAIN, str_head(rest, start), &underlay, ' ');
+        add_underlaid(styled, ink, str_slice(rest, start, start + mark->len), &underlay, '^');
         rest = str_skip(rest, start + mark->len);
         if (mark->len == 0 && marks.len == 1)
             buf_add_byte(&underlay, '^');
     }
-    add_underlaid(page, INK_PLAIN, rest, &underlay, ' ');
-    styled_add(page, INK_PLAIN, str_end(rest) < str_end(text) ? STR("...\n") : STR("\n"));
+    add_underlaid(styled, INK_PLAIN, rest, &underlay, ' ');
+    styled_add(styled, INK_PLAIN, str_end(rest) < str_end(text) ? STR("...\n") : STR("\n"));
     Str carets = str_trim_right(buf_str(&underlay));
     if (row.has_carets && carets.len > 0) {
-        add_margin(page, STR(""));
-        styled_add(page, ink, carets);
-        styled_add(page, INK_PLAIN, STR("\n"));
+        add_margin(styled, STR(""));
+        styled_add(styled, ink, carets);
+        styled_add(styled, INK_PLAIN, STR("\n"));
     }
 }
 
-void styled_add_marked_row(StyledText *page, Str label, Str text, StrList marks, Ink ink)
+void styled_add_marked_row(StyledText *styled, Str label, Str text, StrList marks, Ink ink)
 {
-    styled_add_signed_row(page, label, (SignedRow){"", text, marks, ink, .has_carets = true});
+    styled_add_signed_row(styled, label, (SignedRow){"", text, marks, ink, .has_carets = true});
 }
 
-void styled_add_tail(StyledText *page, Str label, Str output, size_t count)
+void styled_add_tail(StyledText *styled, Str label, Str output, size_t count)
 {
     output = str_trim_right(output);
     Str before = output;
@@ -152,7 +154,7 @@ void styled_add_tail(StyledText *page, Str label, Str output, size_t count)
         before.len = line_end == STR_NOT_FOUND ? 0 : line_end;
     }
     for (Str rest = str_skip(output, before.len ? before.len + 1 : 0); rest.len > 0;) {
-        styled_add_row(page, label, str_take_line(&rest));
+        styled_add_row(styled, label, str_take_line(&rest));
         label = STR("");
     }
 }
@@ -166,17 +168,18 @@ static Ink diff_ink(Str line)
     return str_starts_with(line, STR("@")) ? INK_FAINT : INK_PLAIN;
 }
 
-void styled_add_diff(StyledText *page, const LineDiff *diff, size_t context, size_t max_lines)
+void styled_add_diff(StyledText *styled, const LineDiff *diff, size_t context, size_t max_lines)
 {
-    Buf hunks = buf_new(page->arena);
+    Buf hunks = buf_new(styled->arena);
     line_diff_add_unified(&hunks, diff, context);
     Str rest = buf_str(&hunks);
     for (size_t shown = 0; shown < max_lines && rest.len > 0; shown++) {
         Str line = str_take_until(&rest, '\n');
-        styled_add(page, INK_PLAIN, STR("    "));
-        styled_add(page, diff_ink(line), styled_clip(page->arena, line));
-        styled_add(page, INK_PLAIN, STR("\n"));
+        styled_add(styled, INK_PLAIN, STR("    "));
+        styled_add(styled, diff_ink(line), styled_clip(styled->arena, line));
+        styled_add(styled, INK_PLAIN, STR("\n"));
     }
     if (rest.len > 0)
-        styled_printf(page, INK_PLAIN, "    ... and %zu more lines\n", str_count_byte(rest, '\n'));
+        styled_printf(styled, INK_PLAIN, "    ... and %zu more lines\n",
+                      str_count_byte(rest, '\n'));
 }

@@ -140,6 +140,11 @@ class Explanations(ScratchTest):
                input:2 | store i32 2
             """)
 
+    def test_a_count_without_end_before_the_failure(self):
+        explanation = self.explain(
+            "RUN: echo a | FileCheck %s\nCHECK-COUNT-2000000000: {{x*}}\nCHECK: b\n")
+        self.assertIn("a.test:3:8: CHECK is not found", explanation)
+
     def test_lines_that_changed_places(self):
         explanation = self.explain(
             "RUN: printf 'beta\\nalpha\\n' | FileCheck %s\nCHECK: alpha\nCHECK: beta\n")
