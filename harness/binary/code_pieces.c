@@ -93,7 +93,7 @@ static uint32_t add_function(Cutter *c, uint32_t start)
         return 0;
     bool is_fragment =
         (frame && frame->is_fragment) || (symbol && str_contains(symbol->name, STR(".cold")));
-    add_piece(c, (Piece){start, size, PIECE_FUNCTION, .may_be_probed = !is_fragment,
+    add_piece(c, (Piece){start, size, PIECE_FUNCTION, .may_be_probed = !is_fragment, .is_fragment = is_fragment,
                          .symbol = symbol, .frame = frame});
     return start + size;
 }

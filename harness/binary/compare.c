@@ -233,15 +233,15 @@ Comparison compare_maps(Arena *arena, const CodeMap *old, const CodeMap *now)
                   (uint32_t)now->header.part_count};
     c.result.partners = new_table(arena, c.old_count);
     c.result.causes = new_table(arena, c.old_count);
-    if (has_same_layout(&c)) {
-        for (uint32_t i = 0; i < c.old_count; i++)
-            c.result.partners[i] = i;
-    } else if (old->header.is_stripped || now->header.is_stripped) {
-        return (Comparison){SPREAD_MOVED_IN_STRIPPED};
-    } else {
-        c.is_taken = NEW_ARRAY(arena, bool, c.new_count);
+    c.is_taken = NEW_ARRAY(arena, bool, c.new_count);
+    bool is_in_place = has_same_layout(&c);
+    if (!old->header.is_stripped && !now->header.is_stripped)
         pair_by_names(&c);
-    }
+    else if (!is_in_place)
+        return (Comparison){SPREAD_MOVED_IN_STRIPPED};
+    for (uint32_t i = 0; is_in_place && i < c.old_count; i++)
+        pair(&c, i, i);
+    c.pending.len = 0;
     find_changed(&c);
     pass_to_users(&c);
     find_additions(&c);

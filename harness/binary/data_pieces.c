@@ -87,7 +87,9 @@ static uint32_t find_table_end(const Cutter *c, uint32_t start, uint32_t limit)
            (entry->bytes < SLOT_BYTES || entry->target - code->address <= code->size);
          entry++)
         at += entry->bytes;
-    return at > start && at <= end && is_zeros(c, at, end) ? end : 0;
+    if (at == start || at > end)
+        return 0;
+    return is_zeros(c, at, end) ? end : entry[-1].is_of_switch ? at : 0;
 }
 
 /* The same for a string of at least `least` characters. Others may be tails of it. */

@@ -47,7 +47,9 @@ typedef struct {
     uint32_t at;
     uint32_t target; /* Or 0. */
     uint32_t shared; /* The index of the shared symbol that it names, or 0. */
-    uint16_t bytes, type;
+    uint8_t bytes;
+    bool is_of_switch;
+    uint16_t type;
     int64_t addend; /* Unless that is the target. */
 } Pointer;
 typedef VEC(Pointer) Pointers;

@@ -141,7 +141,7 @@ static const char *add_relocation(Reader *r, uint64_t at, uint64_t info, int64_t
                   elf_file_holds(r->file, (uint64_t)addend);
     vec_push(r->arena, &r->file->relocations,
              (Pointer){(uint32_t)at, is_own ? (uint32_t)addend : 0, (uint32_t)shared, WORD_BYTES,
-                       (uint16_t)type, is_own ? 0 : addend});
+                       .type = (uint16_t)type, .addend = is_own ? 0 : addend});
     return NULL;
 }
 

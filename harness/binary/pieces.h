@@ -28,6 +28,7 @@ typedef struct {
     uint32_t address, size;
     PieceKind kind;
     bool may_be_probed, is_root;
+    bool is_fragment; /* A function's cold part, which is entered anywhere. */
     const Section *section;
     const Symbol *symbol; /* May be NULL. */
     const Frame *frame;   /* May be NULL. */

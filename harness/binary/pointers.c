@@ -60,35 +60,90 @@ static int compare_with_symbol(const void *address, const void *symbol)
     return ORDER_OF(*(const uint64_t *)address, ((const Symbol *)symbol)->address);
 }
 
-/* Whether a table of distances may lead there: to code, to a string, or to a named object. In a
- * stripped file only the code matters, as any change to data affects every test. */
-static bool is_likely_target(const ElfFile *file, uint64_t address)
+/* In a stripped file any change to data affects every test, so no link to data is needed. */
+static bool is_string_or_object(const ElfFile *file, uint64_t address)
 {
-    const Section *section = elf_file_section_at(file, address);
-    if (!section || section->kind <= SECTION_STUBS || file->is_stripped)
-        return section && section->kind <= SECTION_STUBS;
-    return section->kind == SECTION_OBJECTS &&
+    const Section *section = file->is_stripped ? NULL : elf_file_section_at(file, address);
+    return section && section->kind == SECTION_OBJECTS &&
            ((section->is_constant &&
              pieces_measure_string(elf_file_bytes_at(file, address)) != STR_NOT_FOUND) ||
             (file->symbols.len > 0 && bsearch(&address, file->symbols.items, file->symbols.len,
                                               sizeof(Symbol), compare_with_symbol)));
 }
 
+static int compare_with_piece(const void *key, const void *item)
+{
+    uint64_t address = *(const uint64_t *)key;
+    const Piece *piece = item;
+    return address < piece->address ? -1 : address - piece->address >= piece->size;
+}
+
+static const Piece *find_function(const MapBuilder *builder, uint64_t address)
+{
+    const Pieces *code = &builder->code;
+    return bsearch(&address, code->items, code->len, sizeof(Piece), compare_with_piece);
+}
+
 /* Compilers make these for a switch, and of a table of pointers that only one function reads.
  * Each entry is a distance from the table's start. */
-static void find_distance_table(MapBuilder *builder, const Section *section, uint32_t start,
-                                uint32_t limit)
+typedef struct {
+    const Section *section;
+    uint32_t start, limit;
+} DistanceTable;
+
+static uint64_t target_of(const DistanceTable *table, uint32_t at)
+{
+    const Section *section = table->section;
+    return table->start +
+           (uint64_t)decoder_field(section->bytes.ptr + (at - section->address), DISTANCE_BYTES);
+}
+
+/* A case that cannot happen may lead to the very end. */
+static bool is_in_code(const ElfFile *file, uint64_t address)
+{
+    if (address - file->code.address > file->code.size)
+        return false;
+    const Section *at = elf_file_section_at(file, address), *before = elf_file_section_at(file, address - 1);
+    return (at && at->kind == SECTION_CODE) || (before && before->kind == SECTION_CODE);
+}
+
+/* Whether it leads back into the function that uses it, or to a cold part that may be that one's. */
+static bool is_of_switch(const MapBuilder *builder, const DistanceTable *table)
+{
+    for (uint32_t at = table->start;
+         at + DISTANCE_BYTES <= table->limit && is_in_code(&builder->file, target_of(table, at));
+         at += DISTANCE_BYTES) {
+        const Piece *function = find_function(builder, target_of(table, at));
+        if (function && function->is_fragment)
+            return true;
+        for (size_t i = 0; function && i < function->reference_count; i++)
+            if (function->references[i].target == table->start)
+                return true;
+    }
+    return false;
+}
+
+static bool is_likely_target(const MapBuilder *builder, const DistanceTable *table, uint64_t target)
+{
+    if (!is_in_code(&builder->file, target))
+        return (target < table->start || target >= table->limit) &&
+               is_string_or_object(&builder->file, target);
+    const Piece *function = find_function(builder, target);
+    return function && function->address == target;
+}
+
+static void find_distance_table(MapBuilder *builder, const DistanceTable *table)
 {
     size_t first = builder->pointers.len;
-    for (uint32_t at = start; at + DISTANCE_BYTES <= limit; at += DISTANCE_BYTES) {
-        const char *entry = section->bytes.ptr + (at - section->address);
-        uint64_t target = start + (uint64_t)decoder_field(entry, DISTANCE_BYTES);
-        if ((target >= start && target < limit) || !is_likely_target(&builder->file, target))
+    bool is_switch = is_of_switch(builder, table);
+    for (uint32_t at = table->start; at + DISTANCE_BYTES <= table->limit; at += DISTANCE_BYTES) {
+        uint64_t target = target_of(table, at);
+        if (is_switch ? !is_in_code(&builder->file, target) : !is_likely_target(builder, table, target))
             break;
         vec_push(builder->arena, &builder->pointers,
-                 (Pointer){at, (uint32_t)target, .bytes = DISTANCE_BYTES});
+                 (Pointer){at, (uint32_t)target, .bytes = DISTANCE_BYTES, .is_of_switch = is_switch});
     }
-    if (builder->pointers.len - first < MIN_TABLE_ENTRIES)
+    if (!is_switch && builder->pointers.len - first < MIN_TABLE_ENTRIES)
         builder->pointers.len = first;
 }
 
@@ -100,7 +155,7 @@ static void find_distance_tables(MapBuilder *builder, const Section *section)
          at = next) {
         next = address_set_next(builder->taken, at + 1, end);
         if (at % DISTANCE_BYTES == 0)
-            find_distance_table(builder, section, at, next);
+            find_distance_table(builder, &(DistanceTable){section, at, next});
     }
     for (size_t i = first; i < builder->pointers.len; i++)
         address_set_add(builder->taken, builder->pointers.items[i].target);

@@ -26,6 +26,8 @@ Str report_headline(const Result *result)
         return result->explanation->headline;
     if (result->code == CODE_UNSUPPORTED && result->log.len > 0)
         return str_take_line(&(Str){result->log.ptr, result->log.len});
+    if (result->is_unaffected)
+        return STR("Test not affected by any change (--affected)");
     if (result->code == CODE_EXCLUDED)
         return STR("Test not selected (--filter, --max-tests)");
     if (result->code == CODE_SKIPPED && !result->finished)
