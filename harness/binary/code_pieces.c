@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "harness/binary/probes.h"
 
-enum { TRAP_BYTE = 0xcc };
+enum { TRAP_BYTE = 0xcc, BATCH_PIECES = 128 };
 
 /* Goes through one section. */
 typedef struct {
@@ -93,8 +93,8 @@ static uint32_t add_function(Cutter *c, uint32_t start)
         return 0;
     bool is_fragment =
         (frame && frame->is_fragment) || (symbol && str_contains(symbol->name, STR(".cold")));
-    add_piece(c, (Piece){start, size, PIECE_FUNCTION, .may_be_probed = !is_fragment, .is_fragment = is_fragment,
-                         .symbol = symbol, .frame = frame});
+    add_piece(c, (Piece){start, size, PIECE_FUNCTION, .may_be_probed = !is_fragment,
+                         .is_fragment = is_fragment, .symbol = symbol, .frame = frame});
     return start + size;
 }
 
@@ -157,31 +157,13 @@ static void scan_instruction(const Scanner *s, size_t at, Instruction instructio
                    (Reference){0, PLACE_IS_TAKEN});
 }
 
-/* Returns the flow of the last instruction that is no padding. */
-static Flow scan_instructions(const Scanner *s, Str code)
-{
-    Flow last = FLOW_NEXT;
-    for (size_t at = 0; at < code.len;) {
-        Instruction instruction =
-            decoder_read(&s->workspace->decoder, (Str){code.ptr + at, code.len - at});
-        if (instruction.length == 0) {
-            s->workspace->has_met_unknown_code = true;
-            break;
-        }
-        if (instruction.place_at || instruction.number_at)
-            scan_instruction(s, at, instruction);
-        last = instruction.flow == FLOW_PADDING ? last : instruction.flow;
-        at += instruction.length;
-    }
-    return last;
-}
-
 static void add_references_beyond_code(const Scanner *s, const Piece *next, Flow last)
 {
     Workspace *workspace = s->workspace;
     const Frame *frame = s->piece->frame;
     /* A call at the very end is one that does not return. */
-    if (next && s->piece->kind == PIECE_FUNCTION && (last == FLOW_NEXT || last == FLOW_BRANCH))
+    if (next && s->piece->kind == PIECE_FUNCTION &&
+        (last == FLOW_NEXT || last == FLOW_PADDING || last == FLOW_BRANCH))
         vec_push(&workspace->arena, &workspace->references,
                  (Reference){next->address, PLACE_IS_READ});
     if (!frame)
@@ -191,17 +173,18 @@ static void add_references_beyond_code(const Scanner *s, const Piece *next, Flow
         vec_push(&workspace->arena, &workspace->references, (Reference){*target, PLACE_IS_READ});
 }
 
-static void scan_piece(void *context, unsigned thread, size_t index)
+static void scan_piece(MapBuilder *builder, Workspace *workspace, size_t index, const Sweep *sweep)
 {
-    MapBuilder *builder = context;
-    Workspace *workspace = &builder->workspaces[thread];
     Piece *piece = &builder->code.items[index];
     const Piece *next = index + 1 < builder->code.len ? piece + 1 : NULL;
     Str code = piece_bytes(piece);
     workspace->bytes.len = workspace->references.len = 0;
     buf_add(&workspace->bytes, code);
     Scanner scanner = {&builder->file, workspace, piece, workspace->bytes.data};
-    add_references_beyond_code(&scanner, next, scan_instructions(&scanner, code));
+    for (size_t i = 0; i < sweep->count; i++)
+        scan_instruction(&scanner, sweep->found[i].at, sweep->found[i].instruction);
+    workspace->has_met_unknown_code |= sweep->last.length == 0;
+    add_references_beyond_code(&scanner, next, sweep->last.flow);
     if (piece->kind == PIECE_FUNCTION)
         piece->hash =
             str_hash(buf_str(&workspace->bytes)) + (piece->frame ? piece->frame->hash : 0);
@@ -215,6 +198,24 @@ static void scan_piece(void *context, unsigned thread, size_t index)
     if (bytes > 0)
         piece->references =
             memcpy(arena_alloc_raw(&workspace->arena, bytes), workspace->references.items, bytes);
+}
+
+static void scan_batch(void *context, unsigned thread, size_t batch)
+{
+    MapBuilder *builder = context;
+    Workspace *workspace = &builder->workspaces[thread];
+    size_t first = batch * BATCH_PIECES, count = MIN_OF(BATCH_PIECES, builder->code.len - first);
+    const Piece *pieces = builder->code.items + first;
+    size_t room = 0;
+    for (size_t i = 0; i < count; i++)
+        room += pieces[i].size / 2 + 1;
+    vec_reserve(&workspace->arena, &workspace->instructions, room);
+    Sweep sweeps[BATCH_PIECES];
+    for (size_t i = 0, used = 0; i < count; used += pieces[i++].size / 2 + 1)
+        sweeps[i] = (Sweep){piece_bytes(&pieces[i]), workspace->instructions.items + used};
+    decoder_sweep(&workspace->decoder, sweeps, count);
+    for (size_t i = 0; i < count; i++)
+        scan_piece(builder, workspace, first + i, &sweeps[i]);
 }
 
 const char *pieces_find_code(MapBuilder *builder)
@@ -238,7 +239,8 @@ const char *pieces_find_code(MapBuilder *builder)
         if (section->kind <= SECTION_STUBS && !cut_section(&cutter))
             return "its functions overlap";
     }
-    parallel_for(builder->code.len, builder->threads, scan_piece, builder);
+    parallel_for((builder->code.len + BATCH_PIECES - 1) / BATCH_PIECES, builder->threads,
+                 scan_batch, builder);
     for (unsigned i = 0; i < builder->threads; i++)
         if (builder->workspaces[i].has_met_unknown_code)
             return "its code holds data, or instructions that relit does not know";

@@ -1,13 +1,19 @@
 #include "harness/binary/decoder.h"
 
 /* Compilers' output needs a few thousand tables. Past the limit, Zydis is asked each time. */
-enum { TABLE_ENTRIES = 256, MAX_TABLES = 1 << 16, MAX_READ_BYTES = 64 };
+enum { MAX_TABLES = 1 << 16, MAX_READ_BYTES = 64 };
+/* More than a byte needs, or the commonest entry of every table would compete for one place in the
+ * processor's cache. */
+enum { TABLE_ENTRIES = 256 + 16 };
+/* Few instructions have more deciding bytes than the second. */
+enum { LANES = 4, QUICK_BYTES = 4 };
 
 static uint32_t add_table(Decoder *decoder)
 {
     size_t table = decoder->entries.len;
     vec_reserve(decoder->arena, &decoder->entries, TABLE_ENTRIES);
-    memset(decoder->entries.items + table, 0, TABLE_ENTRIES * sizeof(DecoderEntry));
+    for (size_t i = 0; i < TABLE_ENTRIES; i++)
+        decoder->entries.items[table + i].instruction = (Instruction){.is_known = true};
     decoder->entries.len += TABLE_ENTRIES;
     return (uint32_t)table;
 }
@@ -84,7 +90,7 @@ static void remember(Decoder *decoder, Str deciding_bytes, Instruction instructi
 {
     size_t at = (uint8_t)deciding_bytes.ptr[0];
     for (size_t i = 1; i < deciding_bytes.len; i++) {
-        if (decoder->entries.items[at].table == 0) {
+        if (decoder->entries.items[at].instruction.is_known) {
             if (decoder->entries.len == (size_t)MAX_TABLES * TABLE_ENTRIES)
                 return;
             uint32_t table = add_table(decoder);
@@ -95,7 +101,7 @@ static void remember(Decoder *decoder, Str deciding_bytes, Instruction instructi
     decoder->entries.items[at].instruction = instruction;
 }
 
-Instruction decoder_learn(Decoder *decoder, Str code)
+static Instruction learn(Decoder *decoder, Str code)
 {
     ZydisDecoder zydis;
     ZydisDecodedInstruction full;
@@ -104,10 +110,79 @@ Instruction decoder_learn(Decoder *decoder, Str code)
     if (!ZYAN_SUCCESS(decoder->libraries->decode(&zydis, code.ptr, code.len, &full, operands)))
         return (Instruction){0};
     Instruction instruction = describe(&full, operands);
-    /* The values of a displacement and of immediates decide nothing. */
-    size_t deciding = full.raw.disp.size     ? full.raw.disp.offset
+    /* The values of a displacement and of immediates decide nothing, and nor does the byte that
+     * names a base and an index where there is sure to be a base. */
+    bool has_base = (full.attributes & ZYDIS_ATTRIB_HAS_SIB) && full.raw.modrm.mod != 0;
+    size_t deciding = has_base               ? full.raw.sib.offset
+                      : full.raw.disp.size   ? full.raw.disp.offset
                       : full.raw.imm[0].size ? full.raw.imm[0].offset
                                              : full.length;
     remember(decoder, str_head(code, deciding), instruction);
     return instruction;
+}
+
+Instruction decoder_read(Decoder *decoder, Str code)
+{
+    DecoderEntry entry = {.table = 0};
+    for (size_t i = 0; i < code.len && !entry.instruction.is_known; i++)
+        entry = decoder->entries.items[entry.table + (uint8_t)code.ptr[i]];
+    if (!entry.instruction.is_known || entry.instruction.length == 0)
+        return learn(decoder, code);
+    return entry.instruction.length <= code.len ? entry.instruction : (Instruction){0};
+}
+
+/* Without a branch, since no processor can predict how many steps an instruction takes. */
+static inline DecoderEntry step(const DecoderEntry *entries, DecoderEntry entry, char byte)
+{
+    uint32_t stays = 0u - entry.instruction.is_known;
+    uint32_t next = entries[(entry.table & ~stays) + (uint8_t)byte].table;
+    return (DecoderEntry){.table = (entry.table & stays) | (next & ~stays)};
+}
+
+typedef struct {
+    const char *at, *end, *start;
+    PlacedInstruction *next;
+    Sweep *sweep;
+} Lane;
+
+static Lane enter(Sweep *sweep)
+{
+    return (Lane){sweep->code.ptr, str_end(sweep->code), sweep->code.ptr, sweep->found, sweep};
+}
+
+/* Takes one instruction, and returns whether the function has more. */
+static inline __attribute__((always_inline)) bool advance(Decoder *decoder, Lane *lane)
+{
+    const DecoderEntry *entries = decoder->entries.items;
+    const DecoderEntry fields = {{.place_at = 0xf, .number_at = 0xf}};
+    const char *at = lane->at;
+    size_t left = (size_t)(lane->end - at);
+    DecoderEntry entry = {.table = 0};
+    if (left >= QUICK_BYTES)
+        entry = step(entries, step(entries, step(entries, entries[(uint8_t)at[0]], at[1]), at[2]),
+                     at[3]);
+    if (__builtin_expect(
+            !entry.instruction.is_known || entry.instruction.length - (size_t)1 >= left, 0))
+        entry.instruction = decoder_read(decoder, (Str){at, left});
+    size_t length = entry.instruction.length;
+    *lane->next = (PlacedInstruction){(uint32_t)(at - lane->start), entry.instruction};
+    lane->next += (entry.table & fields.table) != 0;
+    lane->at += length;
+    if (__builtin_expect(length > 0 && length < left, 1))
+        return true;
+    lane->sweep->count = (size_t)(lane->next - lane->sweep->found);
+    lane->sweep->last = entry.instruction;
+    return false;
+}
+
+void decoder_sweep(Decoder *decoder, Sweep *sweeps, size_t count)
+{
+    Lane lanes[LANES];
+    size_t busy = 0, next = 0;
+    while (busy < LANES && next < count)
+        lanes[busy++] = enter(&sweeps[next++]);
+    while (busy > 0)
+        for (size_t i = 0; i < busy; i++)
+            if (!advance(decoder, &lanes[i]))
+                lanes[i] = next < count ? enter(&sweeps[next++]) : lanes[--busy];
 }

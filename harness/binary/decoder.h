@@ -33,7 +33,8 @@ typedef struct {
     uint32_t is_known : 1;
 } Instruction;
 
-/* Until `is_known`, the index of the table for the next byte, or 0 if there is none yet. */
+/* Unless `is_known`, the index of the table for the next byte. With a length of 0, Zydis is yet to
+ * be asked. */
 typedef union {
     Instruction instruction;
     uint32_t table;
@@ -42,25 +43,31 @@ typedef union {
 typedef struct {
     Arena *arena;
     const Libraries *libraries;
-    VEC(DecoderEntry) entries; /* Tables of 256. */
+    VEC(DecoderEntry) entries; /* The tables, of which the first is for the first byte. */
 } Decoder;
 
 Decoder decoder_new(Arena *arena, const Libraries *libraries);
-Instruction decoder_learn(Decoder *decoder, Str code);
 
 /* The instruction with which `code` starts. */
-static inline Instruction decoder_read(Decoder *decoder, Str code)
-{
-    DecoderEntry entry = {.table = 0};
-    for (size_t i = 0; i < code.len; i++) {
-        entry = decoder->entries.items[entry.table + (uint8_t)code.ptr[i]];
-        if (entry.instruction.is_known)
-            return entry.instruction.length <= code.len ? entry.instruction : (Instruction){0};
-        if (entry.table == 0)
-            break;
-    }
-    return decoder_learn(decoder, code);
-}
+Instruction decoder_read(Decoder *decoder, Str code);
+
+typedef struct {
+    uint32_t at;
+    Instruction instruction;
+} PlacedInstruction;
+
+/* One function's way through `decoder_sweep`. */
+typedef struct {
+    Str code;
+    /* Gets those with a place or a number. It has room for one more than half the bytes. */
+    PlacedInstruction *found;
+    size_t count;
+    Instruction last; /* Its length is 0 if the sweep met bytes that are no instruction. */
+} Sweep;
+
+/* Decodes whole functions. Each look-up waits for the one before it, so several functions are taken
+ * in turns. */
+void decoder_sweep(Decoder *decoder, Sweep *sweeps, size_t count);
 
 /* A little-endian signed field of 1, 2, 4 or 8 bytes. */
 static inline int64_t decoder_field(const char *at, size_t bytes)

@@ -50,6 +50,7 @@ typedef struct {
     _Alignas(64) Arena arena;
     Decoder decoder;
     Buf bytes;
+    VEC(PlacedInstruction) instructions;
     VEC(Reference) references;
     VEC(Link) links;
     bool has_met_unknown_code;

@@ -103,11 +103,13 @@ static bool is_in_code(const ElfFile *file, uint64_t address)
 {
     if (address - file->code.address > file->code.size)
         return false;
-    const Section *at = elf_file_section_at(file, address), *before = elf_file_section_at(file, address - 1);
+    const Section *at = elf_file_section_at(file, address),
+                  *before = elf_file_section_at(file, address - 1);
     return (at && at->kind == SECTION_CODE) || (before && before->kind == SECTION_CODE);
 }
 
-/* Whether it leads back into the function that uses it, or to a cold part that may be that one's. */
+/* Whether it leads back into the function that uses it, or to a cold part that may be that one's.
+ */
 static bool is_of_switch(const MapBuilder *builder, const DistanceTable *table)
 {
     for (uint32_t at = table->start;
@@ -138,10 +140,12 @@ static void find_distance_table(MapBuilder *builder, const DistanceTable *table)
     bool is_switch = is_of_switch(builder, table);
     for (uint32_t at = table->start; at + DISTANCE_BYTES <= table->limit; at += DISTANCE_BYTES) {
         uint64_t target = target_of(table, at);
-        if (is_switch ? !is_in_code(&builder->file, target) : !is_likely_target(builder, table, target))
+        if (is_switch ? !is_in_code(&builder->file, target)
+                      : !is_likely_target(builder, table, target))
             break;
-        vec_push(builder->arena, &builder->pointers,
-                 (Pointer){at, (uint32_t)target, .bytes = DISTANCE_BYTES, .is_of_switch = is_switch});
+        vec_push(
+            builder->arena, &builder->pointers,
+            (Pointer){at, (uint32_t)target, .bytes = DISTANCE_BYTES, .is_of_switch = is_switch});
     }
     if (!is_switch && builder->pointers.len - first < MIN_TABLE_ENTRIES)
         builder->pointers.len = first;
@@ -167,6 +171,24 @@ static int by_place(const void *a, const void *b)
     const Pointer *first = a, *second = b;
     int order = ORDER_OF(first->at, second->at);
     return order ? order : ORDER_OF(second->type, first->type);
+}
+
+/* Most come in order, so only those after the first that does not are sorted, and merged in. */
+static void sort_by_place(Arena *arena, Pointers *pointers)
+{
+    Pointer *items = pointers->items;
+    size_t sorted = 1;
+    while (sorted < pointers->len && by_place(&items[sorted - 1], &items[sorted]) <= 0)
+        sorted++;
+    Pointers rest = {0};
+    for (size_t i = sorted; i < pointers->len; i++)
+        vec_push(arena, &rest, items[i]);
+    vec_sort(&rest, by_place);
+    while (rest.len > 0) {
+        size_t last = sorted + rest.len - 1;
+        bool is_rests = sorted == 0 || by_place(&items[sorted - 1], vec_last(&rest)) <= 0;
+        items[last] = is_rests ? rest.items[--rest.len] : items[--sorted];
+    }
 }
 
 static void drop_overlaps(Pointers *pointers)
@@ -198,8 +220,9 @@ void pieces_find_pointers(MapBuilder *builder)
         if (section->is_constant && section->kind > SECTION_STUBS &&
             section->kind != SECTION_TABLES)
             find_distance_tables(builder, section);
+    vec_reserve(builder->arena, &builder->pointers, file->relocations.len);
     vec_each (relocation, &file->relocations)
         vec_push(builder->arena, &builder->pointers, *relocation);
-    vec_sort(&builder->pointers, by_place);
+    sort_by_place(builder->arena, &builder->pointers);
     drop_overlaps(&builder->pointers);
 }
