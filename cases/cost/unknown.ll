@@ -71,6 +71,9 @@ define void @has_inlined_that() {
   call void @has_inlined_guess() ; cost unknown
   ret void
 }
+define void @dictates() "function-inline-cost"="7" {
+  ret void
+}
 define void @apply(ptr %target) {
   call void %target()
   ret void
@@ -87,6 +90,7 @@ define void @main(ptr %p, x86_fp80 %long, i32 %n) {
   %some = load <vscale x 2 x i32>, ptr %p
   call void @scalable(<vscale x 2 x i32> %some) ; cost unknown
   call void @many_addresses(ptr %p, <2 x i64> poison) ; cost unknown
+  call void @dictates() ; cost unknown
   call void @funclet() ; cost unknown
   call void @selects_by_long(x86_fp80 0xK40008000000000000000, i32 %n) ; cost unknown
   call void @has_inlined_that() ; cost unknown

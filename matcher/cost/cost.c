@@ -92,6 +92,9 @@ InlineCost cost_of_inlining(CostModel *model, IrBody *caller, IrValue *call, boo
     if (model->target.kind == TARGET_UNKNOWN)
         estimate.unknown = str_format(model->code->arena, "the target '%.*s'",
                                       STR_ARG(model->code->module->triple));
+    if (has(callee, STR("function-inline-cost")) ||
+        has(callee, STR("function-inline-cost-multiplier")))
+        estimate.unknown = STR("the attributes that dictate a cost");
     return (InlineCost){estimate.unknown.len ? INLINE_AT_UNKNOWN_COST : INLINE_AT_COST,
                         (int)MIN_OF(estimate.cost, INT32_MAX), estimate.unknown};
 }

@@ -28,7 +28,7 @@ static inline unsigned count_word_bytes(Lanes bytes)
     return (unsigned)__builtin_ctz(~lanes_mask(letters | numerals | others));
 }
 
-static inline const char *skip_word(const char *at, const char *end)
+__attribute__((always_inline)) static inline const char *skip_word(const char *at, const char *end)
 {
     unsigned count;
     do {
@@ -49,7 +49,8 @@ const char *lexer_skip_comment(const char *at, const char *end)
     return at;
 }
 
-static const char *skip_space(const char *at, const char *end, bool *passed_line_end)
+__attribute__((always_inline)) static inline const char *skip_space(const char *at, const char *end,
+                                                                    bool *passed_line_end)
 {
     *passed_line_end = false;
     for (;;) {
@@ -77,7 +78,8 @@ static inline const char *skip_name(const char *at, const char *end, int *kind)
 }
 
 /* A node's number may stand apart from the "!" that ends at `at`. */
-static const char *skip_detached_id(const char *at, const char *end, int *kind)
+__attribute__((noinline)) static const char *skip_detached_id(const char *at, const char *end,
+                                                              int *kind)
 {
     const char *next = skip_space(at, end, &(bool){0});
     if (next == end || !char_is_digit(*next))

@@ -1,6 +1,5 @@
 /* Assigns the records of a context profile to functions, callers first. A function gets each
- * context that passes through it, from its own frame on, unless a caller has replayed that frame.
- */
+ * context that passes through it, from its own frame on, unless a caller has inlined that. */
 #ifndef MATCHER_LOADER_CONTEXTS_H
 #define MATCHER_LOADER_CONTEXTS_H
 #include "matcher/stale/loaded_profile.h"

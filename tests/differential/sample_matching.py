@@ -85,13 +85,16 @@ def compare_report(rng, folder, llvm):
 
 
 def compare_replay(rng, folder, llvm):
-    """Without cycles and with no limit on cost, LLVM inlines exactly the profile's contexts."""
     trial = Trial(rng, folder, llvm, Features(), "nested", probes=rng.random() < 0.6)
     if rng.random() < 0.3:
         trial.convert()
     trial.require_single_claims()
-    flags = ["-pass-remarks=inline", *INLINE_EVERYTHING]
-    return re.sub(r" with \(cost=.*\)", "", trial.theirs(*flags).stderr), trial.ours(*flags).stderr
+    debug_lines = trial.ours("-debug-only=sample-profile-matcher").stderr
+    # LLVM drops the mapped sites of a renamed function, and profmatch does not.
+    if any(f"Function:{name} matches" in debug_lines for name, _ in traced_moves(debug_lines)):
+        raise NoReference
+    trial.maybe(0.5, *INLINE_EVERYTHING)
+    return trial.theirs("-pass-remarks=inline").stderr, trial.ours("-pass-remarks=inline").stderr
 
 
 def applied_counts(trial):
