@@ -42,6 +42,12 @@ define void @converts(i64 %address, float %real, ptr %target) {
   call i64 %target(i64 %address, float %real) ; to @of_pointer, cost -40
   ret void
 }
+define void @converts_result(i32 %n, ptr %target) {
+  %real = call float %target(i32 %n) ; to @one, cost -35
+  %bits = bitcast float %real to i32
+  mul i32 %n, %bits
+  ret void
+}
 define void @invokes(i32 %n, ptr %target) personality ptr @unwind {
 entry:
   invoke void %target() to label %end unwind label %pad ; to @throws, cost 0
@@ -79,6 +85,7 @@ define void @main(i32 %n, ptr %p, i64 %address, float %real) {
   call void @calls(i32 %n, ptr @one) ; cost -40
   call void @only_promotes(ptr %p) ; cost 10
   call void @converts(i64 %address, float %real, ptr %p) ; cost -20
+  call void @converts_result(i32 %n, ptr @one) ; cost -40
   call void @invokes(i32 %n, ptr %p) ; cost 15
   call void @invokes(i32 %n, ptr @throws) ; cost 0
   ret void

@@ -70,6 +70,7 @@ define void @members(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
   %last = extractvalue { i8, { i8, i8 } } %loaded, 1, 1
   insertvalue { i8, { i8, i8 } } %loaded, i8 %first, 0
   insertvalue { i8, { i8, i8 } } poison, i8 %last, 1, 1
+  insertvalue { i8, { i8, i8 } } poison, i8 %first, 0
   insertvalue { i8, { i8, i8 } } %loaded, i8 poison, 0
   insertvalue { i8, { i8, i8 } } %loaded, i8 %last, 1, 0
   insertvalue { i8, { i8, i8 } } %loaded, i8 %last, 0
@@ -78,7 +79,7 @@ define void @members(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
   ret void
 }
 define void @members_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
-  call void @members(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost 30
+  call void @members(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost 35
   ret void
 }
 

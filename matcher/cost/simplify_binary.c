@@ -291,9 +291,7 @@ static IrValue *simplify(Operation operation)
         result = reassociate(operation, left, right);
     if (!result && is_associative(op))
         result = reassociate(operation, right, left);
-    /* LLVM does not look through a choice for these three. */
-    return result || op == OP_ADD || op == OP_SUB || op == OP_XOR ? result
-                                                                  : try_each_choice(operation);
+    return result ? result : try_each_choice(operation);
 }
 
 IrValue *simplify_binary(IrCode *code, IrOp op, unsigned flags, IrValue *left, IrValue *right)
