@@ -92,12 +92,19 @@ static uint32_t *find_namesakes(const Comparer *c)
     return namesakes;
 }
 
-/* Compilers number the names of local data, so those are trusted last. */
+/* Compilers number local data, as in "CSWTCH.12", and any edit may change the numbers. */
+static bool has_numbered_name(const CodeMap *map, uint32_t index)
+{
+    Str name = code_map_name(map, index);
+    return map->parts[index].kind == PART_DATA && char_is_digit(name.ptr[name.len - 1]) &&
+           str_contains(name, STR("."));
+}
+
 static void pair_by_names(Comparer *c)
 {
     const uint32_t *namesakes = find_namesakes(c);
     for (uint32_t i = 0; i < c->old_count; i++)
-        if (namesakes[i] != NO_PART && c->old->parts[i].kind != PART_DATA)
+        if (namesakes[i] != NO_PART && !has_numbered_name(c->old, i))
             pair(c, i, namesakes[i]);
     pair_by_links(c);
     for (uint32_t i = 0; i < c->old_count; i++)

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import termios
 
+from cache_support import compile_c
 from support import PATIENCE, RELIT, ScratchTest, Terminal, environment, wait_until
 
 
@@ -63,6 +64,22 @@ class Watching(ScratchTest):
         self.write("saved",
                    "RUN: tool | FileCheck %s\nCHECK: two\n").rename(self.folder / "suite/tool.test")
         self.assertEqual(self.round_with("tool.test", "PASS"), {"tool.test": "PASS"})
+
+    def test_under_affected_a_rebuilt_library_reruns_what_executes_the_change(self):
+        def build_library(number):
+            source = f"int one(void) {{ return 0; }} int two(void) {{ return {number}; }}"
+            self.write("build/new", compile_c(source, "-shared", "-fPIC")).rename(library)
+
+        library = self.folder / "build/libx.so"
+        build_library(0)
+        self.write("build/bin/pick", executable=True, content=compile_c(
+            "int main(int count) { return count > 1 ? two() : one(); }", library))
+        self.write("suite/one.test", "RUN: pick\n")
+        self.write("suite/two.test", "RUN: pick two\n")
+        self.relit("--affected", "suite")
+        self.assertNotIn("two.test", self.start("--affected"))
+        build_library(1)
+        self.assertEqual(self.next_round(), {"two.test": "FAIL"})
 
     def test_a_test_in_a_new_folder_is_found(self):
         self.start()
