@@ -58,6 +58,10 @@ static bool check_heading(const Source *source, Str line, Diag *diag)
 {
     Str number = line;
     uint32_t version;
+    if (str_contains(line, STR("\r")))
+        return diag_error(
+            diag, source, line,
+            "this line ends in a lone CR; save the baseline with LF or CRLF line ends");
     if (!str_consume(&number, STR(HEADING)) || !str_to_u32(number, &version))
         return diag_error(diag, source, line,
                           "this is not a baseline, which begins with '" HEADING "%d'",
@@ -93,10 +97,9 @@ bool baseline_read(Arena *arena, Str path, BaselineNeed need, Baseline *baseline
         return diag_fail(diag, "cannot read the baseline '%.*s': %s%s", STR_ARG(path),
                          file_error(error),
                          error == ENOENT ? "; make one with --write-baseline" : "");
-    if (str_starts_with(source.text, STR("\xff\xfe")) ||
-        str_starts_with(source.text, STR("\xfe\xff")))
+    if (str_find_byte(source.text, '\0') != STR_NOT_FOUND)
         return diag_error(diag, &source, (Str){0},
-                          "the baseline is saved as UTF-16, and must be UTF-8");
+                          "a baseline must be UTF-8, but this has NUL bytes, as UTF-16 does");
     Str rest = str_trim(str_skip_bom(source.text));
     if (rest.len > 0 && !check_heading(&source, str_trim(str_take_line(&rest)), diag))
         return false;

@@ -108,7 +108,7 @@ void lint_write_summary(Buf *out, const LintOutcome *outcome)
     if (!outcome->has_run)
         return;
     add_count(out, "Only read, as they failed", counts.by_checks[CHECKS_FAILED]);
-    add_count(out, "Only read, as they are unsupported or expected to fail",
+    add_count(out, "Only read, as they are flaky, unsupported or expected to fail",
               counts.by_checks[CHECKS_NOT_RUN]);
     add_count(out, "Not all examined, as bash or another program starts their FileCheck",
               counts.by_checks[CHECKS_HIDDEN]);

@@ -6,7 +6,7 @@
 
 /* What --run learnt of a test. */
 typedef enum {
-    CHECKS_NOT_RUN, /* Without --run, or the test is unsupported or expected to fail. */
+    CHECKS_NOT_RUN, /* Without --run, or the test is flaky, unsupported or expected to fail. */
     CHECKS_EXAMINED,
     CHECKS_HIDDEN, /* It passed, but with a FileCheck that is not relit's builtin. */
     CHECKS_FAILED,

@@ -22,8 +22,9 @@ static bool find_origin(PassedChecks *checks, const CommandRecord *record, Origi
                    path_is_within(path, attempt->output_folder, NULL) ||
                    path_is_within(path, attempt->scratch->temporary, NULL);
     if (is_made || str_eq(path, attempt->test->file)) {
-        size_t at = str_find(attempt->source.text, body);
-        *origin = (Origin){&attempt->source, str_skip(attempt->source.text, at).ptr, body.ptr};
+        Str whole = attempt->source.text;
+        size_t at = str_eq(text, whole) ? (size_t)(body.ptr - text.ptr) : str_find(whole, body);
+        *origin = (Origin){&attempt->source, str_skip(whole, at).ptr, body.ptr};
         return at != STR_NOT_FOUND;
     }
     Source *source = NEW(checks->arena, Source);
@@ -105,8 +106,9 @@ static void add_call(PassedChecks *checks, const CommandRecord *record)
     PassedCheck call = {record,
                         check_run(checks->arena, report->file, report->result->input, request),
                         origin.source};
-    if (call.result->verdict != CHECK_PASSED)
+    if (call.result->verdict != CHECK_PASSED || report->file->directives.len == 0)
         return;
+    vec_reserve(checks->arena, &call.directives, report->file->directives.len);
     vec_each (directive, &report->file->directives) {
         Str read = str_trim_right(
             str_between(check_directive_head(directive).ptr, str_end(directive->written)));
