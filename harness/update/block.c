@@ -33,8 +33,26 @@ static bool read_rows(const Rewrite *rewrite, Block *block)
             return false;
         vec_push(rewrite->arena, &block->rows, next);
     }
-    block->is_last = next > last || next->kind == CHECK_LABEL;
+    block->next = next > last || next->kind == CHECK_LABEL ? NULL : next;
     return block->rows.len > 0;
+}
+
+static size_t count_chained(const Block *block)
+{
+    size_t count = 0;
+    vec_each (row, &block->rows)
+        count += row_is_chained(*row);
+    return count;
+}
+
+/* A chain that starts anywhere but at the function's top or at a label was put there by hand. */
+static bool has_chosen_start(const Block *block)
+{
+    for (size_t i = 1; i < block->rows.len; i++)
+        if (!row_is_chained(block->rows.items[i]) &&
+            !str_ends_with(block->rows.items[i]->text, STR(":")))
+            return count_chained(block) > 0;
+    return false;
 }
 
 static bool is_blank(const Output *output, size_t line)
@@ -67,18 +85,20 @@ static size_t first_code_line(const Output *output, const OutputFunction *functi
     return line;
 }
 
-/* By hand, the same style has chains that start at the function's top and at its labels. */
 static bool is_written_line_by_line(const Output *output, const Block *block)
 {
-    const CheckDirective *first = block->rows.items[0];
-    size_t chained = 0;
-    vec_each (row, &block->rows) {
-        chained += row_is_chained(*row);
-        if (*row != first && !row_is_chained(*row) && !str_ends_with((*row)->text, STR(":")))
-            return false;
-    }
-    return block->is_last && block->rows.len >= MIN_WRITTEN_ROWS && chained > 0 &&
-           (row_is_chained(first) || block->lines[0] <= first_code_line(output, &block->function));
+    return !block->next && block->rows.len >= MIN_WRITTEN_ROWS && count_chained(block) > 0 &&
+           (row_is_chained(block->rows.items[0]) ||
+            block->lines[0] <= first_code_line(output, &block->function));
+}
+
+/* Whether the directive after the rows is about the function too, so that they must leave room. */
+static bool is_continued(const Rewrite *rewrite, const Block *block)
+{
+    for (size_t at = block->function.body; block->next && at < block->function.end; at++)
+        if (sketch_may_match(rewrite->result, block->next, rewrite->output->lines.items[at]))
+            return true;
+    return false;
 }
 
 static bool align(const Rewrite *rewrite, Block *block)
@@ -119,13 +139,15 @@ bool block_find(const Rewrite *rewrite, const CheckEvent *failure, Block *block)
 {
     const Output *output = rewrite->output;
     *block = (Block){block_label_of(rewrite->result, failure->directive)};
-    if (!block->label || !read_rows(rewrite, block) || failure->directive > *vec_last(&block->rows))
+    if (!block->label || !read_rows(rewrite, block) || has_chosen_start(block) ||
+        failure->directive > *vec_last(&block->rows))
         return false;
     size_t start = output_line_at(output, block->label->match.ptr);
     return dialect_function_at(&output->dialect, output->written, start, &block->function) &&
            (str_end(failure->searched) == str_end(rewrite->result->input) ||
             output_line_at(output, str_end(failure->searched)) >= block->function.end) &&
-           align(rewrite, block) && !reaches_beyond(rewrite, block, failure->searched) &&
+           !is_continued(rewrite, block) && align(rewrite, block) &&
+           !reaches_beyond(rewrite, block, failure->searched) &&
            (rewrite->is_generated || is_written_line_by_line(output, block));
 }
 
@@ -238,7 +260,7 @@ static bool hides_a_label(const Writer *w, const CheckDirective *row, size_t lin
     Str value = str_concat(w->rewrite->arena, STR("%"), label_on(w->output, line));
     const StrEntry *mentions = strmap_find(&w->rewrite->names->mentions, value);
     return w->rewrite->names->scope.is_reshaped && str_ends_with(row->text, STR(":.*:]]")) &&
-           (!mentions || mentions->number > 1);
+           w->rewrite->names->captures.captures_labels && mentions && mentions->number > 1;
 }
 
 static bool replace_row(Writer *w, const CheckDirective *row, size_t line)
@@ -262,7 +284,7 @@ static bool pair_row(Writer *w, const CheckDirective *row, size_t line)
             reword_is_unrelated(&r) ||
             (r.fit.differences.len > 1 && r.fit.resemblance < MIN_KEPT_RESEMBLANCE) ||
             (r.fit.differences.len > 0 && !row_is_chained(row) && w->done == line &&
-             str_ends_with(row->text, STR(":")) && label_on(w->output, line).len == 0);
+             str_ends_with(row->text, STR(":")) && !str_contains(text, STR(":")));
         if (is_other_line || (r.fit.broken_piece.ptr && rewrite->is_generated))
             return replace_row(w, row, line);
         if (!reword(rewrite, &r))
@@ -291,7 +313,9 @@ static size_t first_new_line(const Writer *w, const CheckDirective *row, size_t 
 {
     const Block *block = w->block;
     if (w->done == block->function.start + 1 && !row_is_chained(block->rows.items[0]))
-        return MIN_OF(first_code_line(w->output, &block->function), line);
+        return row == block->rows.items[0] && is_trailing(w->output, line)
+                   ? line
+                   : MIN_OF(first_code_line(w->output, &block->function), line);
     size_t first = w->done;
     while (row && !row_is_chained(row) && first < line && is_blank(w->output, first))
         first++;

@@ -10,8 +10,8 @@ typedef struct {
     const CheckDirective *signature; /* A SAME after the label, or NULL. */
     OutputFunction function;
     Rows rows;
-    const size_t *lines; /* By row: in the output, or ROW_IS_GONE. */
-    bool is_last;        /* No directive follows the rows before the next label. */
+    const size_t *lines;        /* By row: in the output, or ROW_IS_GONE. */
+    const CheckDirective *next; /* After the rows and before the next label; or NULL. */
 } Block;
 
 /* Returns false if the failing directive is in no such block. */

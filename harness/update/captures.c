@@ -207,7 +207,7 @@ NameTokens captures_find_names(Arena *arena, const Captures *captures, Str line)
                    : has_registers           ? register_at(captures, rest)
                                              : (Str){0};
         if (name.len > 0 && has_sigil(captures, captures_sigil_of(captures, name)) &&
-            !strmap_find(&captures->output->types, name) && !str_starts_with(name, STR("!\"")))
+            !str_starts_with(name, STR("!\"")))
             vec_push(arena, &tokens, (NameToken){name, name});
         rest = str_skip(rest, MAX_OF(name.len, 1));
         if (name.len == 0 && first == '"')

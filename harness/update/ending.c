@@ -2,6 +2,9 @@
 
 #include "harness/check/blanks.h"
 #include "harness/text/word_diff.h"
+#include "harness/update/alignment.h"
+
+enum { NEIGHBOURS_BELOW = 3 };
 
 static bool is_one_word(Str text)
 {
@@ -14,17 +17,36 @@ bool ending_swaps_one_word(const Fit *fit)
            is_one_word(fit->differences.items[0].line);
 }
 
-bool ending_is_often_left_open(const Rewrite *rewrite, bool either_end)
+static bool leaves_open(const Rewrite *rewrite, Str match, bool either_end)
+{
+    Str line =
+        str_trim(output_checked(rewrite->output, output_line_at(rewrite->output, match.ptr)));
+    return str_end(match) < str_end(line) || (either_end && match.ptr > line.ptr);
+}
+
+bool ending_is_left_open_above(const Rewrite *rewrite, bool either_end)
 {
     const CheckResult *result = rewrite->result;
     for (size_t i = result->events.len; i-- > 0;) {
         const CheckEvent *event = &result->events.items[i];
-        if (event->outcome != EVENT_MATCHED || event->directive->kind == CHECK_LABEL)
-            continue;
-        Str line =
-            output_checked(rewrite->output, output_line_at(rewrite->output, event->match.ptr));
-        line = str_trim(line);
-        return str_end(event->match) < str_end(line) || (either_end && event->match.ptr > line.ptr);
+        if (event->outcome == EVENT_MATCHED && event->directive->kind != CHECK_LABEL)
+            return leaves_open(rewrite, event->match, either_end);
+    }
+    return false;
+}
+
+static bool is_left_open_below(const Rewrite *rewrite, const CheckDirective *directive, Str line)
+{
+    Str below = str_between(str_end(line), str_end(rewrite->result->input));
+    const CheckDirective *next = directive;
+    for (size_t count = 0;
+         count < NEIGHBOURS_BELOW && (next = row_after(rewrite->result->file, next)) &&
+         next->kind != CHECK_LABEL;
+         count++) {
+        CheckEvent event = check_try(rewrite->arena, rewrite->result, next, below, false);
+        if (next->kind != CHECK_EMPTY && event.outcome == EVENT_MATCHED &&
+            leaves_open(rewrite, event.match, false))
+            return true;
     }
     return false;
 }
@@ -94,9 +116,10 @@ Str ending_extend(const Rewrite *rewrite, const CheckDirective *directive, Str l
     end = operand_end(line, start, end);
     Str rest = str_between(end, str_end(line));
     /* Among directives that stop short of their lines' ends, this one did so on purpose. */
-    bool stops_short = ending_swaps_one_word(fit) && end == str_end(extent) &&
-                       !continues_sentence(rest) && !rewrite->is_generated &&
-                       ending_is_often_left_open(rewrite, false);
+    bool stops_short =
+        ending_swaps_one_word(fit) && end == str_end(extent) && !continues_sentence(rest) &&
+        !rewrite->is_generated &&
+        (ending_is_left_open_above(rewrite, false) || is_left_open_below(rewrite, directive, line));
     if (stops_short || shares_line(rewrite, directive, rest))
         return str_between(start, end);
     Str checked = str_trim_right(dialect_checked_part(&rewrite->output->dialect, line));

@@ -3,6 +3,8 @@
 #include "harness/update/block.h"
 #include "harness/update/reword.h"
 
+enum { MIN_RESEMBLANCE = 60 };
+
 /* The variable that a row starts with, if it goes on as a definition does. */
 static CaptureStyle subject_of(const Captures *captures, const CheckDirective *row)
 {
@@ -29,18 +31,21 @@ typedef struct {
     const CheckDirective *above;      /* NULL before the first has been passed. */
 } Definitions;
 
-/* A row that defines its own subject takes the next line that no variable has. */
-static const CheckDirective *row_for(const Definitions *d, Str value)
+/* A row that defines its own subject takes the next line like it that no variable has. */
+static const CheckDirective *row_for(const Definitions *d, Str line, Str value)
 {
     const Names *names = d->rewrite->names;
     const Variable *known = variables_find(&names->variables, value);
-    for (const CheckDirective *row = d->next; row < d->end; row++) {
-        bool defines = row->pieces[str_starts_with(row->text, STR("attributes"))].kind ==
-                       PIECE_STRING_DEFINITION;
-        if (known ? str_eq(subject_of(&names->captures, row).variable.name, known->name) : defines)
+    for (const CheckDirective *row = d->next; known && row < d->end; row++)
+        if (str_eq(subject_of(&names->captures, row).variable.name, known->name))
             return row;
-    }
-    return NULL;
+    if (known || d->next == d->end || !char_is_digit(value.ptr[1]))
+        return NULL;
+    size_t subject = str_starts_with(d->next->text, STR("attributes"));
+    return d->next->pieces[subject].kind == PIECE_STRING_DEFINITION &&
+                   reword_fit(d->rewrite, d->next, line, true).fit.resemblance >= MIN_RESEMBLANCE
+               ? d->next
+               : NULL;
 }
 
 static void remove_until(Definitions *d, const CheckDirective *end)
@@ -52,7 +57,7 @@ static void remove_until(Definitions *d, const CheckDirective *end)
 static bool place_definition(Definitions *d, Str line, Str value)
 {
     Rewrite *rewrite = d->rewrite;
-    const CheckDirective *row = row_for(d, value);
+    const CheckDirective *row = row_for(d, line, value);
     if (row) {
         Rewording rewording = reword_fit(rewrite, row, line, true);
         remove_until(d, row);

@@ -132,8 +132,9 @@ static Str choose_name(Names *names, const NameToken *token, const NameSite *sit
 {
     char sigil = captures_sigil_of(&names->captures, token->value);
     Str natural = variables_natural_name(names->variables.arena, token->value);
-    bool may_redefine = was_definition && !strmap_find(&names->moved, old_name) &&
-                        (!names->scope.is_generated || !is_local(sigil));
+    bool may_redefine =
+        was_definition && !strmap_find(&names->moved, old_name) &&
+        (!names->scope.is_generated || !names->scope.is_reshaped || !is_local(sigil));
     if (old_name.len > 0 && (may_redefine || !value_of(names, old_name)) &&
         (!is_local(sigil) || !would_mislead(names, old_name, token, site)))
         return old_name;
@@ -175,7 +176,8 @@ static void define(Names *names, LinePattern *pattern, const NameToken *token, c
 static bool deserves_capture(const Names *names, const LinePattern *pattern, const NameToken *token,
                              const NameSite *site)
 {
-    if (strmap_find(&names->spelled_out, token->value))
+    if (strmap_find(&names->spelled_out, token->value) ||
+        strmap_find(&names->captures.output->types, token->value))
         return false;
     /* Only the first register of a new line is likely to be where its result goes. */
     if (captures_sigil_of(&names->captures, token->value) == SIGIL_OF_REGISTER)
@@ -194,7 +196,12 @@ bool names_add(Names *names, LinePattern *pattern, const NameToken *token, const
     bool is_register = captures_sigil_of(&names->captures, token->value) == SIGIL_OF_REGISTER;
     const Str *old_value = old.sigil ? value_of(names, old.variable.name) : NULL;
     const Variable *known = variables_find(variables, token->value);
-    if (old_value && !was_definition && str_eq(*old_value, token->value)) {
+    bool has_same_value = old_value && str_eq(*old_value, token->value);
+    if (has_same_value && was_definition && !strmap_find(&names->moved, old.variable.name)) {
+        variables_add_definition(variables, pattern, token, old.variable);
+        return true;
+    }
+    if (has_same_value && !was_definition) {
         Variable same = old.variable;
         same.lead = known && str_eq(known->name, same.name) ? known->lead : same.lead;
         variables_add_use(variables, pattern, token, &same);

@@ -226,9 +226,11 @@ static bool is_code_of_its_own(const Rewording *rewording)
     const Fit *fit = &rewording->fit;
     if (rewording->tokens.len == 0 || fit->differences.len == 0)
         return false;
+    /* The directives that use what this one defines will bear out its line. */
+    bool is_borne_out = rewording->directive->has_definitions ||
+                        str_end(fit->extent) == str_end(str_trim(rewording->line));
     return fit->swaps_a_name ||
-           (!keeps_a_word(fit) && (!ending_swaps_one_word(fit) ||
-                                   str_end(fit->extent) < str_end(str_trim(rewording->line))));
+           !(keeps_a_word(fit) || (ending_swaps_one_word(fit) && is_borne_out));
 }
 
 /* Being the only line left shows little: the directive's own may be gone. It is enough for a lone

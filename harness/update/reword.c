@@ -124,7 +124,7 @@ static Str successor_of(const Rewrite *rewrite, const CheckDirective *directive,
 {
     Str pattern = directive->text, best = {0};
     str_take_while(&pattern, char_is_in_word);
-    bool is_lone_word = pattern.len == 0 && ending_is_often_left_open(rewrite, true);
+    bool is_lone_word = pattern.len == 0 && ending_is_left_open_above(rewrite, true);
     for (Str rest = line; is_lone_word && rest.len > 0; rest = str_skip(rest, 1)) {
         Str word = str_take_while(&rest, char_is_in_word);
         if (word.len > MAX_OF(best.len, 2) && char_is_alpha(word.ptr[0]) &&

@@ -291,6 +291,27 @@ static void a_generated_block_is_rewritten_in_its_own_style(void **state)
                "CHECK: [[META]] = !{i32 2}\n");
 }
 
+static void what_was_added_to_a_generated_block_is_not_lost(void **state)
+{
+    assert_str(outcome(GENERATED "CHECK-LABEL: f:\nCHECK-NEXT: ret\nCHECK: registers used 3\n",
+                       ".text\nf:\n ret\n.Lfunc_end0:\n; registers used 4\n"),
+               GENERATED "CHECK-LABEL: f:\nCHECK-NEXT: ret\nCHECK: registers used 4\n");
+    assert_str(outcome(GENERATED
+                       "CHECK-LABEL: @f(\nCHECK-NEXT: [[P:%.*]] = alloca [[T:%.*]], align 4\n",
+                       "%t = type {}\ndefine void @f() {\n  %p = alloca %t, align 8\n}\n"),
+               GENERATED "CHECK-LABEL: @f(\nCHECK-NEXT: [[P:%.*]] = alloca [[T:%.*]], align 8\n");
+}
+
+static void a_register_that_is_set_again_keeps_its_variable(void **state)
+{
+    assert_str(outcome(GENERATED "CHECK-LABEL: name: f\nCHECK: [[A:%[0-9]+]]:r = DEF\n"
+                                 "CHECK-NEXT: [[A:%[0-9]+]]:r = ADD [[A]], 1\nCHECK-NEXT: RET\n",
+                       "name: f\nbody: |\n  bb.0:\n    %1:r = DEF\n    NOP\n    %1:r = ADD %1, 2\n"
+                       "    RET\n...\n"),
+               GENERATED "CHECK-LABEL: name: f\nCHECK: [[A:%[0-9]+]]:r = DEF\nCHECK-NEXT: NOP\n"
+                         "CHECK-NEXT: [[A:%[0-9]+]]:r = ADD [[A]], 2\nCHECK-NEXT: RET\n");
+}
+
 static void a_generated_list_is_aligned_as_a_whole(void **state)
 {
     assert_str(outcome(GENERATED "CHECK: fma lit(7) a\nCHECK: fma lit(7) a b\nCHECK: end\n",
@@ -403,6 +424,8 @@ int main(void)
         UNIT(a_row_with_a_variable_finds_its_line_further_down),
         UNIT(a_new_block_within_a_checked_function_is_checked),
         UNIT(a_generated_block_is_rewritten_in_its_own_style),
+        UNIT(what_was_added_to_a_generated_block_is_not_lost),
+        UNIT(a_register_that_is_set_again_keeps_its_variable),
         UNIT(a_generated_list_is_aligned_as_a_whole),
         UNIT(any_repair_holds_and_keeps_its_nots),
         UNIT(random_changes_give_the_chain_of_the_new_output),
