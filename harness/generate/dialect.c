@@ -11,6 +11,7 @@ typedef struct {
 #define IDENTIFIER "(?:[-\\w$.]+|\"[^\"]*\")"
 
 /* The first whose sign is found is chosen. MIR holds IR, so it comes before. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): the regexes are joined from parts. */
 static const Preset presets[] = {
     {"mir",
      "(?m)^body: +\\|",
@@ -60,6 +61,7 @@ static const Preset presets[] = {
      }},
     {"text"},
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 /* A definition in C and its kin: a name and a bracket, on a line that is no statement. */
 static const char c_function[] = "^\\w[^;(=]*?\\b(\\w+)\\s*\\((?:[^;]*$|[^;]*\\{)";

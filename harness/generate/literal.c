@@ -22,27 +22,27 @@ void pattern_add_markup(Arena *arena, PatternParts *parts, Str markup)
     add_part(arena, parts, (PatternPart){markup, false});
 }
 
-static size_t folder_length(Str text, StrList folders)
+/* "/src" is also the end of many a path that is not this checkout's. */
+static size_t folder_length(Str text, size_t at, StrList folders)
 {
     size_t longest = 0;
+    bool follows_word = at > 0 && char_is_alnum(text.ptr[at - 1]);
     vec_each (folder, &folders) {
-        Str rest = text;
+        Str rest = str_skip(text, at);
         if (folder->len > MAX_OF(longest, 1) && str_consume(&rest, *folder) &&
-            (rest.len == 0 || !char_is_alnum(rest.ptr[0])))
+            (rest.len == 0 || !char_is_alnum(rest.ptr[0])) &&
+            !(follows_word && str_count_byte(*folder, '/') == 1))
             longest = folder->len;
     }
     return longest;
 }
 
-Str literal_find_folder(Str text, StrList folders)
+bool literal_names_folder(Str text, StrList folders)
 {
-    for (size_t at; (at = str_find_byte(text, '/')) != STR_NOT_FOUND; text = str_skip(text, 1)) {
-        text = str_skip(text, at);
-        size_t length = folder_length(text, folders);
-        if (length > 0)
-            return str_head(text, length);
-    }
-    return (Str){0};
+    for (size_t at = 0; at < text.len; at++)
+        if (text.ptr[at] == '/' && folder_length(text, at, folders) > 0)
+            return true;
+    return false;
 }
 
 /* `text` ends with the byte in question. */
@@ -87,9 +87,10 @@ static bool opens_markup(Str whole, size_t at, size_t start, size_t end, const E
     if (c == '[' && at + 1 == end && str_starts_with(next, STR("[[")))
         return false;
     return next.len > 0 &&
-           (next.ptr[0] == c || (c == '{' && (is_control(next.ptr[0]) ||
-                                              (at + 1 < end && str_starts_with(next, STR("[["))) ||
-                                              folder_length(next, escapes->local_folders) > 0)));
+           (next.ptr[0] == c ||
+            (c == '{' &&
+             (is_control(next.ptr[0]) || (at + 1 < end && str_starts_with(next, STR("[["))) ||
+              folder_length(whole, at + 1, escapes->local_folders) > 0)));
 }
 
 static void add_escaped(Buf *out, Str whole, size_t start, size_t end, const Escapes *escapes)
@@ -97,7 +98,8 @@ static void add_escaped(Buf *out, Str whole, size_t start, size_t end, const Esc
     for (size_t at = start; at < end; at++) {
         char c = whole.ptr[at];
         Str so_far = str_head(whole, at + 1);
-        size_t folder = folder_length(str_slice(whole, at, end), escapes->local_folders);
+        size_t folder =
+            c == '/' ? folder_length(str_head(whole, end), at, escapes->local_folders) : 0;
         if (folder > 0) {
             buf_add(out, STR("{{.*}}"));
             at += folder - 1;

@@ -19,6 +19,6 @@ void pattern_add_output(Arena *arena, PatternParts *parts, Str output);
 void pattern_add_markup(Arena *arena, PatternParts *parts, Str markup);
 Str pattern_join(Arena *arena, PatternParts parts, const Escapes *escapes);
 
-/* The first of the folders that the text names; empty if there is none. */
-Str literal_find_folder(Str text, StrList folders);
+bool literal_names_folder(Str text, StrList folders);
+empty if there is none.* / Str literal_find_folder(Str text, StrList folders);
 #endif

@@ -152,6 +152,8 @@ static void drop_places_out_of_order(Placer *p)
             vec_push(p->arena, &in_output, i);
             p->places[i] = (Place){NOWHERE, p->leader, i};
         }
+    if (placed.len == 0)
+        return;
     vec_sort(&placed, by_line);
     vec_each (place, &placed)
         vec_push(p->arena, &in_source, place->section);

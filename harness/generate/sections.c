@@ -324,8 +324,9 @@ Sections sections_write(Arena *arena, const GenerateSettings *settings, const Ch
                         const Escapes *escapes, Str output)
 {
     Writer w = {arena, options, escapes, dialect_open(arena, settings, output)};
-    while (output.len > 0)
+    do
         vec_push(arena, &w.lines, str_take_line(&output));
+    while (output.len > 0);
     OutputFunctions functions = dialect_functions(arena, &w.dialect, w.lines);
     StrMap definitions = find_definitions(&w, functions);
     size_t done = 0;

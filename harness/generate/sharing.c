@@ -28,18 +28,21 @@ static int by_reach(const void *a, const void *b)
                : ORDER_OF(first->order, second->order);
 }
 
+static Prefix *find_prefix(Sharer *s, Str name)
+{
+    vec_each (prefix, &s->prefixes)
+        if (str_eq(prefix->name, name))
+            return prefix;
+    vec_push(s->arena, &s->prefixes, (Prefix){name, .order = s->prefixes.len});
+    return vec_last(&s->prefixes);
+}
+
 static void list_prefixes(Sharer *s)
 {
-    StrMap places = {0};
     for (size_t output = 0; output < s->outputs.len; output++)
         vec_each (name, &s->outputs.items[output].prefixes) {
-            bool is_new;
-            StrEntry *place = strmap_insert(s->arena, &places, *name, &is_new);
-            if (is_new) {
-                place->number = s->prefixes.len;
-                vec_push(s->arena, &s->prefixes, (Prefix){*name, .order = s->prefixes.len});
-            }
-            vec_push(s->arena, &s->prefixes.items[place->number].outputs, output);
+            Prefix *prefix = find_prefix(s, *name);
+            vec_push(s->arena, &prefix->outputs, output);
         }
     vec_sort(&s->prefixes, by_reach);
 }

@@ -147,11 +147,10 @@ static GeneratorOutcome run_program(const Regeneration *r, Generator generator)
                                      &result);
     bool has_succeeded = !is_late && result.outcome == SHELL_PASSED;
     remark_add(r->remarks, test->file, 0,
-               str_format(r->arena, "%s '%s'",
+               str_format(r->arena, "'%s' %s", name.ptr,
                           has_succeeded ? "ran"
-                          : is_late     ? "no time was left for"
-                                        : "could not be written anew by",
-                          name.ptr));
+                          : is_late     ? "reached the timeout"
+                                        : "failed"));
     vec_each (record, &result.commands)
         quote(r, result.message.len > 0 ? result.message : record->err);
     return take_changes(r, has_succeeded) ? GENERATOR_RAN : GENERATOR_FAILED;

@@ -135,9 +135,7 @@ static bool propose_contents(const Proposer *p)
         str_eq(proposal->origin.path, path_real(p->arena, p->attempt->test->file));
     if (is_test_itself || is_input_too(p, expected->path))
         return refuse(p, STR("the expected file is also an input of the test"));
-    Str local =
-        literal_find_folder(actual->text, tool_output_escapes(p->arena, p->attempt).local_folders);
-    if (local.len > 0)
+    if (literal_names_folder(actual->text, tool_output_escapes(p->arena, p->attempt).local_folders))
         return refuse(p, STR("the output names a folder of this checkout, so it would pass nowhere "
                              "else; filter it, or use FileCheck"));
     return propose(p, ignores_line_ends(proposal->checker)

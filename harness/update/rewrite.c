@@ -69,8 +69,7 @@ bool rewrite_replace(Rewrite *rewrite, const CheckDirective *directive, Str cove
         return true;
     if (!spare_nots(rewrite, directive, covered, directive->text))
         return false;
-    if (literal_find_folder(pattern, rewrite->escapes->local_folders).len > 0 &&
-        directive->is_literal)
+    if (directive->is_literal && literal_names_folder(pattern, rewrite->escapes->local_folders))
         return rewrite_refuse(rewrite, directive,
                               STR("would have to name a folder of this checkout"));
     note_change(rewrite, directive);

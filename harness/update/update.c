@@ -22,6 +22,12 @@ typedef struct {
     StrList changed_files; /* By those. */
 } Updates;
 
+/* Another test that names a changed file, and that ends as expected. */
+typedef struct {
+    const Test *test;
+    Str path;
+} Sharer;
+
 typedef enum { UPDATE_PASSES, UPDATE_FAILS, UPDATE_WAITS } UpdateOutcome;
 
 typedef struct {
@@ -30,7 +36,7 @@ typedef struct {
     Arena *arena;
     Rerun rerun;
     Buf *remarks;
-    Tests sharers; /* Other tests that name a changed file, and that end as expected. */
+    VEC(Sharer) sharers;
 } Update;
 
 static bool give_up(const Update *u, Str reason)
@@ -92,7 +98,7 @@ static bool spare_other_tests(Update *u)
         Tests others = others_using(u, *path);
         vec_each (other, &others) {
             if (is_expected(u, rerun_in_trial(&u->rerun, *other, (AttemptMode){0})))
-                vec_push(u->arena, &u->sharers, *other);
+                vec_push(u->arena, &u->sharers, (Sharer){*other, *path});
             else if (u->rerun.attempt.has_run && is_expected(u, rerun_plainly(&u->rerun, *other)))
                 return is_needed_by(u, *other, *path);
         }
@@ -112,11 +118,11 @@ static bool confirm(Update *u)
             u, rerun_plainly(&u->rerun, u->test),
             "the test fails once the edits are made: its output varies, or depends on its path"))
         return false;
-    vec_each (other, &u->sharers)
-        if (!is_expected(u, rerun_plainly(&u->rerun, *other)))
+    vec_each (sharer, &u->sharers)
+        if (!is_expected(u, rerun_plainly(&u->rerun, sharer->test)))
             return worker_pool_is_stopping(u->rerun.worker->pool)
                        ? give_up(u, STR("interrupted"))
-                       : is_needed_by(u, *other, drafted_files(u).items[0]);
+                       : is_needed_by(u, sharer->test, sharer->path);
     return true;
 }
 

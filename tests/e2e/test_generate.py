@@ -195,7 +195,7 @@ class Refusing(GenerateTest):
     def test_output_that_is_not_to_be_trusted(self):
         for line, reason in [("sh -c 'echo a; exit 1' | FileCheck %s", "sh failed"),
                              ("sh -c 'echo a; exit 1' > %t; FileCheck %s < %t", "sh failed"),
-                             ("not --crash sh -c 'echo a; kill -SEGV $$' | FileCheck %s", "crashed"),
+                             ("not --crash sh -c 'echo a; kill -11 $$' | FileCheck %s", "crashed"),
                              ("cat /proc/sys/kernel/random/uuid | FileCheck %s", "each time"),
                              ("true | FileCheck %s", "nothing was printed"),
                              ("true", "no RUN line has FileCheck")]:

@@ -1,34 +1,4 @@
-#include "harness/check/blanks.h"
-#include "harness/update/repair.h"
-#include "tests/unit/unit.h"
-
-#define GENERATED "; by a script\n"
-
-static bool repair_with(const CheckOptions *options, Str checks, Str input, Repair *repair)
-{
-    Str folder = STR("/work/suite");
-    RepairJob job = {check_parse(test_arena, (Source){STR("checks"), checks}, options),
-                     blanks_rewrite(test_arena, input, options->strict_whitespace),
-                     input,
-                     {{&folder, 1}}};
-    job.is_generated = str_starts_with(checks, STR(GENERATED));
-    assert_int_equal(job.file->state, CHECK_FILE_OK);
-    return repair_checks(test_arena, &job, repair);
-}
-
-/* The new check file, or "LINE: why not". */
-static Str outcome_with(const CheckOptions *options, const char *checks, const char *input)
-{
-    Repair repair;
-    if (repair_with(options, str_from(checks), str_from(input), &repair))
-        return repair.text;
-    return str_format(test_arena, "%zu: %s", repair.refused_line, repair.refusal.ptr);
-}
-
-static Str outcome(const char *checks, const char *input)
-{
-    return outcome_with(&(CheckOptions){0}, checks, input);
-}
+#include "tests/unit/harness/repair_support.h"
 
 static void only_the_stale_word_changes(void **state)
 {
@@ -216,109 +186,6 @@ static void a_chain_stays_out_of_the_next_block(void **state)
                "CHECK: f:\nCHECK-NEXT: nop\n");
 }
 
-static void values_get_the_right_variables(void **state)
-{
-    assert_str(outcome("CHECK: [[A:%.*]] = load\nCHECK-NEXT: ret [[A]]\n",
-                       "%1 = load\n%sum = add %1, %x\nret %sum\n"),
-               "CHECK: [[A:%.*]] = load\nCHECK-NEXT: [[SUM:%.*]] = add [[A]], %x\n"
-               "CHECK-NEXT: ret [[SUM]]\n");
-    assert_str(outcome("CHECK: %[[#A:]] = Load\nCHECK-NEXT: Ret %[[#A]]\n",
-                       "%1 = Load\n%2 = Not %1\nRet %2\n"),
-               "CHECK: %[[#A:]] = Load\nCHECK-NEXT: %[[#NOT:]] = Not %[[#A]]\n"
-               "CHECK-NEXT: Ret %[[#NOT]]\n");
-    assert_str(
-        outcome("CHECK: ld [[A:r[0-9]+]]\nCHECK-NEXT: st [[A]]\n", "ld r1\nneg r2, r1\nst r2\n"),
-        "CHECK: ld [[A:r[0-9]+]]\nCHECK-NEXT: neg [[R2:r[0-9]+]], [[A]]\nCHECK-NEXT: st [[R2]]\n");
-    assert_str(
-        outcome("CHECK: [[A:%.*]] = load\nCHECK: ret [[A]]\n", "%1 = load\n%2 = mul\nret %2\n"),
-        "2: CHECK would lose its [[A]]");
-}
-
-static void a_row_with_a_variable_finds_its_line_further_down(void **state)
-{
-    assert_str(
-        outcome("; CHECK: 00 [[ID:ab cd]]\n\n; The text.\n; CHECK-NEXT: 10 text of [[ID]] ff\n",
-                "00 ab cd\n10 text of 00 00 ff\n20 text of ab cd ff\n"),
-        "; CHECK: 00 [[ID:ab cd]]\n; CHECK-NEXT: 10 text of 00 00 ff\n\n; The text.\n"
-        "; CHECK-NEXT: 20 text of [[ID]] ff\n");
-}
-
-static void a_new_block_within_a_checked_function_is_checked(void **state)
-{
-    assert_str(
-        outcome("CHECK-LABEL: @f(\nCHECK-NEXT: entry:\nCHECK-NEXT:   br label %exit\n"
-                "CHECK:      exit:\nCHECK-NEXT:   ret void\n",
-                "define void @f() {\nentry:\n  br label %mid\n\nmid:  ; preds = %entry\n"
-                "  br label %exit\n\nexit:\n  ret void\n}\n"),
-        "CHECK-LABEL: @f(\nCHECK-NEXT: entry:\nCHECK-NEXT:   br label %mid\nCHECK:      mid:\n"
-        "CHECK-NEXT:   br label %exit\nCHECK:      exit:\nCHECK-NEXT:   ret void\n");
-    assert_str(outcome(GENERATED
-                       "CHECK-LABEL: f:\nCHECK:       # %bb.0:\nCHECK-NEXT:    je .LBB0_1\n"
-                       "CHECK-NEXT:    ret\n",
-                       "\t.text\nf:\n\t.cfi_startproc\n# %bb.0:\n\tjne\t.LBB0_1\n\tret\n.LBB0_1:\n"
-                       "\tud2\n.Lfunc_end0:\n"),
-               GENERATED "CHECK-LABEL: f:\nCHECK:       # %bb.0:\nCHECK-NEXT:    jne .LBB0_1\n"
-                         "CHECK-NEXT:    ret\nCHECK-NEXT:  .LBB0_1:\nCHECK-NEXT:    ud2\n");
-}
-
-static void a_generated_block_is_rewritten_in_its_own_style(void **state)
-{
-    assert_str(outcome(GENERATED "CHECK-LABEL: define i32 @f(\n"
-                                 "CHECK-SAME: i32 [[X:%.*]]) {\n"
-                                 "CHECK-NEXT:  [[ENTRY:.*:]]\n"
-                                 "CHECK-NEXT:    [[TMP0:%.*]] = mul i32 [[X]], 3\n"
-                                 "CHECK-NEXT:    br label %[[EXIT:.*]], !prof [[PROF0:![0-9]+]]\n"
-                                 "CHECK:       [[EXIT]]:\n"
-                                 "CHECK-NEXT:    ret i32 [[TMP0]]\n"
-                                 "\n"
-                                 "CHECK: [[PROF0]] = !{i32 1}\n",
-                       "define i32 @f(i32 %x) {\nentry:\n  br label %loop\n\nloop:\n"
-                       "  %i = phi i32 [ %x, %entry ], [ %i, %loop ]\n"
-                       "  br label %exit, !prof !0\n\nexit:\n  ret i32 %i\n}\n"
-                       "!0 = !{!1}\n!1 = !{i32 2}\n"),
-               GENERATED
-               "CHECK-LABEL: define i32 @f(\n"
-               "CHECK-SAME: i32 [[X:%.*]]) {\n"
-               "CHECK-NEXT:  [[ENTRY:.*]]:\n"
-               "CHECK-NEXT:    br label %[[LOOP:.*]]\n"
-               "CHECK:       [[LOOP]]:\n"
-               "CHECK-NEXT:    [[I:%.*]] = phi i32 [ [[X]], %[[ENTRY]] ], [ [[I]], %[[LOOP]] ]\n"
-               "CHECK-NEXT:    br label %[[EXIT:.*]], !prof [[PROF0:![0-9]+]]\n"
-               "CHECK:       [[EXIT]]:\n"
-               "CHECK-NEXT:    ret i32 [[I]]\n"
-               "\n"
-               "CHECK: [[PROF0]] = !{[[META:![0-9]+]]}\n"
-               "CHECK: [[META]] = !{i32 2}\n");
-}
-
-static void what_was_added_to_a_generated_block_is_not_lost(void **state)
-{
-    assert_str(outcome(GENERATED "CHECK-LABEL: f:\nCHECK-NEXT: ret\nCHECK: registers used 3\n",
-                       ".text\nf:\n ret\n.Lfunc_end0:\n; registers used 4\n"),
-               GENERATED "CHECK-LABEL: f:\nCHECK-NEXT: ret\nCHECK: registers used 4\n");
-    assert_str(outcome(GENERATED
-                       "CHECK-LABEL: @f(\nCHECK-NEXT: [[P:%.*]] = alloca [[T:%.*]], align 4\n",
-                       "%t = type {}\ndefine void @f() {\n  %p = alloca %t, align 8\n}\n"),
-               GENERATED "CHECK-LABEL: @f(\nCHECK-NEXT: [[P:%.*]] = alloca [[T:%.*]], align 8\n");
-}
-
-static void a_register_that_is_set_again_keeps_its_variable(void **state)
-{
-    assert_str(outcome(GENERATED "CHECK-LABEL: name: f\nCHECK: [[A:%[0-9]+]]:r = DEF\n"
-                                 "CHECK-NEXT: [[A:%[0-9]+]]:r = ADD [[A]], 1\nCHECK-NEXT: RET\n",
-                       "name: f\nbody: |\n  bb.0:\n    %1:r = DEF\n    NOP\n    %1:r = ADD %1, 2\n"
-                       "    RET\n...\n"),
-               GENERATED "CHECK-LABEL: name: f\nCHECK: [[A:%[0-9]+]]:r = DEF\nCHECK-NEXT: NOP\n"
-                         "CHECK-NEXT: [[A:%[0-9]+]]:r = ADD [[A]], 2\nCHECK-NEXT: RET\n");
-}
-
-static void a_generated_list_is_aligned_as_a_whole(void **state)
-{
-    assert_str(outcome(GENERATED "CHECK: fma lit(7) a\nCHECK: fma lit(7) a b\nCHECK: end\n",
-                       "fma 7 a\nfma lit(7) a b\nend\n"),
-               GENERATED "CHECK: fma 7 a\nCHECK: fma lit(7) a b\nCHECK: end\n");
-}
-
 static Str random_line(uint64_t *seed, size_t serial)
 {
     static const char *const words[] = {"add", "mov", "load", "store", "[x]", "{", "call"};
@@ -420,13 +287,6 @@ int main(void)
         UNIT(a_shorter_pattern_no_longer_accepts_the_old_line),
         UNIT(a_directive_stays_with_its_subject),
         UNIT(a_chain_stays_out_of_the_next_block),
-        UNIT(values_get_the_right_variables),
-        UNIT(a_row_with_a_variable_finds_its_line_further_down),
-        UNIT(a_new_block_within_a_checked_function_is_checked),
-        UNIT(a_generated_block_is_rewritten_in_its_own_style),
-        UNIT(what_was_added_to_a_generated_block_is_not_lost),
-        UNIT(a_register_that_is_set_again_keeps_its_variable),
-        UNIT(a_generated_list_is_aligned_as_a_whole),
         UNIT(any_repair_holds_and_keeps_its_nots),
         UNIT(random_changes_give_the_chain_of_the_new_output),
     };
