@@ -20,5 +20,4 @@ void pattern_add_markup(Arena *arena, PatternParts *parts, Str markup);
 Str pattern_join(Arena *arena, PatternParts parts, const Escapes *escapes);
 
 bool literal_names_folder(Str text, StrList folders);
-empty if there is none.* / Str literal_find_folder(Str text, StrList folders);
 #endif

@@ -111,6 +111,9 @@ bool rewrite_new_pattern(Rewrite *rewrite, const CheckDirective *neighbour, Str 
         done = str_end(token->text);
     }
     pattern_add_output(arena, &made.parts, str_between(done, str_end(text)));
+    if (str_ends_with(neighbour->text, STR("{{$}}")) && text.len > 0 &&
+        char_is_alnum(text.ptr[text.len - 1]))
+        pattern_add_markup(arena, &made.parts, STR("{{$}}"));
     *pattern = pattern_join(arena, made.parts, rewrite->escapes);
     return true;
 }

@@ -44,7 +44,8 @@ typedef struct {
 bool rewrite_insert(Rewrite *rewrite, const Insertion *insertion);
 void rewrite_remove(Rewrite *rewrite, const CheckDirective *directive);
 
-/* A pattern for text that no directive described. Returns false on a refusal. */
+/* A pattern for text that no directive described, anchored if its neighbour is. Returns false on a
+ * refusal. */
 bool rewrite_new_pattern(Rewrite *rewrite, const CheckDirective *neighbour, Str text, Str *pattern);
 /* What stands between the directive's colon and its pattern. */
 Str rewrite_gap_of(const Rewrite *rewrite, const CheckDirective *directive);

@@ -151,6 +151,8 @@ static void among_partial_checks_a_swapped_word_ends_with_its_operand(void **sta
 
 static void a_shorter_pattern_no_longer_accepts_the_old_line(void **state)
 {
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: c 2{{$}}\n", "a\nb 1\nc 2\n"),
+               "CHECK: a\nCHECK-NEXT: b 1{{$}}\nCHECK-NEXT: c 2{{$}}\n");
     assert_str(outcome("CHECK: size 16\n", "size 1\n"), "CHECK: size 1{{$}}\n");
     assert_str(outcome("CHECK: safe with checks\n", "safe\n"), "CHECK: safe{{$}}\n");
     assert_str(outcome("CHECK: tail call f\n", "  call f\n"), "CHECK: {{^[[:blank:]]*}}call f\n");
