@@ -2,8 +2,9 @@
 import random
 
 SETUP = ["mkdir %t && cd %t && cp -R %S/Inputs/. ."]
-INPUTS = {"a": "1\n2\n3\n", "b": "2\n3\n", "c": " 1\r\n2  3\n", ".dot": "", "B x": "", "d/e/a": "e\n",
-          "d/a": "d\n", "checks": "CHECK: 2\n", "bin/sort": "#!/bin/sh\ncat; echo $0\n",
+INPUTS = {"a": "1\n2\n3\n", "b": "2\n3\n", "c": " 1\r\n2  3\n", ".dot": "", "B x": "",
+          "d/e/a": "e\n", "d/a": "d\n", "checks": "CHECK: 2\n",
+          "bin/sort": "#!/bin/sh\ncat; echo $0\n",
           "bin/bare": "echo bare $1\n", "bin/crash": "#!/bin/sh\nkill -KILL $$\n"}
 LINKS = {"link": "d/e", "dangling": "none"}
 
@@ -19,7 +20,8 @@ READERS = ["sort", "cat", "wc -l", "count 3", "count 0", "diff - %t/a", "diff -b
 COMMANDS = ["true", "false", ":", "seq 4", "cat c b", "cat -n a", "cat none", "diff a a",
             "diff a b", "diff a none", "diff -q a c", "printenv V", "printenv PWD OLDPWD SHLVL",
             "printenv _", "ls -d d", "absent", "./absent", "./a", "./d", "%t/bin/bare 1",
-            "bare 2", "bin/sort", "%t/bin/crash", "test -f a", "[ -d a ]", "'echo' -n x", "\\echo x",
+            "bare 2", "bin/sort", "%t/bin/crash", "test -f a", "[ -d a ]", "'echo' -n x",
+            "\\echo x",
             "echo -e 'a\\tb\\n'", "echo -ne '\\x41\\c'", "echo -e -n é\\\\", "echo -E '\\n' -n",
             "echo -- -n", "FileCheck %t/checks --input-file %t/a", *READERS]
 ACTIONS = ["cd d", "cd ..  && cd %t", "cd link", "cd link/..", "cd none/..", "cd a", "cd %t/d/e/",
@@ -27,7 +29,8 @@ ACTIONS = ["cd d", "cd ..  && cd %t", "cd link", "cd link/..", "cd none/..", "cd
            "export LC_ALL=C", "mkdir d", "rm d", "rm -f none", "mv %t/d %t/moved", "rm -r %t/d"]
 ACTIONS_OF_BASH = ["V=3", "V=3 printenv V", "unset V", "exit 0", "umask 077", "cd -", "pushd d",
                    "set +o pipefail", "{ false; }", "if false; then :; fi", "printf -v V x",
-                   "pwd", "export V", "export IFS=x", "test -o pipefail", "cd d | :", "! false | false"]
+                   "pwd", "export V", "export IFS=x", "test -o pipefail", "cd d | :",
+                   "! false | false"]
 PREFIXES = ["not ", "not not ", "not --crash ", "env V=1 ", "env -u V not ", "not env V=* ",
             "env -i ", "env PWD=/ ", "env PATH=%t/bin ", "env V=1 -u V "]
 REDIRECTS = ["> {}", ">{}", "1> {}", ">> {}", "2> {}", "2>>{}", "&> {}", ">& {}", "2>&1", "2>&1",

@@ -268,7 +268,8 @@ class Constructors(Tools):
 
     def test_a_kept_argc_gets_a_copy_for_each_number(self):
         self.build("kept_count = argc")
-        self.assertEqual(self.starts(*["tool count | grep -x 2", "tool count a | grep -x 3"] * 2), 2)
+        lines = ["tool count | grep -x 2", "tool count a | grep -x 3"]
+        self.assertEqual(self.starts(*lines, *lines), 2)
 
     def test_a_kept_variable_shows_each_forks_value(self):
         self.build('kept_value = getenv("LIT_CURRENT_TESTCASE")')

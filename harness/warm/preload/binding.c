@@ -85,7 +85,9 @@ static int resolve_calls_of(struct dl_phdr_info *object, size_t size, void *unus
     if (!dynamic)
         return 0;
     Tables tables = read_tables(object, (const Elf64_Dyn *)(object->dlpi_addr + dynamic->p_vaddr));
-    for (size_t i = 0; !tables.is_unusual && i < tables.call_bytes / sizeof *tables.calls; i++) {
+    if (tables.is_unusual || !tables.calls || !tables.symbols || !tables.names)
+        return 0;
+    for (size_t i = 0; i < tables.call_bytes / sizeof *tables.calls; i++) {
         const Elf64_Rela *call = &tables.calls[i];
         void *target = ELF64_R_TYPE(call->r_info) == R_X86_64_JUMP_SLOT
                            ? find_target(&tables, ELF64_R_SYM(call->r_info))
