@@ -21,9 +21,8 @@ COMMANDS = ["true", "false", ":", "seq 4", "cat c b", "cat -n a", "cat none", "d
             "diff a b", "diff a none", "diff -q a c", "printenv V", "printenv PWD OLDPWD SHLVL",
             "printenv _", "ls -d d", "absent", "./absent", "./a", "./d", "%t/bin/bare 1",
             "bare 2", "bin/sort", "%t/bin/crash", "test -f a", "[ -d a ]", "'echo' -n x",
-            "\\echo x",
             "echo -e 'a\\tb\\n'", "echo -ne '\\x41\\c'", "echo -e -n é\\\\", "echo -E '\\n' -n",
-            "echo -- -n", "FileCheck %t/checks --input-file %t/a", *READERS]
+            "\\echo x", "echo -- -n", "FileCheck %t/checks --input-file %t/a", *READERS]
 ACTIONS = ["cd d", "cd ..  && cd %t", "cd link", "cd link/..", "cd none/..", "cd a", "cd %t/d/e/",
            "export V=2 W='a b'", "export PATH=%t/bin:/usr/bin:/bin", "export PATH=bin:/usr/bin:",
            "export LC_ALL=C", "mkdir d", "rm d", "rm -f none", "mv %t/d %t/moved", "rm -r %t/d"]
