@@ -148,6 +148,8 @@ define void @no_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   lshr i32 %up, 4
   and i32 %up, -32
   or i32 %up, -16
+  %far = shl i32 %x, %y
+  and i32 %far, -2
   %down = lshr i32 %x, 28
   and i32 %down, 7
   %flipped = xor i32 %x, 5
@@ -158,7 +160,7 @@ define void @no_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   ret void
 }
 define void @no_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
-  call void @no_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 70
+  call void @no_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 80
   ret void
 }
 
@@ -200,7 +202,7 @@ define void @main(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   call void @shifts_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -35
   call void @packed_fields_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 5
   call void @bits_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -30
-  call void @no_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 70
+  call void @no_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 80
   call void @reals_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -55
   call void @no_real_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -10
   ret void

@@ -193,8 +193,8 @@ static void adopt_instructions(Inlining *inlining, Arena *arena, IrValues *new_c
 
 static IrValue *returned_value(const Inlining *inlining, const IrValue *exit)
 {
-    return exit && exit->operands.len ? ir_operand(exit, 0)
-                                      : ir_poison(inlining->code, inlining->call->type);
+    return exit->operands.len ? ir_operand(exit, 0)
+                              : ir_poison(inlining->code, inlining->call->type);
 }
 
 /* Has every `ret` jump to `rest`, and gives the call's result. */
@@ -214,44 +214,57 @@ static IrValue *gather_returns(Inlining *inlining, IrBlock *rest)
     return common ? common : phi;
 }
 
-/* The callee's entry goes on in the call's block, and its only returning block, if it has just one,
- * moves behind the others and goes on with the code after the call. */
+/* Removes the callee's only `ret`, and gives the call's result. */
+static IrValue *take_only_return(Inlining *inlining)
+{
+    IrValue *exit = inlining->returns.items[0];
+    ir_remove(exit);
+    return returned_value(inlining, exit);
+}
+
+static void splice_one_block(Inlining *inlining)
+{
+    IrValue *call = inlining->call, *result = take_only_return(inlining);
+    ir_each_instruction (instruction, inlining->inlined.first) {
+        ir_remove(instruction);
+        ir_insert(call->block, call, instruction);
+    }
+    ir_replace(inlining->code, call, result);
+}
+
+/* Moves the only returning block behind the others, where it takes the place of `rest`. */
+static IrValue *join_only_return(Inlining *inlining, IrBlock *rest)
+{
+    IrBlockList *blocks = &inlining->caller->blocks;
+    IrBlock *last = inlining->returns.items[0]->block;
+    IrValue *result = take_only_return(inlining);
+    ir_move_tail(rest->first, last);
+    ir_remove_block(blocks, last);
+    ir_insert_block(blocks, rest, last);
+    ir_remove_block(blocks, rest);
+    return result;
+}
+
+/* The callee's entry goes on in the call's block, and its other blocks follow that. */
 static void splice(Inlining *inlining)
 {
-    IrValue *call = inlining->call,
-            *exit = inlining->returns.len == 1 ? inlining->returns.items[0] : NULL;
+    IrValue *call = inlining->call;
     IrBlock *block = call->block, *entry = inlining->inlined.first;
     IrBlockList *blocks = &inlining->caller->blocks;
     if (call->op == OP_INVOKE)
         ir_add_jump(inlining->code, inlining->caller, block, call->targets.items[0]);
-    IrValue *result;
-    if (exit && exit->block == entry && !entry->next) {
-        result = returned_value(inlining, exit);
-        ir_remove(exit);
-        ir_each_instruction (instruction, entry) {
-            ir_remove(instruction);
-            ir_insert(block, call, instruction);
-        }
-        ir_replace(inlining->code, call, result);
+    if (entry->last->op == OP_RET) {
+        splice_one_block(inlining);
         return;
     }
     IrBlock *rest = ir_split_block(inlining->code, inlining->caller, blocks, call->next);
     for (IrBlock *moved = entry->next, *next; moved; moved = next) {
         next = moved->next;
-        if (!exit || moved != exit->block)
-            ir_insert_block(blocks, rest, moved);
+        ir_insert_block(blocks, rest, moved);
     }
-    if (exit) {
-        IrBlock *last = exit->block;
-        result = returned_value(inlining, exit);
-        ir_remove(exit);
-        ir_move_tail(rest->first, last);
-        ir_insert_block(blocks, rest, last);
-        ir_remove_block(blocks, rest);
-    } else {
-        result = gather_returns(inlining, rest);
-    }
-    ir_replace(inlining->code, call, result);
+    ir_replace(inlining->code, call,
+               inlining->returns.len == 1 ? join_only_return(inlining, rest)
+                                          : gather_returns(inlining, rest));
     ir_move_tail(entry->first, block);
 }
 

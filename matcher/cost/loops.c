@@ -42,12 +42,14 @@ static const IrBlock *common_dominator(const Node *nodes, const IrBlock *first,
 }
 
 /* Repeats until nothing changes, as Cooper, Harvey and Kennedy describe. */
-static void find_dominators(IrBlocks order, Node *nodes)
+static void find_dominators(const IrBlock *entry, IrBlocks order, Node *nodes)
 {
-    nodes[(*vec_last(&order))->number].dominator = *vec_last(&order);
+    nodes[entry->number].dominator = entry;
     for (bool changed = true; changed;) {
         changed = false;
-        for (size_t i = order.len - 1; i-- > 0;) {
+        for (size_t i = order.len; i-- > 0;) {
+            if (order.items[i] == entry)
+                continue;
             Node *node = &nodes[order.items[i]->number];
             const IrBlock *common = NULL;
             vec_each (from, &node->predecessors) {
@@ -84,7 +86,7 @@ IrBlocks loops_outermost(Arena *arena, const IrBody *body)
 {
     Node *nodes = NEW_ARRAY(arena, Node, body->block_count);
     IrBlocks order = postorder(arena, body, nodes), headers = {0};
-    find_dominators(order, nodes);
+    find_dominators(body->blocks.first, order, nodes);
     for (size_t i = order.len; i-- > 0;) {
         if (!nodes[order.items[i]->number].is_in_loop && mark_loop(arena, nodes, order.items[i]))
             vec_push(arena, &headers, order.items[i]);

@@ -137,7 +137,7 @@ bool price_call(Analyzer *analyzer, IrValue *call)
     const IrValue *callee = analyzer_constant(analyzer, ir_operand(call, ir_argument_count(call)));
     IrGlobal *function = callee ? ir_function_for_call(call, callee) : NULL;
     Intrinsic intrinsic = intrinsic_of(function);
-    if (intrinsic.name.len > 0)
+    if (function && intrinsic.name.len > 0)
         return price_intrinsic(analyzer, call, function, intrinsic);
     if (function)
         return price_function_call(analyzer, call, function);

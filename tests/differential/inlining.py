@@ -19,7 +19,8 @@ from support import PROFMATCH, new_parser
 ROOT = Path(__file__).resolve().parents[2]
 LAYOUTS = ["lines", "probes", "preinlined", "contexts"]
 STAGES = {"early": "lower-expect,simplifycfg,sroa,early-cse", "raw": "verify",
-          "late": "lower-expect,sroa,instcombine<no-verify-fixpoint>,simplifycfg,gvn,slp-vectorizer"}
+          "late": "lower-expect,sroa,instcombine<no-verify-fixpoint>,simplifycfg,gvn,"
+                  "slp-vectorizer"}
 
 
 def compile_source(llvm: Path, source: Path, flags: list[str], work: Path) -> bytes:
