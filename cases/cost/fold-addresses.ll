@@ -91,10 +91,12 @@ define void @loads(i64 %n) {
   load i64, ptr getelementptr (i8, ptr @record, i64 8)
   load i8, ptr getelementptr (i8, ptr @text, i64 4)
   load <2 x i8>, ptr @text
+  %r20 = load i64, ptr @record ; is i64 u0x01020007
+  %r21 = load i8, ptr getelementptr (i8, ptr @record, i64 1) ; is i8 0
   ret void
 }
 define void @loads_inlined(i64 %n) {
-  call void @loads(i64 %n) ; cost 130
+  call void @loads(i64 %n) ; cost 165
   ret void
 }
 

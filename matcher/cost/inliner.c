@@ -253,7 +253,7 @@ static void splice(Inlining *inlining)
     IrBlockList *blocks = &inlining->caller->blocks;
     if (call->op == OP_INVOKE)
         ir_add_jump(inlining->code, inlining->caller, block, call->targets.items[0]);
-    if (entry->last->op == OP_RET) {
+    if (inlining->returns.len == 1 && !entry->next) {
         splice_one_block(inlining);
         return;
     }
