@@ -1,5 +1,6 @@
 /* --fix: tests whose repairs concern no other test go side by side, and the rest one at a time. */
 #include "base/file.h"
+#include "base/path.h"
 #include "harness/lint_run/repair.h"
 
 typedef struct {
@@ -52,8 +53,23 @@ static bool run_queue(LintRun *run, RepairScope scope, uint32_t workers)
                             run->diag);
 }
 
+static void index_own_files(LintRun *run)
+{
+    Arena *arena = &run->session->arena;
+    vec_each (test, &run->session->catalog.tests) {
+        if ((*test)->config->format != FORMAT_SHELL)
+            continue;
+        StrEntry *entry =
+            strmap_insert(arena, &run->tests_by_own_file, path_real(arena, (*test)->file), NULL);
+        if (!entry->value)
+            entry->value = NEW(arena, Tests);
+        vec_push(arena, (Tests *)entry->value, *test);
+    }
+}
+
 bool lint_run_fix(LintRun *run)
 {
+    index_own_files(run);
     run->outcome.has_fixed = true;
     return run_queue(run, REPAIR_OWN_FILE, run->workers) && run_queue(run, REPAIR_SHARED_FILES, 1);
 }

@@ -10,6 +10,7 @@ typedef struct {
     const Baseline *baseline;
     LintOutcome outcome; /* Lasts as long as the session. */
     Diag *diag;
+    StrMap tests_by_own_file; /* For --fix, by real path. A file may be a test in several suites. */
 } LintRun;
 
 /* Each of these returns false if it was interrupted, or after an error in `diag`. */

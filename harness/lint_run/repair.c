@@ -31,10 +31,27 @@ typedef struct {
 
 typedef enum { ON_FILES, ON_DRAFTS } RunOn;
 
+/* The other tests that are this file, or that name it. `path` has its links followed. */
+static Tests sharers_of(Arena *arena, const LintRun *run, const Test *test, Str path)
+{
+    const Tests *own = strmap_get(&run->tests_by_own_file, path);
+    Tests lists[] = {own ? *own : (Tests){0},
+                     tests_by_file_find(&run->session->tests_by_file, path)},
+          others = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        vec_each (other, &lists[i])
+            if (*other != test)
+                vec_push(arena, &others, *other);
+    return others;
+}
+
 bool repair_is_shared(const LintRun *run, const Test *test, const Finding *finding)
 {
-    return !str_eq(finding->source.name, test->file) ||
-           tests_by_file_find(&run->session->tests_by_file, test->file).len > 0;
+    Arena scratch = {0};
+    bool is_shared = !str_eq(finding->source.name, test->file) ||
+                     sharers_of(&scratch, run, test, path_real(&scratch, test->file)).len > 0;
+    arena_free(&scratch);
+    return is_shared;
 }
 
 static bool is_stopping(const Repairer *r)
@@ -122,11 +139,10 @@ static Str describe_failure(Repairer *r, ResultCode code)
 static Str check_sharers(Repairer *r, RunOn on)
 {
     vec_each (file, &r->rerun.trial.drafts) {
-        Tests others = draft_is_changed(file)
-                           ? tests_by_file_find(&r->run->session->tests_by_file, file->path)
-                           : (Tests){0};
+        Tests others =
+            draft_is_changed(file) ? sharers_of(r->arena, r->run, r->test, file->path) : (Tests){0};
         vec_each (other, &others)
-            if (*other != r->test && !code_is_failure(code_as_written(r, *other)) &&
+            if (!code_is_failure(code_as_written(r, *other)) &&
                 code_is_failure(run_test(r, *other, on)))
                 return str_format(r->arena, "'%.*s' shares this file, and fails with this repair",
                                   STR_ARG((*other)->name));

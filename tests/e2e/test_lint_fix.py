@@ -56,6 +56,15 @@ class Fix(LintTest):
         self.assertEqual(self.read("Inputs/checks"), "CHECK: a\nCHECK-DAG: b\nCHECK-DAG c\n")
         self.assertIn("b.test' shares this file", self.last.stdout)
 
+    def test_a_test_of_two_suites_must_pass_in_both(self):
+        for name, output in ("one", "a b c"), ("two", "a b"):
+            self.write(f"{name}/relit.yaml", f"name: {name}\nsource_root: ../t\nsuffixes: [.test]\n"
+                                             f"substitutions: {{'%tool': echo {output}}}\n")
+        text = "RUN: %tool | FileCheck %s\nCHECK: a\nCHECK-DAG{} b\nCHECK-DAG c\n"
+        self.write("t/a.test", text.format(""))
+        self.relit("lint", "--fix", "one", "two", status=1)
+        self.assertEqual(self.read("t/a.test"), text.format(":"))
+
     def test_a_part_and_a_test_under_bash(self):
         self.write("relit.yaml", "suffixes: [.test]\nshell: bash\n")
         text = ("# RUN: split-file %s %t && X=a && echo $X b | FileCheck %t/checks\n"
