@@ -60,6 +60,12 @@ class ProjectCopy:
     def __init__(self, folder, cflags="-O0"):
         self.root, self.cflags = Path(folder).resolve(), cflags
         self.programs = self.root / "build/bin"
+        # A run that was killed leaves the object of its last change, newer than the source.
+        objects = sorted(self.root.glob("build/obj/matcher/*/*.o"), key=os.path.getmtime)
+        for path in objects[-1:]:
+            path.unlink()
+        # make rebuilds a missing object only if its library is out of date too.
+        shutil.rmtree(self.root / "build/lib", ignore_errors=True)
         for part in "base", "matcher", "cases", "expected":
             shutil.rmtree(self.root / part, ignore_errors=True)
             shutil.copytree(ROOT / part, self.root / part)
