@@ -84,8 +84,9 @@ Cause cause_of_changes(Arena *arena, WordChanges changes, Str actual)
 
 Cause cause_of_line(Arena *arena, Str line, const char *predicate)
 {
-    Str shape = cause_shape(arena, line);
-    Str summary = shape.len ? str_format(arena, "'%s' %s", shape.ptr, predicate)
+    /* A shape without a word would be that of many unrelated lines. */
+    Str shape = has_real_word(arena, line) ? cause_shape(arena, line) : str_trim(line);
+    Str summary = shape.len ? str_format(arena, "'%.*s' %s", STR_ARG(shape), predicate)
                             : str_format(arena, "an empty line %s", predicate);
     return cause_new(arena, summary, summary);
 }

@@ -69,7 +69,7 @@ Cause cause_of_message(Arena *arena, Str line, CauseNames names)
     return cause_new(arena, message, key_of(arena, message, names.tool));
 }
 
-static Str line_after(Str output, Str line)
+static Str line_below(Str output, Str line)
 {
     Str rest = str_between(str_end(line), str_end(output));
     str_take_line(&rest);
@@ -87,7 +87,7 @@ static Str pattern_in(Str quoted, Str message)
 /* FileCheck as a program words all failures alike, and quotes below what differs. */
 static Cause cause_of_check_message(Arena *arena, Str output, Str line)
 {
-    Str message = errors_message(line), pattern = pattern_in(line_after(output, line), message);
+    Str message = errors_message(line), pattern = pattern_in(line_below(output, line), message);
     if (str_contains(message, STR(": excluded string found in input")))
         return cause_of_line(arena, pattern, "is forbidden, but is there");
     if (str_contains(message, STR(" the previous match")))
@@ -99,7 +99,7 @@ static Cause cause_of_check_message(Arena *arena, Str output, Str line)
     size_t hint = str_find(notes, STR("note: possible intended match here"));
     Str near = {0};
     if (hint != STR_NOT_FOUND)
-        near = str_trim(line_after(notes, str_slice(notes, hint, hint + 1)));
+        near = str_trim(line_below(notes, str_slice(notes, hint, hint + 1)));
     return cause_of_lines(arena, pattern, near);
 }
 
@@ -120,7 +120,7 @@ static Cause cause_of_error(Arena *arena, Str output, CauseNames names)
         return cause;
     cause = cause_of_message(arena, line, names);
     /* A verifier names the culprit on a line of its own: "ptr @llvm.coro.end". */
-    Str next = str_trim(line_after(output, line));
+    Str next = str_trim(line_below(output, line));
     bool names_culprit = str_ends_with(line, STR("!")) && count_words(next) > 0 &&
                          str_count_byte(next, ' ') <= 1 && !str_ends_with(next, STR(":"));
     return names_culprit ? joined(arena, cause, STR(" "), cause_of_message(arena, next, names))

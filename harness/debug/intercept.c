@@ -57,8 +57,9 @@ int intercept_main(Arena *arena, Str own_path, StrList args)
     if (!error)
         error = file_replace(path_join(arena, folder, STR(CALL_FILE)),
                              str_join(arena, fields, (Str){"", 1}));
-    while (!error)
-        pause();
+    if (!error)
+        for (;;)
+            pause();
     Diag diag = diag_new(arena);
     diag_fail(&diag, "cannot save the program's input: %s", file_error(error));
     diag_flush(&diag);

@@ -252,7 +252,7 @@ static size_t find_column(const Explainer *e)
     return (size_t)(at.ptr - line_around(directive->prefix->source->text, at.ptr).ptr) + 1;
 }
 
-static void set_excerpts(Draft *draft, const Explainer *e)
+static void set_excerpts(ExplanationDraft *draft, const Explainer *e)
 {
     const CheckEvent *event = e->failure.event;
     const char *line = first_differing_row(e)->sides[SIDE_ACTUAL].ptr;
@@ -265,7 +265,7 @@ static void set_excerpts(Draft *draft, const Explainer *e)
         draft->facts.expected = event->directive->text;
 }
 
-static void add_failed_directive(Draft *draft, const CheckReport *report)
+static void add_failed_directive(ExplanationDraft *draft, const CheckReport *report)
 {
     Arena *arena = draft->text.arena;
     /* Later blocks may have changed the variables, so run again as far as the failure. */
@@ -295,7 +295,7 @@ static void add_failed_directive(Draft *draft, const CheckReport *report)
     add_later_failures(&e, report->result);
 }
 
-static void add_invalid_file(Draft *draft, const CheckFile *file)
+static void add_invalid_file(ExplanationDraft *draft, const CheckFile *file)
 {
     const CheckError *error = file->errors.items;
     bool is_in_file = error->source && error->source->text.ptr == file->source.text.ptr;
@@ -310,7 +310,7 @@ static void add_invalid_file(Draft *draft, const CheckFile *file)
                               INK_EXPECTED);
 }
 
-bool check_failure_add(Draft *draft, const CommandRecord *record)
+bool check_failure_add(ExplanationDraft *draft, const CommandRecord *record)
 {
     const CheckReport *report = record->notes.check;
     if (!report || !report->file)

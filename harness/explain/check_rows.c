@@ -209,7 +209,7 @@ static void add_block(Builder *b)
             knows_place &= is_strict;
         }
     }
-    if (!vec_last(&b->made.rows)->sides[SIDE_ACTUAL].ptr)
+    if (b->made.rows.len > 0 && !vec_last(&b->made.rows)->sides[SIDE_ACTUAL].ptr)
         add_passed_lines(b, block.lines, next_line, block.lines.len, false);
 }
 

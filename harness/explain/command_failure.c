@@ -125,7 +125,7 @@ static void add_excerpt(StyledText *text, Str label, Str output)
 }
 
 /* Returns what it showed a part of. */
-static Str add_output(Draft *draft, const Attempt *attempt, const CommandRecord *record)
+static Str add_output(ExplanationDraft *draft, const Attempt *attempt, const CommandRecord *record)
 {
     StyledText *text = &draft->text;
     Str err = error_output(text->arena, attempt, record);
@@ -165,8 +165,8 @@ static bool feeds_errors_to(Arena *arena, const Attempt *attempt, const CommandR
 
 /* Adds an error that went into the pipeline and did not come out, and returns the output that has
  * it. A checker that reads errors directly shows what matters of them by itself. */
-static Str add_hidden_error(Draft *draft, const Attempt *attempt, const CommandRecord *reader,
-                            const CommandRecord **source)
+static Str add_hidden_error(ExplanationDraft *draft, const Attempt *attempt,
+                            const CommandRecord *reader, const CommandRecord **source)
 {
     Arena *arena = draft->text.arena;
     bool shows_input = reader->notes.check || reader->notes.diff;
@@ -189,7 +189,7 @@ static Str add_hidden_error(Draft *draft, const Attempt *attempt, const CommandR
     return (Str){0};
 }
 
-static void add_producers_messages(Draft *draft, const Attempt *attempt,
+static void add_producers_messages(ExplanationDraft *draft, const Attempt *attempt,
                                    const CommandRecord *record)
 {
     const CommandRecord *first = pipeline_of(attempt, record);
@@ -197,7 +197,8 @@ static void add_producers_messages(Draft *draft, const Attempt *attempt,
         styled_add_tail(&draft->text, STR("stderr"), first->err, UPSTREAM_LINES);
 }
 
-void command_failure_add_upstream(Draft *draft, const Attempt *attempt, const CommandRecord *record)
+void command_failure_add_upstream(ExplanationDraft *draft, const Attempt *attempt,
+                                  const CommandRecord *record)
 {
     const CommandRecord *source;
     if (!add_hidden_error(draft, attempt, record, &source).ptr)
@@ -216,8 +217,8 @@ static Str last_line(Str output)
 }
 
 /* Without an error to go by, only commands that were asked the same and said the same are alike. */
-static Cause cause_of_ending(Draft *draft, const Attempt *attempt, const CommandRecord *record,
-                             Str output)
+static Cause cause_of_ending(ExplanationDraft *draft, const Attempt *attempt,
+                             const CommandRecord *record, Str output)
 {
     Arena *arena = draft->text.arena;
     CauseNames names = names_of(attempt, record);
@@ -232,7 +233,8 @@ static Cause cause_of_ending(Draft *draft, const Attempt *attempt, const Command
         str_format(arena, "%.*s " CAUSE_ID_FORMAT, STR_ARG(headline), detail.id));
 }
 
-void command_failure_add(Draft *draft, const Attempt *attempt, const CommandRecord *record)
+void command_failure_add(ExplanationDraft *draft, const Attempt *attempt,
+                         const CommandRecord *record)
 {
     Arena *arena = draft->text.arena;
     draft_add_headline(draft, str_format(arena, "%.*s %.*s", STR_ARG(name_of(attempt, record)),
@@ -257,7 +259,8 @@ void command_failure_add(Draft *draft, const Attempt *attempt, const CommandReco
     draft->facts.cause = cause.id ? cause : cause_of_ending(draft, attempt, record, output);
 }
 
-void command_failure_add_timeout(Draft *draft, const Attempt *attempt, const CommandRecord *record)
+void command_failure_add_timeout(ExplanationDraft *draft, const Attempt *attempt,
+                                 const CommandRecord *record)
 {
     Arena *arena = draft->text.arena;
     Str name = styled_clip(arena, name_of(attempt, record));

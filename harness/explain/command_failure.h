@@ -5,10 +5,12 @@
 #include "harness/explain/draft.h"
 
 /* For a command whose status failed the test. */
-void command_failure_add(Draft *draft, const Attempt *attempt, const CommandRecord *record);
+void command_failure_add(ExplanationDraft *draft, const Attempt *attempt,
+                         const CommandRecord *record);
 /* For one that the test's timeout cut off. */
-void command_failure_add_timeout(Draft *draft, const Attempt *attempt, const CommandRecord *record);
+void command_failure_add_timeout(ExplanationDraft *draft, const Attempt *attempt,
+                                 const CommandRecord *record);
 /* What the commands that fed this one said, which may be why its input was wrong. */
-void command_failure_add_upstream(Draft *draft, const Attempt *attempt,
+void command_failure_add_upstream(ExplanationDraft *draft, const Attempt *attempt,
                                   const CommandRecord *record);
 #endif

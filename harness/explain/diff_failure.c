@@ -80,7 +80,7 @@ static size_t find_actual(const DiffNote *note)
     return first.len == 0 || (second.len > 0 && str_contains(first, STR("/Output/"))) ? 0 : 1;
 }
 
-static void set_facts(Draft *draft, const DiffNote *note, const LineDiff *diff)
+static void set_facts(ExplanationDraft *draft, const DiffNote *note, const LineDiff *diff)
 {
     size_t actual = find_actual(note);
     RowMaker maker = {draft->text.arena, diff, {1 - actual, actual}};
@@ -98,7 +98,7 @@ static void set_facts(Draft *draft, const DiffNote *note, const LineDiff *diff)
     }
 }
 
-static void add_missing_file(Draft *draft, const DiffNote *note)
+static void add_missing_file(ExplanationDraft *draft, const DiffNote *note)
 {
     Arena *arena = draft->text.arena;
     size_t missing = note->sides[0].missing ? 0 : 1;
@@ -109,7 +109,7 @@ static void add_missing_file(Draft *draft, const DiffNote *note)
     draft->facts.cause = cause_new(arena, summary, summary);
 }
 
-bool diff_failure_add(Draft *draft, const CommandRecord *record)
+bool diff_failure_add(ExplanationDraft *draft, const CommandRecord *record)
 {
     const DiffNote *note = record->notes.diff;
     if (!note)

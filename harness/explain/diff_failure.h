@@ -5,5 +5,5 @@
 #include "harness/model/record.h"
 
 /* Returns false, having done nothing, if the record's notes show no difference. */
-bool diff_failure_add(Draft *draft, const CommandRecord *record);
+bool diff_failure_add(ExplanationDraft *draft, const CommandRecord *record);
 #endif

@@ -4,27 +4,26 @@
 
 enum { EXCERPT_LINES_BEFORE = 5, EXCERPT_LINES = 30, MAX_EXCERPT_BYTES = 4096 };
 
-static void finish_headline(Draft *draft, Str headline)
+static void finish_headline(ExplanationDraft *draft, Str headline)
 {
     draft->facts.headline = headline;
     styled_add(&draft->text, INK_TROUBLE, styled_clip(draft->text.arena, headline));
     styled_add(&draft->text, INK_PLAIN, STR("\n"));
 }
 
-void draft_add_headline(Draft *draft, Str headline)
+void draft_add_headline(ExplanationDraft *draft, Str headline)
 {
     styled_add(&draft->text, INK_PLAIN, STR("  "));
     finish_headline(draft, headline);
 }
 
-void draft_add_placed_headline(Draft *draft, Str headline)
+void draft_add_placed_headline(ExplanationDraft *draft, Str headline)
 {
-    styled_add_column_place(&draft->text, draft->facts.file, draft->facts.line,
-                            draft->facts.column);
+    styled_add_place(&draft->text, draft->facts.file, draft->facts.line, draft->facts.column);
     finish_headline(draft, headline);
 }
 
-void draft_set_excerpt(Draft *draft, int side, Str text, const char *at)
+void draft_set_excerpt(ExplanationDraft *draft, int side, Str text, const char *at)
 {
     const char *start = line_around(text, at).ptr;
     size_t line = 1;
@@ -42,7 +41,7 @@ void draft_set_excerpt(Draft *draft, int side, Str text, const char *at)
     *(side == SIDE_EXPECTED ? &facts->expected_line : &facts->actual_line) = line;
 }
 
-const Explanation *draft_keep(Arena *kept, Draft *draft)
+const Explanation *draft_keep(Arena *kept, ExplanationDraft *draft)
 {
     Arena *scratch = draft->text.arena;
     Explanation *copy = NEW(kept, Explanation);

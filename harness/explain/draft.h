@@ -9,15 +9,15 @@ typedef struct {
     StyledText text;
     Explanation facts; /* Without its texts and rows. */
     Rows rows;
-} Draft;
+} ExplanationDraft;
 
 /* Sets the headline, and adds it as a line. */
-void draft_add_headline(Draft *draft, Str headline);
+void draft_add_headline(ExplanationDraft *draft, Str headline);
 /* The same, after the place that `facts` has. */
-void draft_add_placed_headline(Draft *draft, Str headline);
+void draft_add_placed_headline(ExplanationDraft *draft, Str headline);
 /* Sets one side's excerpt to the lines around `at`, which lies in `text`. */
-void draft_set_excerpt(Draft *draft, int side, Str text, const char *at);
+void draft_set_excerpt(ExplanationDraft *draft, int side, Str text, const char *at);
 
 /* A copy in `kept` that borrows nothing. */
-const Explanation *draft_keep(Arena *kept, Draft *draft);
+const Explanation *draft_keep(Arena *kept, ExplanationDraft *draft);
 #endif

@@ -46,7 +46,7 @@ const ShellLine *explain_failed_line(const Attempt *attempt)
 }
 
 /* As it is written, since a substitution may stand for a secret. */
-static void add_run_line(Draft *draft, const Attempt *attempt, const ShellLine *line)
+static void add_run_line(ExplanationDraft *draft, const Attempt *attempt, const ShellLine *line)
 {
     StyledText *text = &draft->text;
     if (line->is_preamble) {
@@ -65,7 +65,7 @@ static void add_run_line(Draft *draft, const Attempt *attempt, const ShellLine *
         const char *start = written->at.ptr;
         size_t column = (size_t)(start - line_around(attempt->source.text, start).ptr) + 1;
         draft->facts.column = shown == 1 ? column : draft->facts.column;
-        styled_add_column_place(text, attempt->test->file, written->line, column);
+        styled_add_place(text, attempt->test->file, written->line, column);
         styled_add(
             text, INK_PLAIN,
             styled_clip(text->arena, str_trim_right(str_between(start, str_end(written->rest)))));
@@ -74,7 +74,7 @@ static void add_run_line(Draft *draft, const Attempt *attempt, const ShellLine *
 }
 
 /* A message from the runner or the shell, which may quote the test below its first line. */
-static void add_reason(Draft *draft, const Attempt *attempt, Str reason)
+static void add_reason(ExplanationDraft *draft, const Attempt *attempt, Str reason)
 {
     StyledText *text = &draft->text;
     Str file = attempt->test->file;
@@ -88,7 +88,8 @@ static void add_reason(Draft *draft, const Attempt *attempt, Str reason)
                       styled_clip(text->arena, str_take_line(&rest)).ptr);
 }
 
-static void add_failed_command(Draft *draft, const Attempt *attempt, const CommandRecord *record)
+static void add_failed_command(ExplanationDraft *draft, const Attempt *attempt,
+                               const CommandRecord *record)
 {
     if (!record->negated && (check_failure_add(draft, record) || diff_failure_add(draft, record)))
         command_failure_add_upstream(draft, attempt, record);
@@ -112,7 +113,7 @@ static void add_debug_command(StyledText *text, const Attempt *attempt, const Sh
     styled_add(text, INK_PLAIN, buf_str(&command));
 }
 
-static void add_run(Draft *draft, const Attempt *attempt, Str debug_command)
+static void add_run(ExplanationDraft *draft, const Attempt *attempt, Str debug_command)
 {
     const CommandRecord *culprit = find_culprit(attempt);
     const ShellLine *line = explain_failed_line(attempt);
@@ -134,7 +135,7 @@ static void add_run(Draft *draft, const Attempt *attempt, Str debug_command)
 const Explanation *explain_attempt(Arena *kept, Arena *scratch, const Attempt *attempt,
                                    Str debug_command)
 {
-    Draft draft = {styled_new(scratch), {.file = attempt->test->file}};
+    ExplanationDraft draft = {styled_new(scratch), {.file = attempt->test->file}};
     if (attempt->has_run)
         add_run(&draft, attempt, debug_command);
     else

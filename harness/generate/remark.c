@@ -7,7 +7,7 @@ bool remark_add(Buf *remarks, Str path, size_t line, Str reason)
 {
     Arena scratch = {0};
     StyledText page = styled_new(&scratch);
-    styled_add_column_place(&page, path, line, 1);
+    styled_add_place(&page, path, line, 1);
     buf_add(remarks, str_trim_left(buf_str(&page.plain)));
     text_add_one_line(remarks, styled_clip(&scratch, str_trim(reason)));
     buf_add_byte(remarks, '\n');

@@ -16,18 +16,16 @@ static int largest_first(const void *a, const void *b)
 FailureGroups groups_of(Arena *arena, Results results)
 {
     FailureGroups groups = {0};
-    IdMap indices = {0};
+    IdMap by_cause = {0};
     vec_each (result, &results) {
         if (!code_is_failure((*result)->code))
             continue;
-        bool is_new;
-        IdEntry *entry = idmap_insert(arena, &indices, (*result)->cause.id, &is_new);
-        if (is_new) {
-            entry->number = groups.len;
-            vec_push(arena, &groups, (Results){0});
-        }
-        vec_push(arena, &groups.items[entry->number], *result);
+        IdEntry *entry = idmap_insert(arena, &by_cause, (*result)->cause.id, NULL);
+        Results *group = entry->value = entry->value ? entry->value : NEW(arena, Results);
+        vec_push(arena, group, *result);
     }
+    vec_each (entry, &by_cause)
+        vec_push(arena, &groups, *(Results *)entry->value);
     vec_sort(&groups, largest_first);
     return groups;
 }

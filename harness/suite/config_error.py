@@ -40,7 +40,8 @@ def launchers_for(configuration: Path) -> Iterator[Path]:
 def source_tree_advice(configuration: str) -> Optional[str]:
     """For a configuration that was loaded by itself, though its build writes one that loads it."""
     path = Path(configuration).resolve()
-    if ".local." in path.name or ".site." in path.name or not any(path.parent.glob("*.site.cfg*.in")):
+    is_main = ".local." not in path.name and ".site." not in path.name
+    if not is_main or not any(path.parent.glob("*.site.cfg*.in")):
         return None
     launcher = next(launchers_for(path), None)
     build = shlex.quote(shortened(str(launcher.parent.parent))) if launcher else "BUILD"

@@ -58,22 +58,15 @@ Str styled_path(const StyledText *styled, Str path)
     return relative.len < path.len ? relative : path;
 }
 
-void styled_add_place(StyledText *styled, Str path, size_t line)
+void styled_add_place(StyledText *styled, Str path, size_t line, size_t column)
 {
     Str name = styled_path(styled, path);
     styled_add(styled, INK_PLAIN, STR("  "));
     if (line > 0)
-        styled_printf(styled, INK_BOLD, "%.*s:%zu:", STR_ARG(name), line);
+        styled_printf(styled, INK_BOLD, "%.*s:%zu:%zu:", STR_ARG(name), line, MAX_OF(column, 1));
     else
         styled_printf(styled, INK_BOLD, "%.*s:", STR_ARG(name));
     styled_add(styled, INK_PLAIN, STR(" "));
-}
-
-void styled_add_column_place(StyledText *styled, Str path, size_t line, size_t column)
-{
-    styled_add_place(styled,
-                     line ? str_format(styled->arena, "%.*s:%zu", STR_ARG(path), line) : path,
-                     line ? MAX_OF(column, 1) : 0);
 }
 
 static void add_margin(StyledText *styled, Str label)

@@ -24,10 +24,8 @@ Str styled_clip(Arena *arena, Str text);
 
 /* An absolute path, from the process's folder if that is shorter. */
 Str styled_path(const StyledText *styled, Str path);
-/* Begins a line with "file:line: ", or with "file: " for line 0. */
-void styled_add_place(StyledText *styled, Str path, size_t line);
-/* The same with "file:line:column: ", which editors jump to. */
-void styled_add_column_place(StyledText *styled, Str path, size_t line, size_t column);
+/* Begins a line with "file:line:column: ", which editors jump to, or with "file: " for line 0. */
+void styled_add_place(StyledText *styled, Str path, size_t line, size_t column);
 
 /* A whole line: the label in the margin, then the text. */
 void styled_add_row(StyledText *styled, Str label, Str text);

@@ -136,7 +136,7 @@ static void show_change(Arena *arena, const Review *review, const Draft *draft,
 {
     StyledText page = styled_new(arena);
     size_t start = change->start[0], end = change->end[0];
-    styled_add_column_place(&page, draft->path, draft->original.ptr ? start + 1 : 0, 1);
+    styled_add_place(&page, draft->path, draft->original.ptr ? start + 1 : 0, 1);
     styled_add(&page, INK_PLAIN,
                draft->original.ptr ? STR("proposed change\n") : STR("proposed new file\n"));
     add_context(&page, diff, start - MIN_OF(start, REVIEW_CONTEXT), start);

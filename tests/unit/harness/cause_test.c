@@ -15,6 +15,7 @@ static void a_change_is_named_without_what_varies(void **state)
     assert_str(summary_of("%r = add i32", "%1 = sub i32"), "'add' became 'sub'");
     assert_str(summary_of("store, align 4", "store, align 8"), "'4' became '8' after 'align'");
     assert_str(summary_of("3 files", "4 files"), "'3' became '4' before 'files'");
+    assert_str(summary_of("0x10 42", NULL), "'0x10 42' is missing");
     assert_str(summary_of(NULL, " mov r12, #-16"), "'mov rN, #N' is new");
     assert_str(summary_of("[[X:%.*]] = load {{.*}}", NULL), "'* = load *' is missing");
 }
