@@ -126,6 +126,7 @@ static char follow_action(const BridgeCall *call, bool runs_in_fork, ReplyReader
 {
     const Service *python = &call->bridge->python;
     const Cancel *cancel = &call->worker->cancel;
+    const ProcessGroup *processes = call->worker->processes;
     Str reply = exchange_file(call, "reply");
     size_t done = 0;
     char word = service_send(python, REQUEST_IS_READY) ? REPLY_HAS_GROWN : '\0';
@@ -137,7 +138,7 @@ static char follow_action(const BridgeCall *call, bool runs_in_fork, ReplyReader
         }
         /* Python speaks once the fork has joined the group, and again once it has ended. */
         if (!cancel)
-            process_group_kill(call->worker->processes);
+            process_group_kill(processes);
         if (!read_on(call, reply, &done, read, context))
             return '\0';
     }
