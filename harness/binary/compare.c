@@ -96,8 +96,8 @@ static uint32_t *find_namesakes(const Comparer *c)
 static bool has_numbered_name(const CodeMap *map, uint32_t index)
 {
     Str name = code_map_name(map, index);
-    return map->parts[index].kind == PART_DATA && char_is_digit(name.ptr[name.len - 1]) &&
-           str_contains(name, STR("."));
+    return map->parts[index].kind == PART_DATA && name.len > 0 &&
+           char_is_digit(name.ptr[name.len - 1]) && str_contains(name, STR("."));
 }
 
 static void pair_by_names(Comparer *c)

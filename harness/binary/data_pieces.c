@@ -81,15 +81,16 @@ static uint32_t find_table_end(const Cutter *c, uint32_t start, uint32_t limit)
         bsearch(&start, pointers->items, pointers->len, sizeof *entry, compare_with_pointer);
     if (!entry)
         return 0;
-    const CodeSegment *code = &c->builder->file.code;
     uint32_t at = start, end = next_taken(c, start, limit);
     for (; entry < pointers->items + pointers->len && entry->at == at && at < end &&
-           (entry->bytes < SLOT_BYTES || entry->target - code->address <= code->size);
+           (entry->bytes < SLOT_BYTES || entry->is_of_switch);
          entry++)
         at += entry->bytes;
     if (at == start || at > end)
         return 0;
-    return is_zeros(c, at, end) ? end : entry[-1].is_of_switch ? at : 0;
+    return is_zeros(c, at, end)                                     ? end
+           : entry[-1].is_of_switch && entry[-1].bytes < SLOT_BYTES ? at
+                                                                    : 0;
 }
 
 /* The same for a string of at least `least` characters. Others may be tails of it. */

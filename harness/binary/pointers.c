@@ -43,15 +43,32 @@ static void add_pointer(MapBuilder *builder, Pointer pointer)
     address_set_add(builder->taken, pointer.target);
 }
 
+static int compare_with_piece(const void *key, const void *item)
+{
+    uint64_t address = *(const uint64_t *)key;
+    const Piece *piece = item;
+    return address < piece->address ? -1 : address - piece->address >= piece->size;
+}
+
+static const Piece *find_function(const MapBuilder *builder, uint64_t address)
+{
+    const Pieces *code = &builder->code;
+    return bsearch(&address, code->items, code->len, sizeof(Piece), compare_with_piece);
+}
+
 /* A program that is linked for one address needs no relocations for its own pointers. */
 static void find_absolute_pointers(MapBuilder *builder, const Section *section)
 {
     for (size_t at = -section->address % WORD_BYTES; at + WORD_BYTES <= section->bytes.len;
          at += WORD_BYTES) {
         uint64_t value = (uint64_t)decoder_field(section->bytes.ptr + at, WORD_BYTES);
-        if (elf_file_holds(&builder->file, value))
-            add_pointer(builder, (Pointer){section->address + (uint32_t)at, (uint32_t)value,
-                                           .bytes = WORD_BYTES});
+        if (!elf_file_holds(&builder->file, value))
+            continue;
+        const Piece *function = find_function(builder, value);
+        add_pointer(builder,
+                    (Pointer){section->address + (uint32_t)at, (uint32_t)value, .bytes = WORD_BYTES,
+                              .is_of_switch = function && (function->address != value ||
+                                                           function->is_fragment)});
     }
 }
 
@@ -69,19 +86,6 @@ static bool is_string_or_object(const ElfFile *file, uint64_t address)
              pieces_measure_string(elf_file_bytes_at(file, address)) != STR_NOT_FOUND) ||
             (file->symbols.len > 0 && bsearch(&address, file->symbols.items, file->symbols.len,
                                               sizeof(Symbol), compare_with_symbol)));
-}
-
-static int compare_with_piece(const void *key, const void *item)
-{
-    uint64_t address = *(const uint64_t *)key;
-    const Piece *piece = item;
-    return address < piece->address ? -1 : address - piece->address >= piece->size;
-}
-
-static const Piece *find_function(const MapBuilder *builder, uint64_t address)
-{
-    const Pieces *code = &builder->code;
-    return bsearch(&address, code->items, code->len, sizeof(Piece), compare_with_piece);
 }
 
 /* Compilers make these for a switch, and of a table of pointers that only one function reads.

@@ -67,11 +67,12 @@ class Choice(AffectedTest):
 
     def test_damage_to_any_stored_file_loses_no_test(self):
         self.record()
-        stored = {path: path.read_bytes() for path in self.folder.glob("run/.relit-affected/*.pass")}
+        store = self.folder / "run/.relit-affected"
+        stored = {path: path.read_bytes() for path in store.glob("*.pass")}
         self.assertEqual(len(stored), 6)
         self.edit("n + 40", "n + 41")
         for victim, whole in stored.items():
-            for path in victim.parent.glob("*.pass"):
+            for path in store.glob("*.pass"):
                 path.unlink()
             for path, content in stored.items():
                 path.write_bytes(content)
