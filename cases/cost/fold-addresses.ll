@@ -108,10 +108,16 @@ define void @real_loads(i64 %n) {
   load i8, ptr getelementptr (i8, ptr @record, i64 9)
   load { i8, i8 }, ptr @text
   load i8, ptr null
+  %lanes = load <2 x i8>, ptr @text
+  %same = icmp eq <2 x i8> %lanes, zeroinitializer
+  %bits = bitcast <2 x i1> %same to i2
+  %address = ptrtoint ptr @one to i64
+  icmp ugt i64 %address, 4096
+  %set = icmp ne i64 %address, 0 ; is i1 true
   ret void
 }
 define void @real_loads_inlined(i64 %n) {
-  call void @real_loads(i64 %n) ; cost -5
+  call void @real_loads(i64 %n) ; cost 5
   ret void
 }
 
@@ -121,6 +127,6 @@ define void @main(i64 %n) {
   call void @comparisons_inlined(i64 %n) ; cost -35
   call void @undecided_inlined(i64 %n) ; cost 15
   call void @loads_inlined(i64 %n) ; cost -35
-  call void @real_loads_inlined(i64 %n) ; cost -5
+  call void @real_loads_inlined(i64 %n) ; cost 0
   ret void
 }

@@ -54,6 +54,21 @@ never:
 end:
   ret i32 %factor
 }
+define i32 @three_edges(i32 %n, i32 %m) {
+entry:
+  %kind = sub i32 %m, %m
+  switch i32 %kind, label %other [ i32 1, label %other  i32 0, label %end  i32 2, label %end ]
+other:
+  br label %end
+end:
+  %result = phi i32 [ 7, %entry ], [ 7, %entry ], [ 1, %other ]
+  ret i32 %result
+}
+define void @keeps_edge(i1 %flag, i32 %n, ptr %p) {
+  %result = call i32 @three_edges(i32 %n, i32 %n) ; cost -40
+  mul i32 %n, %result
+  ret void
+}
 define void @dispatch(i32 %kind) {
   switch i32 %kind, label %end [ i32 1, label %one  i32 2, label %two ]
 one:
@@ -136,6 +151,7 @@ define void @main(i1 %flag, i32 %n, ptr %p) {
   call void @two_results(i1 %flag, i32 %n, ptr %p) ; cost -35
   call void @no_result(i1 %flag, i32 %n, ptr %p) ; cost -10
   call void @fewer_tests(i1 %flag, i32 %n, ptr %p) ; cost 5
+  call void @keeps_edge(i1 %flag, i32 %n, ptr %p) ; cost -40
   call void @one_case(i1 %flag, i32 %n, ptr %p) ; cost -10
   call void @loses_table(i1 %flag, i32 %n, ptr %p) ; cost 25
   call void @two_results(i1 true, i32 %n, ptr %p) ; cost -45

@@ -66,6 +66,12 @@ define void @selects(i1 %flag, ptr %first, ptr %second) {
   store i32 2, ptr %chosen
   ret void
 }
+define void @selects_number(i1 %flag, ptr %p) {
+  %address = ptrtoint ptr %p to i64
+  %chosen = select i1 %flag, i64 %address, i64 0
+  sub i64 %chosen, %address
+  ret void
+}
 define void @joins(i1 %flag, ptr %first, ptr %second) {
 entry:
   br i1 %flag, label %other, label %end
@@ -102,6 +108,7 @@ define void @main(ptr %p, ptr %q, i1 %flag, i64 %n) {
   call void @selects(i1 false, ptr %slot, ptr %p) ; cost -40
   call void @selects(i1 %flag, ptr %slot, ptr %again) ; cost -45
   call void @selects(i1 %flag, ptr %slot, ptr %inside) ; cost -30
+  call void @selects_number(i1 true, ptr %p) ; cost -35
   call void @joins(i1 false, ptr %slot, ptr %p) ; cost -45
   call void @joins(i1 true, ptr %slot, ptr %p) ; cost -40
   call void @joins(i1 %flag, ptr %slot, ptr %again) ; cost -40

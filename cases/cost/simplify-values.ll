@@ -40,8 +40,9 @@ define void @casts(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
   %r4 = bitcast float %real to i32 ; is i32 %wide
   %double = fpext float %real to double
   fptrunc double %double to float
-  %address = ptrtoint ptr %p to i64
-  %r5 = inttoptr i64 %address to ptr ; is ptr %p
+  %loaded = load ptr, ptr %p
+  %address = ptrtoint ptr %loaded to i64
+  %r5 = inttoptr i64 %address to ptr ; is ptr %loaded
   %pointer = inttoptr i64 %signed to ptr
   %r6 = ptrtoint ptr %pointer to i64 ; is i64 %signed
   %r7 = getelementptr [2 x i8], ptr %p, i64 0, i64 0 ; is ptr %p
@@ -55,7 +56,7 @@ define void @casts(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
   ret void
 }
 define void @casts_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
-  call void @casts(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost 85
+  call void @casts(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost 105
   ret void
 }
 
@@ -66,6 +67,10 @@ define void @members(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
   %r2 = extractvalue { i8, { i8, i8 } } %inner, 1, 1 ; is i8 %y
   %part = extractvalue { i8, { i8, i8 } } %inner, 1
   %loaded = load { i8, { i8, i8 } }, ptr %p
+  %kept = insertvalue { i8, { i8, i8 } } %loaded, i8 %x, 1, 0
+  %replaced = insertvalue { i8, { i8, i8 } } %kept, { i8, i8 } %part, 1
+  %hidden = extractvalue { i8, { i8, i8 } } %replaced, 1, 0
+  icmp eq i8 %hidden, %x
   %first = extractvalue { i8, { i8, i8 } } %loaded, 0
   %last = extractvalue { i8, { i8, i8 } } %loaded, 1, 1
   insertvalue { i8, { i8, i8 } } %loaded, i8 %first, 0
@@ -79,7 +84,7 @@ define void @members(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
   ret void
 }
 define void @members_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
-  call void @members(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost 35
+  call void @members(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost 50
   ret void
 }
 
@@ -128,8 +133,8 @@ define void @phis_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
 
 define void @main(i8 %x, i8 noundef %y, i1 %c, ptr %p) {
   call void @selects_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost -10
-  call void @casts_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost -10
-  call void @members_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost -15
+  call void @casts_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost -5
+  call void @members_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost 0
   call void @extremes_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost -40
   call void @phis_inlined(i8 %x, i8 noundef %y, i1 %c, ptr %p) ; cost -30
   ret void

@@ -4,6 +4,10 @@
 
 target triple = "x86_64-unknown-linux-gnu"
 
+define void @no_cases(i32 %n) {
+  switch i32 %n, label %other []
+other: ret void
+}
 define void @two_tests(i32 %n) {
   switch i32 %n, label %other [
     i32 1, label %a  i32 9, label %b ]
@@ -147,6 +151,7 @@ other: ret void
 }
 
 define void @main(i32 %n) {
+  call void @no_cases(i32 %n) ; cost -30
   call void @two_tests(i32 %n) ; cost -10
   call void @three_tests(i32 %n) ; cost 0
   call void @table(i32 %n) ; cost 190

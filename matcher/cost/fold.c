@@ -109,15 +109,22 @@ static bool has_own_address(const IrGlobal *global)
     return !global->is_interposable && !global->may_be_merged && !global->is_alias;
 }
 
-/* The outcomes that are possible. */
+static bool is_never_null(const IrValue *value)
+{
+    return value->kind == IR_ADDRESS && value->global && !value->global->may_be_null;
+}
+
+/* The outcomes that are possible. One of the two may be another kind of constant. */
 static unsigned compare_addresses(const IrValue *left, const IrValue *right)
 {
+    if (ir_is_zero(right) && is_never_null(left))
+        return IR_IF_GREATER;
+    if (ir_is_zero(left) && is_never_null(right))
+        return IR_IF_LESS;
+    if (left->kind != right->kind)
+        return IR_IF_ORDERED;
     if (left->global == right->global)
         return OUTCOME_OF(left->offset, right->offset);
-    if (ir_is_zero(right) && !left->global->may_be_null)
-        return IR_IF_GREATER;
-    if (ir_is_zero(left) && !right->global->may_be_null)
-        return IR_IF_LESS;
     bool are_distinct = left->global && right->global && left->offset == 0 && right->offset == 0 &&
                         has_own_address(left->global) && has_own_address(right->global);
     return are_distinct ? IR_IF_UNEQUAL : IR_IF_ORDERED;
@@ -137,7 +144,7 @@ IrValue *fold_comparison(IrCode *code, const IrType *type, unsigned predicate, I
     else if (left->kind == IR_REAL && right->kind == IR_REAL)
         outcomes = isunordered(left->real, right->real) ? IR_IF_UNORDERED
                                                         : OUTCOME_OF(left->real, right->real);
-    else if (left->kind == IR_ADDRESS && right->kind == IR_ADDRESS)
+    else if (left->kind == IR_ADDRESS || right->kind == IR_ADDRESS)
         outcomes = compare_addresses(left, right);
     else
         return opaque(code, type);

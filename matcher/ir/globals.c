@@ -56,8 +56,8 @@ static bool skip_properties(Parser *parser)
             ok = parser_skip_value(parser, NULL);
     }
     while (ok && (parser_at(parser, TOKEN_GROUP_ID) || parser_at(parser, TOKEN_STRING) ||
-                  parser_at(parser, '=')))
-        parser_advance(parser);
+                  (parser_at(parser, TOKEN_WORD) && attribute_is_known(parser->token.text))))
+        ok = attribute_read(parser, NULL);
     return ok;
 }
 
