@@ -131,32 +131,45 @@ static void remove_row(Chain *chain, const CheckDirective *row)
             rewrite_remove(chain->rewrite, each);
 }
 
-/* "1" does not hold for "16", whatever FileCheck says. */
-static bool holds(const Chain *chain, const CheckDirective *row, Str line, bool define)
+static bool has_same(const Chain *chain, const CheckDirective *row)
 {
-    if (row->kind == CHECK_EMPTY)
-        return line.len == 0;
-    Rewrite *rewrite = chain->rewrite;
-    CheckEvent event = check_try(rewrite->arena, rewrite->result, row, line, define);
-    if (event.outcome != EVENT_MATCHED)
+    return row < vec_last(&chain->rewrite->result->file->directives) && row[1].kind == CHECK_SAME;
+}
+
+/* Among lines that have changed, "1" does not hold for "16", whatever FileCheck says. Nor does a
+ * generated row for a line that has grown. */
+static bool falls_short(const Chain *chain, const CheckDirective *row, Str match, size_t at)
+{
+    const Rewrite *rewrite = chain->rewrite;
+    Str line = str_trim_right(output_checked(rewrite->output, chain->first_line + at));
+    if (rewrite->changed_words <= 1 || str_end(match) >= str_end(line))
         return false;
-    if (define && str_end(event.match) < str_end(line) && char_is_digit(*str_end(event.match)) &&
-        char_is_digit(row->text.ptr[row->text.len - 1]) && chain->rewrite->changed_words > 1)
-        return false;
-    if (define)
-        names_note_match(rewrite->names, &event);
-    return true;
+    return (rewrite->is_generated && !has_same(chain, row)) ||
+           (char_is_digit(*str_end(match)) && char_is_digit(row->text.ptr[row->text.len - 1]));
+}
+
+static bool holds(const Chain *chain, const CheckDirective *row, Str line)
+{
+    const Rewrite *rewrite = chain->rewrite;
+    return row->kind == CHECK_EMPTY
+               ? line.len == 0
+               : check_try(rewrite->arena, rewrite->result, row, line, false).outcome ==
+                     EVENT_MATCHED;
 }
 
 static bool pair_row(Chain *chain, const CheckDirective *row, size_t at)
 {
     Rewrite *rewrite = chain->rewrite;
     Str line = chain->job.lines.items[at];
-    if (holds(chain, row, line, true))
+    if (row->kind == CHECK_EMPTY)
         return true;
-    bool has_same = row < vec_last(&rewrite->result->file->directives) && row[1].kind == CHECK_SAME;
+    CheckEvent event = check_try(rewrite->arena, rewrite->result, row, line, true);
+    if (event.outcome == EVENT_MATCHED && !falls_short(chain, row, event.match, at)) {
+        names_note_match(rewrite->names, &event);
+        return true;
+    }
     Rewording rewording =
-        rewrite->is_generated && !has_same
+        rewrite->is_generated && !has_same(chain, row)
             ? reword_fit(rewrite, row, output_checked(rewrite->output, chain->first_line + at),
                          true)
             : reword_fit(rewrite, row, line, false);
@@ -186,7 +199,7 @@ static bool follow(Chain *chain, const size_t *lines)
         Str line = chain->job.lines.items[at];
         if (row > 0 && chain->rewrite->names->captures.styles.len == 0 &&
             sketch_may_match(chain->rewrite->result, directive, line) &&
-            !holds(chain, directive, line, false))
+            !holds(chain, directive, line))
             return true;
         size_t sound_edits = chain->rewrite->edits.len;
         if (!insert_lines(chain, directive, first, at) || !pair_row(chain, directive, at)) {
