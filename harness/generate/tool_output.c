@@ -7,7 +7,10 @@
 static Str blame(Arena *arena, const CommandRecord *record, const char *what)
 {
     Str name = record->args.len ? path_name(record->args.items[0]) : STR("a command");
-    return str_format(arena, "%.*s %s, so its output is not accepted", STR_ARG(name), what);
+    Str said = str_trim(record->err);
+    said = str_take_line(&said);
+    return str_format(arena, "%.*s %s, so its output is not accepted%s%.*s", STR_ARG(name), what,
+                      said.len > 0 ? ": " : "", STR_ARG(said));
 }
 
 /* A failure that `not` asks for is part of the test; one that `;`, `||` or the lack of pipefail
