@@ -6,9 +6,9 @@
 #include <elf.h>
 
 const StandIn builtin_stand_ins[] = {
-    {"FileCheck", &check_command, "FILECHECK_OPTS"},
-    {"split-file", &split_command, "no part separator was found"},
-    {"not", &not_command, "unable to find `"},
+    {"FileCheck", &check_command, "FILECHECK_OPTS", true},
+    {"split-file", &split_command, "no part separator was found", true},
+    {"not", &not_command, "unable to find `", true},
     {"count", &count_command, "<expected line count>"},
     {0},
 };
@@ -31,13 +31,20 @@ unsigned stand_ins_named_in(Str path)
     return tools;
 }
 
+/* A clone of a tool may well have its texts, but not the library's symbols or messages. */
+static bool has_llvms_library(Str program)
+{
+    return str_contains(program, STR("_ZN4llvm")) || str_contains(program, STR("LLVM ERROR"));
+}
+
 static bool holds_sign(const StandIn *row, Str program)
 {
     Arena scratch = {0};
     FileView view = {0};
     bool holds = file_view_input(&scratch, program, &view) == 0 &&
                  str_starts_with(view.text, STR(ELFMAG)) &&
-                 str_contains(view.text, str_from(row->sign));
+                 str_contains(view.text, str_from(row->sign)) &&
+                 (!row->uses_library || has_llvms_library(view.text));
     file_view_release(&view);
     arena_free(&scratch);
     return holds;
@@ -46,7 +53,9 @@ static bool holds_sign(const StandIn *row, Str program)
 bool stand_in_may_replace(StandInFiles *files, const StandIn *row, Str program, unsigned under_test)
 {
     struct stat info;
-    if (file_stat(program, &info) != 0 || file_output_replaces(program, STR("/proc/self/exe")))
+    if (file_stat(program, &info) != 0)
+        return program.len == 0 || !(under_test & stand_in_bit(row));
+    if (file_output_replaces(program, STR("/proc/self/exe")))
         return true;
     if ((under_test & stand_in_bit(row)) || !S_ISREG(info.st_mode))
         return false;

@@ -10,6 +10,7 @@ typedef struct {
     const char *tool;
     const CommandSpec *command; /* What relit is when it is called by that name. */
     const char *sign;           /* Text that LLVM's program holds. */
+    bool uses_library;          /* LLVM's program is linked with LLVM's Support library. */
 } StandIn;
 
 /* Ends with a zeroed row. */
@@ -33,8 +34,8 @@ typedef struct {
     StrMap verdicts;
 } StandInFiles;
 
-/* Whether relit may stand in for this file: it is missing, or relit itself, or else LLVM's tool and
- * not in the set `under_test`. */
+/* Whether relit may stand in for this file. It may if `program` is empty or relit itself. Otherwise
+ * the file must be missing or LLVM's, and the tool not in the set `under_test`. */
 bool stand_in_may_replace(StandInFiles *files, const StandIn *row, Str program,
                           unsigned under_test);
 #endif

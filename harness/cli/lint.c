@@ -61,7 +61,7 @@ static bool prepare_sarif(const LintFlags *flags, Diag *diag)
 {
     ReportOptions report = as_report(flags);
     Str baseline = flags->baseline.ptr ? flags->baseline : flags->new_baseline;
-    return report_paths_prepare(&report, (StrList){&baseline, 1}, diag);
+    return report_paths_prepare(&report, REPORTS_FROM_TESTS, (StrList){&baseline, 1}, diag);
 }
 
 static bool read_baseline(Arena *arena, const LintFlags *flags, Baseline *baseline, Diag *diag)

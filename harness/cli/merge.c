@@ -107,7 +107,7 @@ static int merge_files(Arena *arena, MergeFlags *flags, StrList files, Diag *dia
     Merger m = {arena, diag};
     if (files.len == 0)
         diag_fail(diag, "name the JSON reports to merge; see 'relit merge --help'");
-    if (files.len == 0 || !report_paths_prepare(&flags->report, files, diag))
+    if (files.len == 0 || !report_paths_prepare(&flags->report, REPORTS_FROM_MERGE, files, diag))
         return EXIT_TROUBLE;
     vec_each (file, &files)
         if (!add_report(&m, file))
@@ -136,7 +136,7 @@ static int merge(Arena *arena, StrList args)
     int status;
     if (!options_parse_main(arena, &merge_command, args, &flags, &parsed, &status)) {
         if (status != 0)
-            report_paths_clear_named(args);
+            report_paths_clear_named(REPORTS_FROM_MERGE, args);
         return status;
     }
     Diag diag = diag_new(arena);

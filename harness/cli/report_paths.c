@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "harness/cli/output_flags.h"
 #include "harness/script/script.h"
 
@@ -9,18 +10,44 @@
 
 enum { HEAD_BYTES = 512 };
 
-typedef enum { HOLDS_NOTHING, HOLDS_REPORT, HOLDS_TEST_OR_PROGRAM, HOLDS_OTHER } Contents;
+static const char source_endings[] = ".c .cc .cfg .cpp .h .ll .mir .mlir .py .s .sh .td .test";
 
-static bool starts_like_report(Str text)
+typedef enum {
+    HOLDS_NOTHING,
+    HOLDS_SHARD, /* The JSON report of one. */
+    HOLDS_JSON_REPORT,
+    HOLDS_REPORT, /* In another format. */
+    HOLDS_TEST_OR_PROGRAM,
+    HOLDS_OTHER,
+} Contents;
+
+static Contents classify(Str path, Str text)
 {
-    static const char *const starts[][2] = {{"{", "\"__version__\""}, {"{", "\"traceEvents\""},
-                                            {"{", "\"relit lint\""},  {"<?xml", "<testsuites"},
-                                            {"TAP version ", ""},     {"<!", "relit"}};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (str_starts_with(text, str_from(starts[i][0])) &&
-            str_contains(str_head(text, HEAD_BYTES), str_from(starts[i][1])))
-            return true;
-    return false;
+    static const struct {
+        const char *start, *sign;
+        Contents contents;
+    } reports[] = {
+        {"{", "\"plan\"", HOLDS_SHARD},
+        {"{", "\"__version__\"", HOLDS_JSON_REPORT},
+        {"{", "\"traceEvents\"", HOLDS_REPORT},
+        {"{", "\"relit lint\"", HOLDS_REPORT},
+        {"<?xml", "<testsuites", HOLDS_REPORT},
+        {"TAP version ", "", HOLDS_REPORT},
+        {"<!DOCTYPE html>", "<title>relit: ", HOLDS_REPORT},
+    };
+    Str head = str_head(text, HEAD_BYTES);
+    for (size_t i = 0; i < COUNT_OF(reports); i++)
+        if (str_starts_with(head, str_from(reports[i].start)) &&
+            str_contains(head, str_from(reports[i].sign)) &&
+            (reports[i].contents != HOLDS_SHARD || str_contains(head, STR("\"relit\""))))
+            return reports[i].contents;
+    if (text.len == 0)
+        return HOLDS_NOTHING;
+    return str_starts_with(text, STR("\177ELF")) || str_starts_with(text, STR("#!")) ||
+                   text_is_among(path_extension(path), source_endings) ||
+                   str_contains(text, STR("RUN:")) || script_find_wide_encoding(text)
+               ? HOLDS_TEST_OR_PROGRAM
+               : HOLDS_OTHER;
 }
 
 /* Of the file that a report would replace. A device, or a stream by its name, is written in place.
@@ -36,27 +63,43 @@ static Contents find_contents(const ReportOptions *options, Str path)
     Arena scratch = {0};
     FileView view = {0};
     file_view_input(&scratch, path, &view);
-    Contents contents = view.text.len > 0 ? HOLDS_OTHER : HOLDS_NOTHING;
-    if (starts_like_report(view.text))
-        contents = HOLDS_REPORT;
-    else if (str_starts_with(view.text, STR("\177ELF")) || str_contains(view.text, STR("RUN:")) ||
-             script_find_wide_encoding(view.text))
-        contents = HOLDS_TEST_OR_PROGRAM;
+    Contents contents = classify(path, view.text);
     file_view_release(&view);
     arena_free(&scratch);
     return contents;
 }
 
-static void remove_earlier_reports(const ReportOptions *options, StrList inputs)
+/* Whether the path holds a report that was more likely meant as an input of `relit merge`. */
+static bool holds_merge_input(const ReportOptions *options, size_t format)
+{
+    Contents contents = find_contents(options, options->paths[format]);
+    return contents == HOLDS_SHARD ||
+           (contents == HOLDS_JSON_REPORT && format != REPORT_JSON && format != REPORT_RESULTDB);
+}
+
+/* A link, or a file that others may not read, is only emptied, so that the next report is one too.
+ */
+static void remove_report(Str path)
+{
+    struct stat info;
+    if (lstat(path.ptr, &info) != 0 || !S_ISREG(info.st_mode) || !(info.st_mode & S_IROTH) ||
+        unlink(path.ptr) != 0)
+        file_replace(path, STR(""));
+}
+
+static void remove_earlier_reports(const ReportOptions *options, ReportSource source,
+                                   StrList inputs)
 {
     Arena scratch = {0};
     for (size_t format = 0; format < REPORT_COUNT; format++) {
         Str path = options->paths[format];
-        bool is_spared = find_contents(options, path) != HOLDS_REPORT;
+        Contents contents = find_contents(options, path);
+        bool is_spared = contents == HOLDS_NOTHING || contents > HOLDS_REPORT ||
+                         (source == REPORTS_FROM_MERGE && holds_merge_input(options, format));
         vec_each (input, &inputs)
             is_spared = is_spared || file_output_replaces(path, *input);
         if (!is_spared)
-            unlink(path_real(&scratch, path).ptr);
+            remove_report(str_copy(&scratch, path));
     }
     arena_free(&scratch);
 }
@@ -67,14 +110,17 @@ static bool refuse(Diag *diag, Str path, const char *what)
                      STR_ARG(path), what);
 }
 
-bool report_paths_prepare(const ReportOptions *options, StrList inputs, Diag *diag)
+bool report_paths_prepare(const ReportOptions *options, ReportSource source, StrList inputs,
+                          Diag *diag)
 {
-    remove_earlier_reports(options, inputs);
+    remove_earlier_reports(options, source, inputs);
     for (size_t format = 0; format < REPORT_COUNT; format++) {
         Str path = options->paths[format];
         Contents contents = find_contents(options, path);
         if (contents == HOLDS_TEST_OR_PROGRAM)
             return refuse(diag, path, "a test or a program");
+        if (source == REPORTS_FROM_MERGE && holds_merge_input(options, format))
+            return refuse(diag, path, "a report to merge");
         vec_each (input, &inputs)
             if (contents != HOLDS_NOTHING && !diag_check_output(diag, path, *input))
                 return false;
@@ -82,7 +128,7 @@ bool report_paths_prepare(const ReportOptions *options, StrList inputs, Diag *di
     return report_check_paths(options, diag);
 }
 
-void report_paths_clear_named(StrList args)
+void report_paths_clear_named(ReportSource source, StrList given)
 {
     Arena scratch = {0};
     const CommandSpec spec = {.style = STYLE_GNU,
@@ -90,6 +136,11 @@ void report_paths_clear_named(StrList args)
     ReportOptions options = {0};
     StrList operands = {0}; /* Any of them may be an input. */
     Diag ignored = diag_new(&scratch);
+    StrList args = {0};
+    strlist_append(&scratch, &args, given);
+    if (source == REPORTS_FROM_TESTS)
+        strlist_append(&scratch, &args, text_split_words(&scratch, str_from(getenv("LIT_OPTS"))));
+    options_expand_files(&scratch, &args, NULL, NULL, &ignored);
     for (size_t i = 0; i < args.len; i++) {
         size_t length = 1;
         ParsedOptions parsed = {0};
@@ -100,7 +151,7 @@ void report_paths_clear_named(StrList args)
         i += length == 2 && i + 1 < args.len;
         strlist_append(&scratch, &operands, length == 1 ? parsed.operands : (StrList){0});
     }
-    remove_earlier_reports(&options, operands);
+    remove_earlier_reports(&options, source, operands);
     arena_free(&scratch);
 }
 

@@ -5,11 +5,14 @@
 #include "harness/report/report.h"
 #include "harness/run/session.h"
 
-/* Refuses a report that would replace one of `inputs`, or a file with RUN lines or a program. Then
- * removes the earlier reports that are at the paths. */
-bool report_paths_prepare(const ReportOptions *options, StrList inputs, Diag *diag);
+typedef enum { REPORTS_FROM_TESTS, REPORTS_FROM_MERGE } ReportSource;
+
+/* Removes the earlier reports that are at the paths. Refuses a report that would replace one of
+ * `inputs`, a test, a program or, in a merge, a shard's report. */
+bool report_paths_prepare(const ReportOptions *options, ReportSource source, StrList inputs,
+                          Diag *diag);
 /* Removes them after a command line that could not be read as a whole. */
-void report_paths_clear_named(StrList args);
+void report_paths_clear_named(ReportSource source, StrList given);
 
 /* Refuses a report that would replace a test, a configuration or a file that tests use. */
 bool report_paths_spare_suites(const ReportOptions *options, Session *session, Diag *diag);

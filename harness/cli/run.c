@@ -68,7 +68,7 @@ static int run(Arena *arena, StrList args)
     Diag diag = diag_new(arena);
     if (!run_flags_parse(arena, &run_command, args, &flags, &parsed, &diag)) {
         diag_flush(&diag);
-        report_paths_clear_named(args);
+        report_paths_clear_named(REPORTS_FROM_TESTS, args);
         return EXIT_TROUBLE;
     }
     Buf help = buf_new(arena);
@@ -81,7 +81,7 @@ static int run(Arena *arena, StrList args)
     process_ignore_write_signals();
     Runner runner = {&flags, display_new(&flags.display)};
     int status =
-        only_lists || report_paths_prepare(&flags.report,
+        only_lists || report_paths_prepare(&flags.report, REPORTS_FROM_TESTS,
                                            (StrList){&flags.run.select.shard_timings, 1}, &diag)
             ? run_with_display(arena, &runner, only_lists)
             : EXIT_TROUBLE;

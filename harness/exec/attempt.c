@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "harness/os/machine_fault.h"
 #include "harness/script/condition.h"
+#include "harness/script/path_flow.h"
 
 typedef struct {
     Arena *arena;
@@ -151,6 +152,26 @@ static bool clean_scratch(Arena *arena, Attempt *attempt)
                                        STR_ARG(attempt->output_folder), file_error(error)));
 }
 
+/* A test that sets a limit means to run into it. */
+static Str find_fault_in_programs(const ShellResult *shell)
+{
+    Str fault = {0};
+    vec_each (record, &shell->commands) {
+        if (record->program.len == 0 || fault.len > 0)
+            continue;
+        if (machine_fault_is_file_limit(
+                (Ending){.code = record->exit_code, .signal = record->signal}, record->err))
+            fault = STR("a file reached the limit on its size");
+        else if (path_flow_is_shell(record->args.items[0]))
+            fault = machine_fault_find_in_shell_errors(record->err, record->args.items[0]);
+    }
+    vec_each (line, &shell->lines)
+        if (fault.len > 0 &&
+            (str_contains(line->text, STR("ulimit ")) || str_contains(line->text, STR("prlimit "))))
+            return (Str){0};
+    return fault;
+}
+
 /* Finds a fault of the machine that the shell could only see as a command's failure. */
 static Str find_hidden_fault(Arena *arena, const Worker *worker, const ShellJob *job,
                              const Attempt *attempt)
@@ -166,7 +187,9 @@ static Str find_hidden_fault(Arena *arena, const Worker *worker, const ShellJob 
                     : (Str){0};
     if (fault.len == 0 && shell->used_bash && has_started_any)
         fault =
-            machine_fault_find_in_bash_errors(vec_last(&shell->commands)->err, job->bash_script);
+            machine_fault_find_in_shell_errors(vec_last(&shell->commands)->err, job->bash_script);
+    if (fault.len == 0)
+        fault = find_fault_in_programs(shell);
     if (fault.len == 0 && has_failure &&
         (machine_fault_is_disk_full(attempt->output_folder) ||
          machine_fault_is_disk_full(attempt->scratch->tmpdir)))

@@ -7,12 +7,27 @@
 
 #define VERSION_LINE "relit made files, version 1\n"
 
+/* Changes with any file below the path. The kernel's limit on a path's length ends the descent. */
+static uint64_t hash_tree(Str path)
+{
+    Arena arena = {0};
+    struct stat info = {0};
+    lstat(path.ptr, &info);
+    uint64_t state[] = {info.st_ino, (uint64_t)info.st_mtim.tv_sec, (uint64_t)info.st_mtim.tv_nsec,
+                        (uint64_t)info.st_size, 0};
+    FolderEntries entries = {0};
+    if (S_ISDIR(info.st_mode))
+        file_list(&arena, path, &entries);
+    vec_each (entry, &entries)
+        state[COUNT_OF(state) - 1] += hash_tree(path_join(&arena, path, entry->name));
+    arena_free(&arena);
+    return str_hash((Str){(const char *)state, sizeof state});
+}
+
 static Str describe(Arena *arena, Str folder, Str name)
 {
-    struct stat info = {0};
-    lstat(path_join(arena, folder, name).ptr, &info);
-    return str_format(arena, "%ju %jd.%09ld %.*s", (uintmax_t)info.st_ino,
-                      (intmax_t)info.st_mtim.tv_sec, info.st_mtim.tv_nsec, STR_ARG(name));
+    return str_format(arena, "%jx %.*s", (uintmax_t)hash_tree(path_join(arena, folder, name)),
+                      STR_ARG(name));
 }
 
 MadeFiles made_files_read(Arena *arena, Str folder)

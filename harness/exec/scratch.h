@@ -49,6 +49,7 @@ int scratch_clean(Scratch *scratch, Arena *arena, Str output_folder, Str test_fi
  */
 bool scratch_has_foreign_files(Scratch *scratch, Str output_folder);
 
-/* Makes the next cleaning list each folder anew. Call while no worker runs. */
+/* Records what tests have made, and makes the next cleaning list each folder anew. Call while no
+ * worker runs. */
 void scratch_forget(Scratch *scratch);
 #endif

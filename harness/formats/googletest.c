@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "harness/os/machine_fault.h"
 #include "harness/shell/shell.h"
 #include "harness/suite/gtest_report.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     Result *results; /* By case; `finished` if the JSON has it. */
     Str output, ending;
     bool succeeded, timed_out, cancelled;
+    bool met_machine_fault;
     bool fails_outside_cases; /* As a fixture's TearDownTestSuite may. */
     bool other_case_fails;    /* One that a wildcard of the filter took in. */
     double seconds;
@@ -171,6 +173,9 @@ static Launch launch_cases(const FormatRun *run, Worker *worker, Tests cases, do
     launch.seconds = worker_pool_now(worker->pool) - launch.results[0].started;
     launch.cancelled = shell.outcome == SHELL_CANCELLED && !launch.timed_out;
     launch.succeeded = shell.outcome == SHELL_PASSED && !launch.timed_out;
+    launch.met_machine_fault =
+        shell.outcome == SHELL_UNRESOLVED ||
+        (!launch.succeeded && machine_fault_is_disk_full(run->scratch->temporary));
     launch.output = shell.commands.len ? shell.commands.items[0].out : (Str){0};
     Buf ending = buf_new(arena);
     shell_add_log(&ending, &shell);
@@ -198,9 +203,11 @@ static bool is_accounted_for(const Launch *launch)
 static void blame(Arena *arena, const Launch *launch, const char *reason, Result *result)
 {
     Buf log = start_log(arena, launch->cases);
-    buf_printf(&log, "%s\n", reason);
+    buf_printf(&log, "%s\n", launch->met_machine_fault ? "The case has no verdict." : reason);
     buf_add(&log, launch->ending);
-    result->code = launch->timed_out ? CODE_TIMEOUT : CODE_FAIL;
+    result->code = launch->timed_out           ? CODE_TIMEOUT
+                   : launch->met_machine_fault ? CODE_UNRESOLVED
+                                               : CODE_FAIL;
     result->log = buf_str(&log);
     result->explanation = NULL;
 }

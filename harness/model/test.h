@@ -53,7 +53,8 @@ struct Config {
     const Suite *suite;
     TestFormat format;
     bool is_lits; /* A lit configuration made these settings. */
-    StrList suffixes, excludes;
+    StrList suffixes;
+    StrList excludes;   /* Names, or after a slash paths in the suite. Both may have wildcards. */
     bool guesses_tests; /* No suffixes were configured. */
     StrMap features;    /* A set. */
     StrList limit_to_features;

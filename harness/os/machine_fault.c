@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "harness/os/process_group_state.h"
 
+#include <signal.h>
 #include <sys/auxv.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -35,19 +36,32 @@ bool machine_fault_is_disk_full(Str folder)
            (disk.f_files > 0 && disk.f_favail == 0);
 }
 
-Str machine_fault_find_in_bash_errors(Str errors, Str script)
+Str machine_fault_find_in_shell_errors(Str errors, Str shell_name)
 {
     while (errors.len > 0) {
-        Str line = str_take_line(&errors);
+        Str line = str_take_line(&errors), message = line;
         /* bash waits and tries again after some; a test may write to /dev/full on purpose. */
-        if (!str_starts_with(line, script) || str_contains(line, STR(": retry: ")) ||
-            str_contains(line, STR(": write error: ")))
+        if (!str_consume(&message, shell_name) || !str_starts_with(message, STR(": ")) ||
+            str_contains(line, STR(": retry: ")) || str_contains(line, STR(": write error: ")))
             continue;
+        /* dash gives no reason for these two. */
+        if (str_ends_with(line, STR(": Cannot fork")) ||
+            str_ends_with(line, STR(": Pipe call failed")))
+            return line;
         for (size_t i = 0; i < COUNT_OF(faults); i++)
             if (str_ends_with(line, str_from(file_error(faults[i]))))
                 return line;
     }
     return (Str){0};
+}
+
+bool machine_fault_is_file_limit(Ending ending, Str errors)
+{
+    enum { SHELL_SIGNAL_BASE = 128 };
+    struct rlimit limit;
+    return (ending.signal == SIGXFSZ || ending.code == SHELL_SIGNAL_BASE + SIGXFSZ ||
+            str_contains(errors, STR("File size limit exceeded"))) &&
+           getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
 static Str note_path(Arena *arena, Str temporary, rlim_t mark)

@@ -119,5 +119,8 @@ static bool run_part(WorkerPool *pool, const FormatRun *run, Tests tests, bool w
 bool job_queue_run(WorkerPool *pool, const FormatRun *run, Tests tests)
 {
     scratch_forget(run->scratch);
-    return run_part(pool, run, tests, false) && run_part(pool, run, tests, true);
+    bool is_whole = run_part(pool, run, tests, false) && run_part(pool, run, tests, true);
+    /* What appears from now on, such as a report, is not of the tests' making. */
+    scratch_forget(run->scratch);
+    return is_whole;
 }

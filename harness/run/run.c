@@ -228,13 +228,28 @@ static void say_why_stopped(Run *run)
                      reasons[pool->stop]);
 }
 
+/* Under --repeat, a test needs all its rounds unless it has failed. */
+static bool is_unfinished(const Run *run, const Test *test)
+{
+    const ResultEntry *entry = &run->table.entries[test->index];
+    return !entry->result.finished || (entry->failures == 0 && entry->runs < run->options->repeat);
+}
+
+static bool has_finished_any(const Run *run)
+{
+    vec_each (test, &run->chosen)
+        if (run->table.entries[(*test)->index].result.finished)
+            return true;
+    return false;
+}
+
 /* Returns false if a listener could not do its part. */
 static bool publish(Run *run)
 {
     Session *session = run->session;
     run->outcome.seconds = worker_pool_now(&session->pool);
     vec_each (test, &run->chosen)
-        run->outcome.unfinished += !run->table.entries[(*test)->index].result.finished;
+        run->outcome.unfinished += is_unfinished(run, *test);
     Buf summary = buf_new(&run->arena);
     vec_each (hook, &run->formats.hooks) {
         if ((*hook)->add_summary)
@@ -263,8 +278,8 @@ static int exit_status(Run *run, bool is_sound)
     if (!is_sound || pool->stop == STOP_TROUBLE)
         return EXIT_TROUBLE;
     /* An update may mend the failures that stopped the run, but the rest has still not run. */
-    bool is_time_boxed = pool->stop == STOP_MAX_TIME && run->options->time_box > 0 &&
-                         run->outcome.unfinished < run->chosen.len;
+    bool is_time_boxed =
+        pool->stop == STOP_MAX_TIME && run->options->time_box > 0 && has_finished_any(run);
     if (results_count_failures(run->outcome.results) == 0 &&
         (run->outcome.unfinished == 0 || is_time_boxed))
         return 0;

@@ -16,8 +16,7 @@ typedef struct {
     StrMap redefined;    /* The same for a configuration's or a default pattern. */
     Str *default_values; /* Each is worked out when first used. */
     Str line;
-    bool has_met_awkward_path;
-    QuotingHazards hazards;
+    PathFlow path_flow;
     bool follows_percent[UINT8_MAX + 1]; /* Rules out most patterns without a search. */
 } Expander;
 
@@ -150,11 +149,9 @@ static bool add_line(Expander *e, ShellLine line)
     set_line(e, str_trim(line.text));
     if (!expand_fully(e))
         return false;
-    e->has_met_awkward_path |= quoting_has_mark(e->line);
-    line.text = quoting_resolve(e->arena, e->line, e->test->config->uses_bash,
-                                e->has_met_awkward_path ? &e->hazards : NULL);
+    line.text = quoting_resolve(e->arena, e->line, e->test->config->uses_bash, &e->path_flow);
     vec_push(e->arena, &e->expansion->lines, line);
-    return !quoting_is_unsafe(e->hazards) ||
+    return !e->path_flow.is_unsafe ||
            diag_error(e->diag, e->source, e->at,
                       "this test hands a path with a blank or another special character to a shell "
                       "as text, where it would fall apart; put it in double quotes for that shell, "

@@ -1,5 +1,6 @@
 #include "harness/shell/stand_in.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "harness/builtins/builtins.h"
 #include "harness/builtins/not.h"
@@ -7,7 +8,8 @@
 
 #include <unistd.h>
 
-/* A relative path, or one below the Output folder, is a program of the test's own making. */
+/* A relative path, or one below the Output folder, is a program of the test's own making. One that
+ * is missing from the test's folder should have been built there. */
 static bool stands_in(const Shell *shell, const Env *env, Str command, const char *tool)
 {
     const ShellJob *job = shell->job;
@@ -22,8 +24,9 @@ static bool stands_in(const Shell *shell, const Env *env, Str command, const cha
         /* bash would find no link on a PATH of the test's own. */
         if (shell->bash && command.len == 0)
             return false;
-    } else if (!path_is_absolute(command) || (path_is_within(command, job->cwd, &rest) &&
-                                              str_starts_with(rest, STR("Output/")))) {
+    } else if (!path_is_absolute(command) ||
+               (path_is_within(command, job->cwd, &rest) &&
+                (str_starts_with(rest, STR("Output/")) || !file_exists(command)))) {
         return false;
     }
     /* The verdict now rests on what that file holds. */

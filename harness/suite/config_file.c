@@ -86,6 +86,11 @@ static bool read_list(const Reader *r, const YamlNode *value, void *field)
     return true;
 }
 
+static bool is_in_word(char c)
+{
+    return !char_is_space(c) && !char_is_in(c, ",;|");
+}
+
 /* For names that never hold a comma or a blank, so that "a, b" and [a b] are two. */
 static bool read_words(const Reader *r, const YamlNode *value, StrList *words)
 {
@@ -94,18 +99,18 @@ static bool read_words(const Reader *r, const YamlNode *value, StrList *words)
     if (!read_list(r, value, &items))
         return false;
     vec_each (item, &items)
-        for (Str rest = str_replace(r->arena, *item, STR(","), STR(" ")); rest.len > 0;) {
-            Str word = str_trim(str_take_until(&rest, ' '));
+        for (Str rest = *item; rest.len > 0; rest = str_skip(rest, 1)) {
+            Str word = str_take_while(&rest, is_in_word);
             if (word.len > 0)
                 vec_push(r->arena, words, word);
         }
     return true;
 }
 
-static bool is_pattern_or_path(Str name)
+static bool has_any_of(Str name, const char *bytes)
 {
     for (size_t i = 0; i < name.len; i++)
-        if (char_is_in(name.ptr[i], "*?/"))
+        if (char_is_in(name.ptr[i], bytes))
             return true;
     return false;
 }
@@ -119,13 +124,28 @@ static bool read_suffixes(const Reader *r, const YamlNode *value, void *field)
         Str written = *suffix;
         str_consume(suffix, STR("**/"));
         str_consume(suffix, STR("*"));
-        if (is_pattern_or_path(*suffix) || str_contains(*suffix, STR("{")) ||
-            str_contains(*suffix, STR("[")))
+        if (has_any_of(*suffix, "*?/{[(\\$\"'") || str_starts_with(*suffix, STR("-.")))
             return diag_error(r->diag, &r->source, value->at,
                               "no file's name ends in '%.*s'; list each ending, as in [.c, .cpp]",
                               STR_ARG(written));
     }
     return true;
+}
+
+/* A path is relative to the file's folder, or for relit.yaml to the source root. */
+static Str exclusion_from(const Reader *r, Str name)
+{
+    str_consume_suffix(&name, STR("/"));
+    str_consume(&name, STR("./"));
+    if (!str_contains(name, STR("/")))
+        return name;
+    if (str_starts_with(name, STR("**/")) && !str_contains(str_skip(name, 3), STR("/")))
+        return str_skip(name, 3);
+    Str inside = {0};
+    if (!r->suite)
+        path_is_within(r->folder, r->config->suite->source_root, &inside);
+    str_consume(&name, STR("/"));
+    return str_concat(r->arena, STR("/"), path_join(r->arena, inside, name));
 }
 
 /* A file's name may hold a comma, so "a, b" stands for itself as well. */
@@ -137,18 +157,9 @@ static bool read_excludes(const Reader *r, const YamlNode *value, void *field)
     *(StrList *)field = (StrList){0};
     vec_each (item, &items) {
         vec_push(r->arena, (StrList *)field, *item);
-        for (Str rest = *item; rest.len > 0;) {
-            Str name = str_trim(str_take_until(&rest, ','));
-            str_consume(&name, STR("./"));
-            str_consume_suffix(&name, STR("/"));
-            if (is_pattern_or_path(name))
-                diag_warning(r->diag, &r->source, value->at,
-                             "'%.*s' excludes nothing: 'excludes' takes the plain names of files "
-                             "and folders",
-                             STR_ARG(name));
-            else if (!str_eq(name, *item))
-                vec_push(r->arena, (StrList *)field, name);
-        }
+        for (Str rest = *item; rest.len > 0;)
+            vec_push(r->arena, (StrList *)field,
+                     exclusion_from(r, str_trim(str_take_until(&rest, ','))));
     }
     return true;
 }
@@ -159,8 +170,8 @@ static bool read_features(const Reader *r, const YamlNode *value, void *field)
     if (!read_words(r, value, &names))
         return false;
     vec_each (name, &names) {
-        if (str_contains(*name, STR("*")) || str_contains(*name, STR(";")) ||
-            str_starts_with(*name, STR("!")))
+        if (has_any_of(*name, "*&\"'") || char_is_in(name->ptr[0], "!$") ||
+            (name->ptr[0] == '-' && value->kind == NODE_SCALAR))
             return diag_error(
                 r->diag, &r->source, value->at,
                 "'%.*s' is not a feature's name; list each feature, as in [linux, x86]",
@@ -178,6 +189,11 @@ static bool read_path(const Reader *r, const YamlNode *value, void *field)
         return false;
     vec_each (item, &items) {
         bool exists = file_is_folder(path_resolve(r->arena, r->folder, *item));
+        if (!exists && (item->ptr[0] == '~' || str_contains(*item, STR("$"))) &&
+            !str_ends_with(*item, STR("$PATH")))
+            return diag_error(r->diag, &r->source, value->at,
+                              "there is no folder '%.*s': variables and ~ are not expanded here",
+                              STR_ARG(*item));
         for (Str rest = exists ? *item : str_replace(r->arena, *item, STR(", "), STR(":"));
              rest.len > 0;)
             vec_push(r->arena, &folders,

@@ -9,6 +9,7 @@
 #include "harness/suite/lit_bridge.h"
 
 #include <dirent.h>
+#include <fnmatch.h>
 
 /* Where no suffixes are configured, a file of the first kind is a test, and one of the second is a
  * test if it has a RUN line. */
@@ -165,10 +166,30 @@ static bool looks_like_test(const Folder *folder, Str name)
     return is_test;
 }
 
+static bool is_excluded(const Folder *folder, Str name)
+{
+    Arena scratch = {0};
+    bool is_found = strlist_contains(folder->config->excludes, name);
+    vec_each (each, &folder->config->excludes) {
+        Str pattern = *each;
+        bool is_path = str_consume(&pattern, STR("/"));
+        bool has_wildcard = str_contains(pattern, STR("*")) || str_contains(pattern, STR("?"));
+        if (!is_path && !has_wildcard)
+            continue;
+        Str text = is_path ? path_join(&scratch, folder->inside, name) : name;
+        is_found |=
+            str_eq(pattern, text) ||
+            (has_wildcard && fnmatch(str_c(&scratch, pattern), str_c(&scratch, text),
+                                     str_contains(pattern, STR("**")) ? 0 : FNM_PATHNAME) == 0);
+    }
+    arena_free(&scratch);
+    return is_found;
+}
+
 static bool is_test_file(const Folder *folder, Str name, bool was_named)
 {
     const Config *config = folder->config;
-    if (str_starts_with(name, STR(".")) || strlist_contains(config->excludes, name))
+    if (str_starts_with(name, STR(".")) || is_excluded(folder, name))
         return false;
     if (config->guesses_tests)
         return was_named || (config->format == FORMAT_SHELL && looks_like_test(folder, name));
@@ -211,7 +232,7 @@ static bool walk(Finder *f, const Folder *folder);
 static bool walk_subfolder(Finder *f, const Folder *parent, Str name)
 {
     if (str_is(name, "Output") || str_is(name, ".git") || str_is(name, ".svn") ||
-        strlist_contains(parent->config->excludes, name))
+        is_excluded(parent, name))
         return true;
     const Folder *folder = subfolder(f, parent, name);
     if (!folder)

@@ -4,6 +4,7 @@ It serves one request after another until relit closes the socket on descriptor 
 `request` and `reply` beside it hold NUL-terminated fields. lit_settings.c reads the reply to
 `discover`, and formats/python.c the reply to `run`.
 """
+import atexit
 import importlib
 import inspect
 import json
@@ -13,6 +14,7 @@ import re
 import resource
 import signal
 import sys
+import threading
 import traceback
 import unicodedata
 from collections import defaultdict
@@ -393,5 +395,16 @@ def main() -> None:
             os.write(SOCKET, b"0" if is_done else b"1")
 
 
+def leave_threads_behind() -> None:
+    """Python would wait for a configuration's threads before the handlers that end them."""
+    if any(not thread.daemon for thread in threading.enumerate()
+           if thread is not threading.main_thread()):
+        succeeds(atexit._run_exitfuncs)
+        os._exit(0)
+
+
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    finally:
+        leave_threads_behind()

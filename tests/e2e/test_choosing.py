@@ -10,16 +10,26 @@ class Slips(ScratchTest):
 
     def test_lists_work_as_meant(self):
         self.write("data/c.ll", "RUN: false")
-        for features in ("linux, x86", "[linux x86]"):
+        for features in ("linux, x86", "[linux x86]", "linux; x86", "|\n  linux\n  x86"):
             for suffixes in ('["*.test", .ll]', ".test, .ll", "[.test .ll]", '["**/*.test", ll]'):
                 self.write("relit.yaml",
                            f"features: {features}\nsuffixes: {suffixes}\nexcludes: old, data/")
                 self.assertEqual(self.codes(), {"a.test": "FAIL", "b.ll": "PASS"})
 
     def test_what_can_never_match_is_an_error(self):
-        for line in ('suffixes: ["*.t*"]', 'suffixes: [".{c,h}"]', 'features: ["*"]'):
+        for line in ('suffixes: ["*.t*"]', 'suffixes: [".{c,h}"]', 'features: ["*"]',
+                     "features: -linux -x86", "features: linux && x86", r"suffixes: \.test$",
+                     "path: ~/bin", "path: $BUILD/bin"):
             self.write("relit.yaml", line)
             self.assertIn("relit.yaml:1:", self.relit(".", status=2).stderr)
+
+    def test_excludes_take_wildcards_and_paths(self):
+        for name in ("x.old.ll", "d/y.old.ll", "d/slow/a.ll", "e/d/slow/a.ll", "e/f/g.ll", "f/g.ll",
+                     "e/wip/a.ll"):
+            self.write(name, "RUN: true")
+        self.write("relit.yaml", 'suffixes: .ll\nexcludes: ["*.old.ll", d/slow/]')
+        self.write("e/relit.local.yaml", 'excludes: ["f/*.ll", "**/wip"]')
+        self.assertEqual(set(self.codes()), {"b.ll", "e/d/slow/a.ll", "f/g.ll"})
 
     def test_each_folder_of_a_path_list_is_searched(self):
         self.write("two/true", "#!/bin/sh\nexit 1", executable=True)

@@ -76,8 +76,13 @@ class Stopping(Started):
                       self.relit("-j2", "--max-time=3", *REPORTS, ".", status=1).stderr)
         self.assert_results_were_kept()
 
-    def test_a_run_cut_short_fails_only_under_strict(self):
+    def test_a_run_cut_short_fails(self):
         self.relit("--max-time=0.1", "a-hangs.test", status=1)
+
+    def test_rounds_that_are_cut_off_fail_a_run_but_not_a_time_box(self):
+        for flag, status in (("--max-time=1", 1), ("--time-box=2", 0)):
+            self.write("box/a.test", f"RUN: sh -c 'mkdir %S/{status} || sleep 600'")
+            self.relit(flag, "--repeat=2", "box", status=status)
 
     def test_a_time_box_is_judged_by_the_tests_that_have_finished(self):
         self.write("box/a.test", "RUN: :")

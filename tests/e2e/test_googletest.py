@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import ScratchTest, find_lit
+from support import RELIT, ScratchTest, find_lit, plain_build_only
 
 PROGRAM = r"""
 #include <gtest/gtest.h>
@@ -95,6 +95,15 @@ class GoogleTest(ScratchTest):
     def test_a_case_that_the_runs_end_cuts_off_is_not_blamed(self):
         self.assertNotIn("FAIL", self.codes_when("crash together, hang alone", "--max-time=1",
                                                  "--filter=Adds|Ends").values())
+
+    @plain_build_only("a sanitizer needs descriptors of its own")
+    def test_a_lack_of_descriptors_is_no_expected_failure(self):
+        self.codes_when("", status=0)
+        name = next(iter(PASSING))
+        for limit in range(8, 24):
+            done = self.call("sh", "-c", f'ulimit -n {limit} && exec "$@"', "-", RELIT, "-j1",
+                             f"--xfail={name}", f"--filter={name}", ".", status=None)
+            self.assertNotEqual(done.returncode, 0, limit)
 
     def test_each_case_is_a_test(self):
         self.assertEqual(self.codes_when("nothing", status=0), PASSING)

@@ -34,6 +34,16 @@ class State(LitSuite):
         self.assertEqual(list(self.folder.glob("data*")), [])
         self.assertRaises(ProcessLookupError, os.kill, int(self.read("pid")), 0)
 
+    def test_its_exit_handlers_do_not_wait_for_its_threads(self):
+        self.write("lit.cfg", SHELL_SUITE + """
+    import atexit, os, threading
+    threading.Thread(target=threading.Event().wait).start()
+    atexit.register(os.mkdir, os.path.dirname(__file__) + "/cleaned")
+    """)
+        self.write("a.test", "RUN: true")
+        self.relit(".")
+        self.assertTrue((self.folder / "cleaned").exists())
+
     def test_a_substitution_may_be_any_object_that_lit_takes(self):
         self.write("own.py", "class Template(str):\n  def replace(self, *_): return self")
         self.write("lit.cfg", SHELL_SUITE + r"""

@@ -29,6 +29,44 @@ class Inputs(ScratchTest):
         self.relit("--shard=1/1", "--shard-timings=r.json", "-o", "r.json", "a.test", status=2)
         self.relit("merge", "r.json")
 
+    def test_no_report_replaces_a_source_or_a_script(self):
+        self.write("a.test", "RUN: true")
+        for name, text in (("helper.c", "int x;"), ("tool", "#!/bin/sh"),
+                           ("b.html", "<!-- RUN: relit -->")):
+            self.write(name, text)
+            self.relit("--html", name, "a.test", status=2)
+            self.assertEqual(self.read(name), text)
+
+    def test_a_merge_whose_outputs_name_was_left_out_keeps_the_first_input(self):
+        self.write("a.test", "RUN: true")
+        for number in (1, 2):
+            self.relit(f"--shard={number}/2", "-o", f"{number}.json", "a.test")
+        self.relit("merge", "-o", "all.json", "1.json", "2.json")
+        for flags in (["-o", "1.json"], ["--junit", "1.json"], ["--nonsense", "-o", "1.json"],
+                      ["--junit", "all.json"]):
+            self.relit("merge", *flags, "2.json", status=2)
+        self.relit("merge", "all.json")
+        self.relit("merge", "-o", "all.json", "1.json", "2.json")
+
+    def test_a_report_stays_private_and_a_link_a_link(self):
+        self.write("a.test", "RUN: true")
+        self.write("private.json", "").chmod(0o600)
+        self.write("target.xml", "")
+        (self.folder / "link.xml").symlink_to("target.xml")
+        for _ in range(2):
+            self.relit("-o", "private.json", "--junit", "link.xml", "a.test")
+        self.assertEqual((self.folder / "private.json").stat().st_mode & 0o777, 0o600)
+        self.assertIn("<testsuites", self.read("target.xml"))
+        self.relit("-o", "private.json", "--junit", "link.xml", "missing.test", status=2)
+        self.assertEqual(self.read("private.json") + self.read("target.xml"), "")
+
+    def test_a_bad_flag_also_clears_the_reports_of_lit_opts_and_flag_files(self):
+        self.write("a.test", "RUN: true")
+        self.write("flags", "--tap\nr.tap\n")
+        self.relit("@flags", "a.test", env={"LIT_OPTS": "-o r.json"})
+        self.relit("--nonsense", "@flags", "a.test", env={"LIT_OPTS": "-o r.json"}, status=2)
+        self.assertEqual(list(self.folder.glob("r.*")), [])
+
     def test_a_run_in_trouble_leaves_no_earlier_report(self):
         self.write("a.test", "RUN: true")
         for trouble in (["missing.test"], ["--nonsense", "a.test"], ["--filter=absent!", "a.test"],

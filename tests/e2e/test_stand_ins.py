@@ -38,11 +38,24 @@ class StandIns(ScratchTest):
         self.assertEqual(self.codes_with(compile_c(LLVMS_COUNT), "any", "--cache"), {"PASS"})
         self.assertEqual(self.codes_with("#!/bin/sh\nexit 3\n", "any", "--cache"), {"FAIL"})
 
-    def test_a_tool_that_is_not_installed_is_replaced_everywhere(self):
-        self.write("count/a.test", """
+    def test_a_clone_that_has_the_tools_texts_is_run(self):
+        self.write("tools/FileCheck", compile_c('int main() { puts("FILECHECK_OPTS"); return 3; }'),
+                   executable=True)
+        self.write("a.test", "RUN: echo a | %S/tools/FileCheck %s\nCHECK: a")
+        self.assertEqual(self.codes("a.test"), {"a.test": "FAIL"})
+
+    def test_a_program_under_test_that_was_not_built_is_missed(self):
+        self.write("own.test", "RUN: echo a | %S/bin/count 1")
+        self.write("count/named.test", "RUN: echo a | /nowhere/count 1")
+        self.write("count/bare.test", "RUN: echo a | count 1")
+        self.assertEqual(self.codes(), {"own.test": "FAIL", "count/named.test": "FAIL",
+                                        "count/bare.test": "PASS"})
+
+    def test_a_tool_that_is_not_installed_is_replaced(self):
+        self.write("any/a.test", """
             RUN: /nowhere/split-file %s %t
             RUN: /nowhere/not /nowhere/count 2 < %t/in
             #--- in
             plum
             """)
-        self.assertEqual(self.codes(), {"count/a.test": "PASS"})
+        self.assertEqual(self.codes(), {"any/a.test": "PASS"})
