@@ -25,7 +25,7 @@ typedef enum {
 } OptionKind;
 
 typedef struct {
-    const char *names; /* Without dashes, apart by spaces: "j threads workers". */
+    const char *names; /* Without dashes, separated by spaces: "j threads workers". */
     OptionKind kind;
     size_t offset;     /* Of the field, in the group's struct. */
     const char *value; /* What the help calls the value. FILE and DIR complete as paths. */
@@ -49,7 +49,7 @@ typedef struct {
     const char *name;        /* As typed, with the program: "profmatch profdata merge". */
     const char *operands;    /* "FILE..." */
     const char *summary;     /* One line. */
-    const char *description; /* Paragraphs, apart by LF; may be NULL. */
+    const char *description; /* Paragraphs, separated by LF; may be NULL. */
     OptionStyle style;
     const OptionGroup *groups; /* Ends with a zeroed row; may be NULL. */
     /* Takes the words after the command's name and returns the exit status. */

@@ -27,7 +27,7 @@ void text_add_pasteable_word(Buf *out, Str word);
 size_t text_space_length(Str text);
 /* Splits at white space, honouring both kinds of quote and backslashes. */
 StrList text_split_words(Arena *arena, Str line);
-/* `words` are apart by single spaces. */
+/* `words` are separated by single spaces. */
 bool text_is_among(Str word, const char *words);
 
 /* The candidate that `word` is most likely a misspelling of, or an empty slice. */

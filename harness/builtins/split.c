@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/help.h"
 #include "base/path.h"
 #include "harness/builtins/builtins.h"
@@ -79,6 +80,16 @@ static int write_parts(Call *call, Str folder, const SplitNote *note)
     return status;
 }
 
+/* LLVM's tool would write over its own input. */
+static bool would_replace_input(Arena *arena, const SplitNote *note)
+{
+    vec_each (part, &note->parts)
+        if (str_eq(path_name(part->name), path_name(note->path)) &&
+            file_output_replaces(path_join(arena, note->folder, part->name), note->path))
+            return true;
+    return file_output_replaces(note->folder, note->path);
+}
+
 static int split(Call *call, Str path, Str folder, bool leading_lines)
 {
     SplitNote *note = NEW(call->arena, SplitNote);
@@ -97,6 +108,8 @@ static int split(Call *call, Str path, Str folder, bool leading_lines)
     if (!str_is(path, "-") && !call_names_input(path))
         note->path = fs_absolute(call->fs, call->arena, path);
     note->folder = fs_absolute(call->fs, call->arena, folder);
+    if (would_replace_input(call->arena, note))
+        return fail_on(call, path, "the output would replace this input");
     note->leading_lines = leading_lines;
     call->notes.split = note;
     return write_parts(call, folder, note);

@@ -23,7 +23,7 @@ typedef struct {
 /* Forgets every file. Call while no other thread uses the hasher. */
 void hasher_clear(Hasher *hasher);
 
-/* FileChanges when the file is replaced or written to. */
+/* Changes when the file is replaced or written to. */
 Digest hasher_stamp(const struct stat *info);
 
 /* `info` is the status of the regular file at `path`. Returns 0 or an errno value: EFBIG past the

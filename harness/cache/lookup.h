@@ -1,4 +1,4 @@
-/* One test's dealings with the cache, on its worker's thread: a look-up and, after a miss, the
+/* What the cache does for one test, on its worker's thread: a look-up and, after a miss, the
  * recording of its first attempt. */
 #ifndef HARNESS_CACHE_LOOKUP_H
 #define HARNESS_CACHE_LOOKUP_H

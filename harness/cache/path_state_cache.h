@@ -1,5 +1,5 @@
 /* The present state of the paths that stored passes depend on. Most tests share most of them, so
- * each is looked at once for as long as no test runs. Any thread may use a path_states. */
+ * each is looked at once for as long as no test runs. Any thread may use this cache. */
 #ifndef HARNESS_CACHE_PATH_STATE_CACHE_H
 #define HARNESS_CACHE_PATH_STATE_CACHE_H
 #include "harness/cache/fact.h"
@@ -17,7 +17,7 @@ typedef struct {
 #define PATH_STATE_CACHE_INITIALIZER \
     ((PathStateCache){HASHER_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER})
 
-/* Forgets all, and frees the memory. Call while no other thread uses the path_states. */
+/* Forgets all, and frees the memory. Call while no other thread uses the cache. */
 void path_state_cache_clear(PathStateCache *path_states);
 
 /* Something has run that may have changed files, so each path is to be looked at anew. */

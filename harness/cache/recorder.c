@@ -144,7 +144,7 @@ bool recorder_finish(RecordedAttempt *recorded)
 {
     Recording *recording = &recorded->recording;
     ResultCode code = recorded->call->attempt->code;
-    /* A test that would find its own traces on a second run might pass for that reason alone. */
+    /* A test that would find its own changes on a second run might pass for that reason alone. */
     bool is_doubtful =
         code != CODE_SKIPPED &&
         (recording->is_skewed || (code != CODE_PASS && !recording_feeds_back(recording)));

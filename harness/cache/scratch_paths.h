@@ -1,4 +1,5 @@
-/* Whose each path is, as one test sees it. Only what lies outside its scratch space is an input. */
+/* Sorts the paths that one test uses by who owns them. Only what lies outside its scratch space is
+ * an input. */
 #ifndef HARNESS_CACHE_SCRATCH_PATHS_H
 #define HARNESS_CACHE_SCRATCH_PATHS_H
 #include "base/map.h"

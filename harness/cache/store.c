@@ -20,8 +20,8 @@ typedef struct {
     Str path;
     time_t used;
     uint64_t bytes;
-} KnownState;
-typedef VEC(KnownState) Holdings;
+} StoredFile;
+typedef VEC(StoredFile) StoredFiles;
 
 int store_prepare(Str folder)
 {
@@ -96,17 +96,17 @@ static bool is_entry_name(Str name)
 
 static int compare_by_use(const void *a, const void *b)
 {
-    return ORDER_OF(((const KnownState *)b)->used, ((const KnownState *)a)->used);
+    return ORDER_OF(((const StoredFile *)b)->used, ((const StoredFile *)a)->used);
 }
 
-static void sift_file(Arena *arena, Str folder, Str name, Holdings *holdings)
+static void list_or_remove_file(Arena *arena, Str folder, Str name, StoredFiles *stored)
 {
     Str path = path_join(arena, folder, name);
     struct stat info;
     if (lstat(path.ptr, &info) != 0)
         return;
     if (is_entry_name(name))
-        vec_push(arena, holdings, (KnownState){path, info.st_mtime, (uint64_t)info.st_size});
+        vec_push(arena, stored, (StoredFile){path, info.st_mtime, (uint64_t)info.st_size});
     else if (str_starts_with(name, STR(UNFINISHED_PREFIX)) && !is_recent(&info))
         unlink(path.ptr);
 }
@@ -115,14 +115,14 @@ void store_trim(Str folder, uint64_t max_bytes)
 {
     Arena arena = {0};
     FolderEntries entries;
-    Holdings holdings = {0};
+    StoredFiles stored = {0};
     file_list(&arena, folder, &entries);
     vec_each (entry, &entries)
-        sift_file(&arena, folder, entry->name, &holdings);
-    vec_sort(&holdings, compare_by_use);
+        list_or_remove_file(&arena, folder, entry->name, &stored);
+    vec_sort(&stored, compare_by_use);
     uint64_t total = 0;
-    vec_each (holding, &holdings)
-        if ((total += holding->bytes) > max_bytes)
-            unlink(holding->path.ptr);
+    vec_each (file, &stored)
+        if ((total += file->bytes) > max_bytes)
+            unlink(file->path.ptr);
     arena_free(&arena);
 }

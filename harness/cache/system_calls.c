@@ -63,7 +63,7 @@ static bool fetch_path(const StoppedCall *stop, uint64_t address, Str *path)
     return is_read;
 }
 
-/* The way through /proc is the walk's to follow. */
+/* walk_path resolves the path through /proc. */
 static Str make_absolute(const StoppedCall *stop, int folder, Str path)
 {
     if (path_is_absolute(path))

@@ -22,7 +22,7 @@ static inline bool format_eq(NumberFormat a, NumberFormat b)
 
 /* A negative number gets its sign in every format. */
 Str format_write(Arena *arena, NumberFormat format, Number number);
-/* `text` comes from `format_write` or matches `format_wildcard`. False if it is too wide. */
+/* `text` comes from `format_write` or matches `format_add_wildcard`. False if it is too wide. */
 bool format_read(Arena *arena, NumberFormat format, Str text, Number *number);
 
 /* Adds the regular expression for any number in the format. */

@@ -43,7 +43,8 @@ static const Option running_flags[] = {
     {"cache-explain", OPTION_SWITCH, AT(cache.explains), NULL,
      "Say why each test ran, and why a pass was not stored. Implies --cache."},
     {"warm", OPTION_OPTIONAL_TEXT, AT(warm.tools), "TOOLS",
-     "Keep slow-starting tools loaded, and fork one for each command. TOOLS names them, apart by "
+     "Keep slow-starting tools loaded, and fork one for each command. TOOLS names them, separated "
+     "by "
      "commas; without it they are picked as the run goes."},
     {"no-warm", OPTION_SWITCH, AT(warm.is_off), NULL,
      "Start every tool normally, whatever the configuration says."},
@@ -93,7 +94,7 @@ static const Option choosing_flags[] = {
     {"i incremental", OPTION_CONSTANT, AT(run.select.order), NULL, "The same as --order=smart.",
      ORDER_SMART},
     {"xfail", OPTION_TEXT, AT(discover.xfail), "LIST",
-     "Expect these tests to fail: names or paths in the suite, apart by semicolons."},
+     "Expect these tests to fail: names or paths in the suite, separated by semicolons."},
     {"xfail-not", OPTION_TEXT, AT(discover.xfail_not), "LIST",
      "Expect these tests to pass, whatever else says."},
     {"unsupported", OPTION_TEXT, AT(discover.unsupported), "LIST",

@@ -48,8 +48,8 @@ static void add_labelled(Buf *out, const char *label, Str text)
 
 void finding_print(Buf *out, const Finding *finding)
 {
-    StyledText page = styled_new(out->arena);
-    text_add_one_line(out, styled_path(&page, finding->source.name));
+    StyledText styled = styled_new(out->arena);
+    text_add_one_line(out, styled_path(&styled, finding->source.name));
     if (finding->place.line > 0)
         buf_printf(out, ":%zu:%zu", finding->place.line, finding->place.column);
     buf_add(out, STR(": error: "));

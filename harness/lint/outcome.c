@@ -36,9 +36,9 @@ bool lint_outcome_fails(const LintOutcome *outcome)
     return false;
 }
 
-static void add_repair(Buf *out, const StyledText *page, const Finding *finding)
+static void add_repair(Buf *out, const StyledText *styled, const Finding *finding)
 {
-    text_add_one_line(out, styled_path(page, finding->source.name));
+    text_add_one_line(out, styled_path(styled, finding->source.name));
     buf_printf(out, ":%zu:%zu: repaired: ", finding->place.line, finding->place.column);
     text_add_one_line(out, finding->problem);
     buf_printf(out, " [%s]\n", rule_name(finding->rule));
@@ -46,10 +46,10 @@ static void add_repair(Buf *out, const StyledText *page, const Finding *finding)
 
 void lint_write_findings(Buf *out, const LintOutcome *outcome)
 {
-    StyledText page = styled_new(out->arena);
+    StyledText styled = styled_new(out->arena);
     vec_each (linted, &outcome->tests)
         vec_each (finding, &linted->repaired)
-            add_repair(out, &page, finding);
+            add_repair(out, &styled, finding);
     Findings *lists = lint_outcome_new_findings(out->arena, outcome);
     for (size_t i = 0; i < outcome->tests.len; i++)
         findings_print(out, lists[i]);

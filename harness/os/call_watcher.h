@@ -1,5 +1,5 @@
-/* Hears of the system calls that programs make, through seccomp. A thread of its own answers them,
- * so they go on whatever the program's parent is waiting for. */
+/* Is told of the system calls that programs make, through seccomp. A thread of its own answers
+ * them, so they go on whatever the program's parent is waiting for. */
 #ifndef HARNESS_OS_CALL_WATCHER_H
 #define HARNESS_OS_CALL_WATCHER_H
 #include "base/str.h"

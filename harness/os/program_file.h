@@ -15,7 +15,7 @@ typedef struct {
     ProgramKind kind;
     Str interpreter; /* On the '#!' line, or the ELF loader, as written. A static program has none.
                       */
-    Str names; /* If asked for: of its sections, libraries and shared symbols, apart by NULs. */
+    Str names; /* If asked for: of its sections, libraries and shared symbols, separated by NULs. */
 } ProgramFile;
 
 ProgramFile program_file_read(Arena *arena, Str path, bool wants_names);

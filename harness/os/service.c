@@ -85,14 +85,24 @@ void service_share_settings(Service *service, mode_t mask)
     service->has_shared_settings = true;
 }
 
+static bool is_interrupt_held(void)
+{
+    sigset_t held;
+    return sigpending(&held) == 0 && (sigismember(&held, SIGINT) || sigismember(&held, SIGTERM) ||
+                                      sigismember(&held, SIGHUP));
+}
+
 static void end_program(const Service *service, bool is_busy)
 {
     shutdown(service->ends[0], SHUT_RDWR);
     if (is_busy)
         kill(-service->pid, SIGINT);
     double deadline = machine_now() + (is_busy ? BUSY_GRACE_SECONDS : IDLE_GRACE_SECONDS);
-    while (!has_ended(service) && machine_now() < deadline)
+    while (!has_ended(service) && machine_now() < deadline) {
         cancel_wait(NULL, -1, 1);
+        if (is_interrupt_held())
+            deadline = MIN_OF(deadline, machine_now() + BUSY_GRACE_SECONDS);
+    }
     if (is_busy || !has_ended(service))
         kill(-service->pid, SIGKILL);
     waitpid(service->pid, NULL, 0);

@@ -30,6 +30,6 @@ bool service_receive(const Service *service, const Cancel *cancel, char *byte);
 void service_share_settings(Service *service, mode_t mask);
 
 /* Closes the socket, and gives the program time to end by itself; first it is interrupted if it
- * `is_busy`. After that its group is killed. */
+ * `is_busy`. After that, or soon after a signal to relit, its group is killed. */
 void service_stop(Service *service, bool is_busy);
 #endif

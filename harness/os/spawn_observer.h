@@ -17,7 +17,7 @@ typedef struct {
      * result is valid until the worker's last test has ended. */
     TracedServer *(*expect_server)(void *context);
     /* Call before each fork of a server that has finished loading: the running test depends on
-     * all that the server used until then. The forks are watched without more ado. */
+     * all that the server used until then. The forks need no further set-up to be watched. */
     void (*use_server)(void *context, TracedServer *server);
 } SpawnObserver;
 

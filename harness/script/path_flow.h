@@ -7,8 +7,8 @@
 /* U+FDD0, a code point that Unicode keeps for a program's own use, marks an awkward byte. In the
  * words below, the byte is replaced by its kind and a number. */
 #define PATH_MARK "\xEF\xB7\x90"
-#define PATH_MARK_SPLITS PATH_MARK "s" /* A blank or wildcard, which matters even in a variable. \
-                                        */
+/* A blank or a wildcard, which matters even in a variable; any other byte. */
+#define PATH_MARK_SPLITS PATH_MARK "s"
 #define PATH_MARK_OTHER PATH_MARK "o"
 enum { PATH_MARK_DIGITS = 8, PATH_MARK_LENGTH = sizeof PATH_MARK + PATH_MARK_DIGITS };
 

@@ -22,7 +22,7 @@ typedef struct {
     DiagnosticLevel diagnostics;
     bool debug, no_builtins;
     bool updates_tests; /* Lit configurations register their updaters only then. */
-    /* Names, and paths in a suite, apart by semicolons. */
+    /* Names, and paths in a suite, separated by semicolons. */
     Str xfail, xfail_not, unsupported, unsupported_not;
 } DiscoverOptions;
 

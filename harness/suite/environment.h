@@ -4,7 +4,7 @@
 #define HARNESS_SUITE_ENVIRONMENT_H
 #include "harness/os/env.h"
 
-/* The variables that name the temporary folder, apart by spaces. */
+/* The variables that name the temporary folder, separated by spaces. */
 #define TEMPORARY_FOLDER_VARIABLES "TMPDIR TMP TEMP TEMPDIR"
 
 /* `also` names more variables to pass on. */

@@ -5,6 +5,7 @@ It serves one request after another until relit closes the socket on descriptor 
 `discover`, and formats/python.c the reply to `run`.
 """
 import atexit
+import fcntl
 import importlib
 import inspect
 import json
@@ -12,6 +13,7 @@ import multiprocessing
 import os
 import re
 import resource
+import select
 import signal
 import sys
 import threading
@@ -96,9 +98,13 @@ def watch_discovery(reply: BinaryIO) -> Iterator[None]:
         write(reply, "file", os.path.abspath(path))
         lit_config.fatal = fatal
         loading.append(path)
+        process = os.getpid()
         try:
             load(config, path, lit_config)
         finally:
+            if os.getpid() != process:  # A child of the configuration must not answer relit.
+                code = getattr(sys.exc_info()[1], "code", None) or 0
+                os._exit(code if isinstance(code, int) else 1)
             loading.pop()
             if not loading:
                 del lit_config.fatal
@@ -361,6 +367,29 @@ def succeeds(work: Callable[[], None]) -> bool:
         sys.stderr.flush()
 
 
+@contextmanager
+def ending_with_relit(group: int) -> Iterator[None]:
+    """Interrupt the work, and end the group that it runs in, if relit is killed meanwhile."""
+    def check_socket(*_: object) -> None:
+        if not select.select([SOCKET], [], [], 0)[0]:  # relit sends nothing while it waits.
+            return
+        for number in (signal.SIGINT, signal.SIGIO):
+            signal.signal(number, signal.SIG_IGN)
+        with suppress(ProcessLookupError):
+            os.killpg(group, signal.SIGKILL if group else signal.SIGINT)
+        raise KeyboardInterrupt
+
+    flags = fcntl.fcntl(SOCKET, fcntl.F_GETFL)
+    signal.signal(signal.SIGIO, check_socket)
+    fcntl.fcntl(SOCKET, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(SOCKET, fcntl.F_SETFL, flags | os.O_ASYNC)
+    try:
+        check_socket()
+        yield
+    finally:
+        fcntl.fcntl(SOCKET, fcntl.F_SETFL, flags)
+
+
 def succeeds_in_fork(work: Callable[[], None], group: int) -> bool:
     """The fork is one of a worker's processes, which relit may suspend and kill."""
     child = os.fork()
@@ -390,8 +419,9 @@ def main() -> None:
     with suppress(ConnectionError):
         while os.read(SOCKET, 1):
             request = read_request(folder / "request")
-            group = request["group"]
-            is_done = succeeds_in_fork(work, int(group[0])) if group else succeeds(work)
+            group = int(request["group"][0]) if request["group"] else 0
+            with ending_with_relit(group):
+                is_done = succeeds_in_fork(work, group) if group else succeeds(work)
             os.write(SOCKET, b"0" if is_done else b"1")
 
 

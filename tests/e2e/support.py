@@ -42,6 +42,14 @@ def wait_until(condition):
     return value
 
 
+def state_of(pid):
+    """The letter by which the kernel gives the process's state, or None once it is gone."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
+    except (FileNotFoundError, ProcessLookupError):
+        return None
+
+
 class ScratchTest(unittest.TestCase):
     maxDiff = None
 

@@ -2,21 +2,13 @@
 import json
 import signal
 import subprocess
-from pathlib import Path
 from xml.etree import ElementTree
 
-from support import BIN, PATIENCE, RELIT, ScratchTest, environment, plain_build_only, wait_until
+from support import (BIN, PATIENCE, RELIT, ScratchTest, environment, plain_build_only, state_of,
+                     wait_until)
 
 HANG = "RUN: sh -c 'echo $$ > %S/pid.new && mv %S/pid.new %S/pid && exec sleep 600'"
 REPORTS = ["-o", "r.json", "--xunit-xml-output=r.xml", "--tap=r.tap", "--html=r.html"]
-
-
-def state_of(pid):
-    """The letter by which the kernel gives the process's state, or None once it is gone."""
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
-    except (FileNotFoundError, ProcessLookupError):
-        return None
 
 
 class Started(ScratchTest):

@@ -1,7 +1,9 @@
 """What a lit configuration sets up, and what it may put in its settings."""
 import os
+import signal
+import subprocess
 
-from support import BIN
+from support import BIN, RELIT, environment, state_of, wait_until
 from test_lit_suites import SHELL_SUITE, LitSuite
 
 PYTHON_FORMAT = """
@@ -44,6 +46,18 @@ class State(LitSuite):
         self.relit(".")
         self.assertTrue((self.folder / "cleaned").exists())
 
+    def test_a_child_that_it_forks_does_not_answer_in_its_place(self):
+        self.write("lit.cfg", SHELL_SUITE + """
+    import os, sys
+    for status in (0, 1):
+        child = os.fork()
+        if child == 0:
+            sys.exit(status)
+        config.available_features.add(f"{status}-{os.waitpid(child, 0)[1] >> 8}")
+    """)
+        self.write("a.test", "REQUIRES: 0-0, 1-1\nRUN: true")
+        self.assertEqual(self.codes(), {"a.test": "PASS"})
+
     def test_a_substitution_may_be_any_object_that_lit_takes(self):
         self.write("own.py", "class Template(str):\n  def replace(self, *_): return self")
         self.write("lit.cfg", SHELL_SUITE + r"""
@@ -78,6 +92,46 @@ class State(LitSuite):
         self.write("a.test", "RUN: false")
         self.call(BIN / "relit-lit", ".", status=1)
         self.assertRegex(self.read(".lit_test_times.txt"), r"^-[\d.]+ a.test\n$")
+
+
+class Hangs(LitSuite):
+    HANG = """
+    import atexit, os, pathlib, time
+    def hang(*_, note=pathlib.Path(__file__).with_name("pid"), os=os, time=time):
+        note.write_text(f"{os.getpid()}\\n")
+        time.sleep(600)
+    """
+
+    def assert_signal_ends_all(self, number, configuration):
+        self.write("lit.cfg", SHELL_SUITE + configuration)
+        self.write("a.test", "RUN: true")
+        self.write("pid", "")
+        with subprocess.Popen([RELIT, "-q", "."], cwd=self.folder, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.DEVNULL,
+                              env=environment(TMPDIR=str(self.folder))) as run:
+            pid = int(wait_until(lambda: self.read("pid")))
+            run.send_signal(number)
+            run.wait(timeout=45)
+        wait_until(lambda: state_of(pid) in (None, "Z"))
+
+    def test_a_configuration_ends_when_relit_is_killed(self):
+        self.assert_signal_ends_all(signal.SIGKILL, self.HANG + "hang()")
+
+    def test_a_python_format_ends_when_relit_is_killed(self):
+        self.write("own.py", self.HANG + """
+    import lit.formats
+    class Format(lit.formats.FileBasedTest):
+        execute = hang
+    """)
+        self.assert_signal_ends_all(signal.SIGKILL, """
+    import os, site
+    site.addsitedir(os.path.dirname(__file__))
+    import own
+    config.test_format = own.Format()
+    """)
+
+    def test_a_signal_cuts_an_exit_handler_short(self):
+        self.assert_signal_ends_all(signal.SIGTERM, self.HANG + "atexit.register(hang)")
 
 
 class PythonFormat(LitSuite):

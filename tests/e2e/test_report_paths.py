@@ -29,6 +29,12 @@ class Inputs(ScratchTest):
         self.relit("--shard=1/1", "--shard-timings=r.json", "-o", "r.json", "a.test", status=2)
         self.relit("merge", "r.json")
 
+    def test_split_does_not_replace_its_input(self):
+        self.write("parts", "#--- parts\nx\n")
+        for folder in ("parts", "."):
+            self.assertIn("would replace", self.relit("split", "parts", folder, status=1).stderr)
+            self.assertEqual(self.read("parts"), "#--- parts\nx\n")
+
     def test_no_report_replaces_a_source_or_a_script(self):
         self.write("a.test", "RUN: true")
         for name, text in (("helper.c", "int x;"), ("tool", "#!/bin/sh"),
