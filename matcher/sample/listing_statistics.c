@@ -79,9 +79,8 @@ static HotList find_hot(Arena *arena, const SampleProfile *profile, const Sample
 
 static void add_share(Buf *out, uint64_t part, uint64_t whole, const char *of_what)
 {
-    buf_printf(out, "%" PRIu64 " out of %" PRIu64 " %s", part, whole, of_what);
-    if (whole > 0)
-        buf_printf(out, " (%.2f%%)", percent(part, whole));
+    buf_printf(out, "%" PRIu64 " out of %" PRIu64 " %s (%.2f%%)", part, whole, of_what,
+               percent(part, whole));
 }
 
 /* Adds at least one space. */
