@@ -6,9 +6,9 @@
 bool remark_add(Buf *remarks, Str path, size_t line, Str reason)
 {
     Arena scratch = {0};
-    StyledText page = styled_new(&scratch);
-    styled_add_place(&page, path, line, 1);
-    buf_add(remarks, str_trim_left(buf_str(&page.plain)));
+    StyledText styled = styled_new(&scratch);
+    styled_add_place(&styled, path, line, 1);
+    buf_add(remarks, str_trim_left(buf_str(&styled.plain)));
     text_add_one_line(remarks, styled_clip(&scratch, str_trim(reason)));
     buf_add_byte(remarks, '\n');
     arena_free(&scratch);

@@ -11,7 +11,7 @@ static const char near_words[] =
     "TEXT NEST EXT NET NEAT NAME SAVE SAFE SOME SME SAMP DIAG DRAG NOTE "
     "NOAT NOLT NOST NOTI KNOT MOUNT";
 
-/* Shorter prefixes are too often one letter apart by design. */
+/* Shorter prefixes are too often one letter separated by design. */
 enum { MIN_CORRECTED_PREFIX = 5, MAX_WORD_BYTES = 200 };
 
 static bool is_leader_char(char c)

@@ -41,16 +41,23 @@ static void add_line(Buf *script, Arena *arena, const ShellLine *line, bool trac
     buf_add_c(script, "; }");
 }
 
+/* Takes any lone `.` with a word after it for the command of that name. */
+static bool may_source_file(Str text)
+{
+    for (size_t i = 0; i + 1 < text.len; i++)
+        if (text.ptr[i] == '.' && char_is_blank(text.ptr[i + 1]) &&
+            (i == 0 || char_is_in(text.ptr[i - 1], " \t;&|(")))
+            return true;
+    return str_contains(text, STR("source "));
+}
+
 /* A trace would show what they stand for, and that may be a secret. */
 static bool may_expand_variables(ShellLines lines)
 {
-    vec_each (line, &lines) {
-        Str text = str_trim_left(line->text);
-        if (str_contains(text, STR("$")) || str_contains(text, STR("`")) ||
-            str_contains(text, STR("source ")) || str_starts_with(text, STR(". ")) ||
-            str_contains(text, STR("; . ")) || str_contains(text, STR("& . ")))
+    vec_each (line, &lines)
+        if (str_contains(line->text, STR("$")) || str_contains(line->text, STR("`")) ||
+            may_source_file(line->text))
             return true;
-    }
     return false;
 }
 

@@ -98,9 +98,9 @@ static bool take_changes(const Regeneration *r, bool keeps_changes)
 
 static void quote(const Regeneration *r, Str said)
 {
-    StyledText page = styled_new(r->arena);
-    styled_add_tail(&page, (Str){0}, said, SHOWN_LINES);
-    buf_add(r->remarks, buf_str(&page.plain));
+    StyledText styled = styled_new(r->arena);
+    styled_add_tail(&styled, (Str){0}, said, SHOWN_LINES);
+    buf_add(r->remarks, buf_str(&styled.plain));
 }
 
 /* A folder above the test may be one such as /tmp, in which anyone can leave a script. */

@@ -13,24 +13,24 @@ static LineDiff compare(Arena *arena, Str old, Str new)
     return line_diff(arena, line_diff_split(arena, old), line_diff_split(arena, new));
 }
 
-static void add_file_name(StyledText *page, const Draft *draft)
+static void add_file_name(StyledText *styled, const Draft *draft)
 {
-    styled_printf(page, INK_BOLD, "%.*s%s", STR_ARG(styled_path(page, draft->path)),
+    styled_printf(styled, INK_BOLD, "%.*s%s", STR_ARG(styled_path(styled, draft->path)),
                   draft->original.ptr ? "" : " (new)");
-    styled_add(page, INK_PLAIN, STR("\n"));
+    styled_add(styled, INK_PLAIN, STR("\n"));
 }
 
 void review_add_changes(Buf *out, const Trial *trial)
 {
-    StyledText page = styled_new(trial->arena);
+    StyledText styled = styled_new(trial->arena);
     vec_each (draft, &trial->drafts) {
         if (!draft->is_applied)
             continue;
         LineDiff diff = compare(trial->arena, draft->original, draft->text);
-        add_file_name(&page, draft);
-        styled_add_diff(&page, &diff, 0, MAX_SHOWN_LINES);
+        add_file_name(&styled, draft);
+        styled_add_diff(&styled, &diff, 0, MAX_SHOWN_LINES);
     }
-    buf_add(out, buf_str(&page.plain));
+    buf_add(out, buf_str(&styled.plain));
 }
 
 /* Reads no further than the line's end. Returns false at the input's end or on an interrupt. */
@@ -89,44 +89,44 @@ static Str line_of(const LineDiff *diff, size_t side, size_t index)
     return str_take_line(&line);
 }
 
-static void add_context(StyledText *page, const LineDiff *diff, size_t start, size_t end)
+static void add_context(StyledText *styled, const LineDiff *diff, size_t start, size_t end)
 {
     for (size_t i = start; i < end; i++)
-        styled_add_row(page, (Str){0}, line_of(diff, 0, i));
+        styled_add_row(styled, (Str){0}, line_of(diff, 0, i));
 }
 
 /* Marks the words that differ, if the two lines are mostly alike. */
-static bool add_pair(StyledText *page, Str old, Str new)
+static bool add_pair(StyledText *styled, Str old, Str new)
 {
-    WordChanges changes = word_diff(page->arena, old, new);
+    WordChanges changes = word_diff(styled->arena, old, new);
     if (!word_diff_is_slight(old, changes))
         return false;
     StrList marks[2] = {0};
     vec_each (change, &changes)
         for (size_t side = 0; side < 2; side++)
-            vec_push(page->arena, &marks[side], change->sides[side]);
-    styled_add_marked_row(page, STR("-"), old, marks[0], INK_EXPECTED);
-    styled_add_marked_row(page, STR("+"), new, marks[1], INK_ACTUAL);
+            vec_push(styled->arena, &marks[side], change->sides[side]);
+    styled_add_marked_row(styled, STR("-"), old, marks[0], INK_EXPECTED);
+    styled_add_marked_row(styled, STR("+"), new, marks[1], INK_ACTUAL);
     return true;
 }
 
-static void add_whole_line(StyledText *page, size_t side, Str line)
+static void add_whole_line(StyledText *styled, size_t side, Str line)
 {
-    styled_add_row(page, side == 0 ? STR("-") : STR("+"), line);
+    styled_add_row(styled, side == 0 ? STR("-") : STR("+"), line);
 }
 
 /* Where a pair is not alike, the side with more lines left gives one up. */
-static void add_changed_lines(StyledText *page, const LineDiff *diff, const LineChange *change)
+static void add_changed_lines(StyledText *styled, const LineDiff *diff, const LineChange *change)
 {
     size_t at[] = {change->start[0], change->start[1]};
     while (at[0] < change->end[0] || at[1] < change->end[1]) {
         size_t left[] = {change->end[0] - at[0], change->end[1] - at[1]};
         size_t side = left[1] > left[0];
         if (left[0] > 0 && left[1] > 0 &&
-            add_pair(page, line_of(diff, 0, at[0]), line_of(diff, 1, at[1])))
+            add_pair(styled, line_of(diff, 0, at[0]), line_of(diff, 1, at[1])))
             at[!side]++;
         else
-            add_whole_line(page, side, line_of(diff, side, at[side]));
+            add_whole_line(styled, side, line_of(diff, side, at[side]));
         at[side]++;
     }
 }
@@ -134,16 +134,16 @@ static void add_changed_lines(StyledText *page, const LineDiff *diff, const Line
 static void show_change(Arena *arena, const Review *review, const Draft *draft,
                         const LineDiff *diff, const LineChange *change)
 {
-    StyledText page = styled_new(arena);
+    StyledText styled = styled_new(arena);
     size_t start = change->start[0], end = change->end[0];
-    styled_add_place(&page, draft->path, draft->original.ptr ? start + 1 : 0, 1);
-    styled_add(&page, INK_PLAIN,
+    styled_add_place(&styled, draft->path, draft->original.ptr ? start + 1 : 0, 1);
+    styled_add(&styled, INK_PLAIN,
                draft->original.ptr ? STR("proposed change\n") : STR("proposed new file\n"));
-    add_context(&page, diff, start - MIN_OF(start, REVIEW_CONTEXT), start);
-    add_changed_lines(&page, diff, change);
-    add_context(&page, diff, end, MIN_OF(end + REVIEW_CONTEXT, diff->lines[0].len));
+    add_context(&styled, diff, start - MIN_OF(start, REVIEW_CONTEXT), start);
+    add_changed_lines(&styled, diff, change);
+    add_context(&styled, diff, end, MIN_OF(end + REVIEW_CONTEXT, diff->lines[0].len));
     bool colour = review->display->options->colour && isatty(STDERR_FILENO);
-    display_message(review->display, buf_str(colour ? &page.coloured : &page.plain));
+    display_message(review->display, buf_str(colour ? &styled.coloured : &styled.plain));
 }
 
 static void copy_lines(Buf *out, StrList lines, size_t start, size_t end)

@@ -27,7 +27,7 @@ void warm_pool_close(WarmPool *pool);
 
 /* One test's. */
 typedef struct {
-    Str tools;  /* Names apart by commas; empty to have them picked. */
+    Str tools;  /* Names separated by commas; empty to have them picked. */
     Buf *notes; /* Gets a line for each named tool that must start normally. */
     size_t forks;
 } WarmUse;

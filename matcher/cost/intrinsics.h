@@ -18,7 +18,7 @@ typedef struct {
 /* `function` may be NULL. */
 Intrinsic intrinsic_of(const IrGlobal *function);
 
-/* Whether the value is a call of one of these intrinsics, whose names are apart by spaces. */
+/* Whether the value is a call of one of these intrinsics, whose names are separated by spaces. */
 bool intrinsic_is(const IrValue *value, const char *names);
 
 /* Whether an instruction must stay even if nothing uses its result. */

@@ -210,7 +210,7 @@ bool target_needs_float_library(Target target, const IrFunction *function, const
     return type->kind == IR_TYPE_VECTOR ? type->size != 16 : !fills_register(type->bits);
 }
 
-/* A few targets can be told apart by testing a bit of a mask for each. */
+/* A few targets can be told separated by testing a bit of a mask for each. */
 static bool suits_bit_tests(const IrValue *choice, IrUnsigned span)
 {
     enum { MOST_TARGETS = 3, MASK_BITS = 64 };

@@ -64,7 +64,7 @@ typedef struct {
     bool preinlined; /* Some record should be inlined. */
     bool flow_sensitive;
     bool partial;   /* A function without samples may still be hot. */
-    bool md5_names; /* Top-level records are then told apart by their GUIDs. */
+    bool md5_names; /* Top-level records are then told separated by their GUIDs. */
 } SampleTraits;
 
 /* A zeroed profile is empty. */

@@ -111,6 +111,14 @@ class AwkwardPaths(ScratchTest):
         ])
 
 
+class Secrets(ScratchTest):
+    def test_bash_does_not_trace_what_a_sourced_file_expands(self):
+        self.write("relit.yaml", "shell: bash\nenvironment: {TOKEN: plum}")
+        self.write("uses", 'true "$TOKEN"')
+        self.write("a.test", "RUN: (. %S/uses) && false")
+        self.assertNotIn("plum", self.relit("-v", "a.test", status=1).stdout)
+
+
 class OtherProcesses(ScratchTest):
     def test_a_reader_that_the_calling_shell_started_lives_on(self):
         self.write("a.test", "RUN: true")
