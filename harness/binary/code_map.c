@@ -286,19 +286,22 @@ static const char *assemble(Arena *arena, const Linker *l, const Piece *others, 
     const ElfFile *file = &l->builder->file;
     Writer w = {0};
     write_parts(l, others, &w);
-    CodeMapHeader header = {w.sizes.part_count,        w.sizes.link_count, w.sizes.name_bytes,
-                            l->builder->unowned_hash,  file->code,         file->dynamic_address,
-                            file->is_at_fixed_address, file->is_stripped};
+    CodeMapHeader header = {w.sizes.part_count,    l->builder->texts.len,     w.sizes.link_count,
+                            w.sizes.name_bytes,    l->builder->unowned_hash,  file->code,
+                            file->dynamic_address, file->is_at_fixed_address, file->is_stripped};
     if (header.link_count > UINT32_MAX || header.name_bytes > UINT32_MAX)
         return "it has too many symbols or references";
     size_t size = sizeof header + header.part_count * sizeof(Part) +
-                  header.link_count * sizeof(Link) + header.name_bytes;
+                  header.text_count * sizeof(uint64_t) + header.link_count * sizeof(Link) +
+                  header.name_bytes;
     char *bytes = arena_alloc_raw(arena, size);
     arena_will_fill(bytes, size);
     memcpy(bytes, &header, sizeof header);
     *map = code_map_view((Str){bytes, size});
     w = (Writer){(Part *)map->parts, (Link *)map->links, (char *)map->names};
     w.names[0] = '\0';
+    if (header.text_count > 0)
+        memcpy((void *)map->texts, l->builder->texts.items, header.text_count * sizeof(uint64_t));
     write_parts(l, others, &w);
     return NULL;
 }
@@ -342,7 +345,8 @@ CodeMap code_map_view(Str bytes)
     CodeMap map = {bytes};
     memcpy(&map.header, bytes.ptr, sizeof map.header);
     map.parts = (const Part *)(bytes.ptr + sizeof map.header);
-    map.links = (const Link *)(map.parts + map.header.part_count);
+    map.texts = (const uint64_t *)(map.parts + map.header.part_count);
+    map.links = (const Link *)(map.texts + map.header.text_count);
     map.names = (const char *)(map.links + map.header.link_count);
     return map;
 }

@@ -31,18 +31,22 @@ typedef struct {
 /* A part's index, times two, plus one if the link leads to the start of a function. */
 typedef uint32_t Link;
 
+#define TEXT_IS_UNOWNED UINT64_C(1)
+
 typedef struct {
-    uint64_t part_count, link_count, name_bytes;
-    uint64_t unowned_hash; /* Of the data that has no name, and that nothing is seen to reach. */
+    uint64_t part_count, text_count, link_count, name_bytes;
+    uint64_t unowned_hash; /* Of the data other than text that has no name and no known user. */
     CodeSegment code;
     uint32_t dynamic_address;
     uint16_t is_at_fixed_address, is_stripped;
 } CodeMapHeader;
 
 typedef struct {
-    Str bytes; /* The header, and the three arrays. */
+    Str bytes; /* The header, and the four arrays. */
     CodeMapHeader header;
     const Part *parts; /* Those with an address come first, and in its order. */
+    /* A hash of each text that has no name. Its lowest bit is set if nothing is seen to use it. */
+    const uint64_t *texts;
     const Link *links;
     const char *names;
 } CodeMap;

@@ -2,6 +2,7 @@
 #include "harness/binary/pieces.h"
 
 #include "base/map.h"
+#include "base/text.h"
 #include "harness/binary/probes.h"
 
 enum { TRAP_BYTE = 0xcc, BATCH_PIECES = 128 };
@@ -124,6 +125,14 @@ static void note_inner_target(Piece *piece, uint64_t offset)
         piece->may_be_probed = false;
 }
 
+/* GCC's start-up code takes the two ends of a section that is nearly always empty, and so lies
+ * against whatever data comes last. If it is not empty, it counts for every test anyway. */
+static bool is_end_of_clone_table(const Piece *piece, Reference reference)
+{
+    return reference.use == PLACE_IS_TAKEN && piece->symbol && piece->symbol->size == 0 &&
+           text_is_among(piece->symbol->name, "register_tm_clones deregister_tm_clones");
+}
+
 /* The field at `at` holds a distance from `origin`, or with no origin, perhaps an address. */
 static void scan_field(const Scanner *s, size_t at, size_t bytes, uint64_t origin,
                        Reference reference)
@@ -133,7 +142,8 @@ static void scan_field(const Scanner *s, size_t at, size_t bytes, uint64_t origi
         note_inner_target(s->piece, target - s->piece->address);
     } else if (elf_file_holds(s->file, target)) {
         reference.target = (uint32_t)target;
-        vec_push(&s->workspace->arena, &s->workspace->references, reference);
+        if (!is_end_of_clone_table(s->piece, reference))
+            vec_push(&s->workspace->arena, &s->workspace->references, reference);
         memset(s->copy + at, 0, bytes);
     }
 }

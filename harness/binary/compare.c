@@ -185,7 +185,7 @@ static void spread_from_root(Comparer *c, const CodeMap *map, uint32_t root, uin
         spread(c, SPREAD_LOADING, name);
 }
 
-/* Nameless data without users is accounted for by the map's `unowned_hash`. What is gone cannot
+/* Nameless data without users is accounted for by `keeps_unowned_data`. What is gone cannot
  * have had a user that stayed the same. */
 static bool needs_user(const Comparer *c, uint32_t index)
 {
@@ -234,6 +234,18 @@ static void find_additions(Comparer *c)
             vec_push(c->arena, &c->result.exports, code_map_name(c->now, i));
 }
 
+/* Linkers shuffle strings, so a text without a known user need only still be there. */
+static bool keeps_unowned_data(const Comparer *c)
+{
+    IdMap texts = {0};
+    for (size_t i = 0; i < c->now->header.text_count; i++)
+        idmap_insert(c->arena, &texts, c->now->texts[i] | TEXT_IS_UNOWNED, NULL);
+    for (size_t i = 0; i < c->old->header.text_count; i++)
+        if ((c->old->texts[i] & TEXT_IS_UNOWNED) && !idmap_find(&texts, c->old->texts[i]))
+            return false;
+    return c->old->header.unowned_hash == c->now->header.unowned_hash;
+}
+
 Comparison compare_maps(Arena *arena, const CodeMap *old, const CodeMap *now)
 {
     Comparer c = {arena, old, now, (uint32_t)old->header.part_count,
@@ -252,7 +264,7 @@ Comparison compare_maps(Arena *arena, const CodeMap *old, const CodeMap *now)
     find_changed(&c);
     pass_to_users(&c);
     find_additions(&c);
-    if (old->header.unowned_hash != now->header.unowned_hash)
+    if (!keeps_unowned_data(&c))
         spread(&c, SPREAD_UNREACHED, (Str){0});
     return c.result;
 }

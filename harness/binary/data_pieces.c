@@ -109,18 +109,33 @@ static uint32_t find_string_end(const Cutter *c, uint32_t start, uint32_t limit,
     return end == nul + 1 || (may_be_padded && is_zeros(c, nul, end)) ? end : 0;
 }
 
-/* What nothing is seen to reach may be reached in a way that is not understood. */
-static void note_unowned(Cutter *c, uint32_t start, uint32_t end)
+static void note_run(Cutter *c, Str run, bool is_owned)
+{
+    Arena *arena = c->builder->arena;
+    bool is_text =
+        run.len > 1 && str_take_while(&(Str){run.ptr, run.len}, pieces_is_text).len == run.len;
+    if (is_text)
+        vec_push(arena, &c->builder->texts,
+                 (str_hash(run) & ~TEXT_IS_UNOWNED) | (is_owned ? 0 : TEXT_IS_UNOWNED));
+    else if (!is_owned)
+        buf_add(&c->unowned, run);
+}
+
+/* What nothing is seen to reach may be reached in a way that is not understood, so it is kept
+ * track of. Zeros, pointers and what an instruction reads are left out. */
+static void note_nameless(Cutter *c, uint32_t start, uint32_t end, bool is_owned)
 {
     Str bytes = c->builder->file.is_stripped ? (Str){0} : bytes_between(c, start, end);
     const Pointers *pointers = &c->builder->pointers;
-    for (size_t i = 0, next = c->pointer; i < bytes.len; i++) {
+    for (size_t i = 0, first = 0, next = c->pointer; bytes.len > 0 && i <= bytes.len; i++) {
         uint32_t at = start + (uint32_t)i;
         while (next < pointers->len && pointers->items[next].at + pointers->items[next].bytes <= at)
             next++;
         bool is_pointer = next < pointers->len && pointers->items[next].at <= at;
-        if (bytes.ptr[i] && !is_pointer && !address_set_has(c->builder->read, at))
-            buf_add_byte(&c->unowned, bytes.ptr[i]);
+        if (i < bytes.len && bytes.ptr[i] && !is_pointer && !address_set_has(c->builder->read, at))
+            continue;
+        note_run(c, str_slice(bytes, first, i), is_owned);
+        first = i + 1;
     }
 }
 
@@ -133,10 +148,12 @@ static uint32_t add_cluster(Cutter *c, uint32_t start, uint32_t limit)
         size_t length = c->section->is_constant && !c->builder->file.is_stripped
                             ? pieces_measure_string(bytes_between(c, at, next))
                             : STR_NOT_FOUND;
-        if (!address_set_has(c->builder->taken, at))
-            note_unowned(c, at, next);
-        else if (length != STR_NOT_FOUND && length >= MIN_STRING_AMONG_DATA)
-            note_unowned(c, at + (uint32_t)length, next);
+        bool is_string = length != STR_NOT_FOUND && length >= MIN_STRING_AMONG_DATA;
+        uint32_t owned_end = !address_set_has(c->builder->taken, at) ? at
+                             : is_string                             ? at + (uint32_t)length
+                                                                     : next;
+        note_nameless(c, at, owned_end, true);
+        note_nameless(c, owned_end, next, false);
         at = next;
     } while (at < limit && !find_table_end(c, at, limit) &&
              !find_string_end(c, at, limit, MIN_STRING_AMONG_DATA));
@@ -154,12 +171,14 @@ static void add_nameless(Cutter *c, uint32_t start, uint32_t limit)
     while (start < limit) {
         bool is_taken = address_set_has(c->builder->taken, start);
         uint32_t end = is_taken ? find_table_end(c, start, limit) : 0;
-        if (end)
+        if (end) {
             add_piece(c, start, end, PIECE_TABLE, NULL);
-        else if (is_taken && (end = find_string_end(c, start, limit, 0)))
+        } else if (is_taken && (end = find_string_end(c, start, limit, 0))) {
+            note_nameless(c, start, end, true);
             add_piece(c, start, end, PIECE_STRING, NULL);
-        else
+        } else {
             end = add_cluster(c, start, limit);
+        }
         start = end;
     }
 }

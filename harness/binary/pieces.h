@@ -67,6 +67,7 @@ typedef struct {
     AddressSet taken;      /* Addresses that code or data holds. */
     AddressSet read;       /* Bytes that an instruction names. Empty for a stripped file. */
     uint64_t unowned_hash; /* As in CodeMapHeader. */
+    VEC(uint64_t) texts;   /* As in CodeMap. */
 } MapBuilder;
 
 /* These fill in the fields of their names, in this order. The first returns NULL, or why the code
@@ -107,6 +108,7 @@ static inline uint32_t address_set_next(AddressSet set, uint32_t address, uint32
     return limit;
 }
 
+bool pieces_is_text(char c);
 /* The length of the text with which `bytes` starts, if a NUL follows it; else STR_NOT_FOUND. */
 size_t pieces_measure_string(Str bytes);
 #endif

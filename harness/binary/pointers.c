@@ -3,9 +3,15 @@
  * changes where that leads. */
 #include "harness/binary/pieces.h"
 
-enum { WORD_BYTES = 8, DISTANCE_BYTES = 4, MIN_TABLE_ENTRIES = 2, MAX_READ_BYTES = 128 };
+enum {
+    WORD_BYTES = 8,
+    DISTANCE_BYTES = 4,
+    MIN_TABLE_ENTRIES = 2,
+    MIN_LIKELY_STRING = 2,
+    MAX_READ_BYTES = 128
+};
 
-static bool is_text(char c)
+bool pieces_is_text(char c)
 {
     return (uint8_t)c >= ' ' || char_is_space(c) || c == '\033';
 }
@@ -13,7 +19,7 @@ static bool is_text(char c)
 size_t pieces_measure_string(Str bytes)
 {
     size_t length = 0;
-    while (length < bytes.len && is_text(bytes.ptr[length]))
+    while (length < bytes.len && pieces_is_text(bytes.ptr[length]))
         length++;
     return length < bytes.len && bytes.ptr[length] == '\0' ? length : STR_NOT_FOUND;
 }
@@ -77,15 +83,11 @@ static int compare_with_symbol(const void *address, const void *symbol)
     return ORDER_OF(*(const uint64_t *)address, ((const Symbol *)symbol)->address);
 }
 
-/* In a stripped file any change to data affects every test, so no link to data is needed. */
-static bool is_string_or_object(const ElfFile *file, uint64_t address)
+static const Symbol *find_symbol(const ElfFile *file, uint64_t address)
 {
-    const Section *section = file->is_stripped ? NULL : elf_file_section_at(file, address);
-    return section && section->kind == SECTION_OBJECTS &&
-           ((section->is_constant &&
-             pieces_measure_string(elf_file_bytes_at(file, address)) != STR_NOT_FOUND) ||
-            (file->symbols.len > 0 && bsearch(&address, file->symbols.items, file->symbols.len,
-                                              sizeof(Symbol), compare_with_symbol)));
+    return file->symbols.len == 0 ? NULL
+                                  : bsearch(&address, file->symbols.items, file->symbols.len,
+                                            sizeof(Symbol), compare_with_symbol);
 }
 
 /* Compilers make these for a switch, and of a table of pointers that only one function reads.
@@ -129,30 +131,59 @@ static bool is_of_switch(const MapBuilder *builder, const DistanceTable *table)
     return false;
 }
 
-static bool is_likely_target(const MapBuilder *builder, const DistanceTable *table, uint64_t target)
+typedef enum { TARGET_NONE, TARGET_POSSIBLE, TARGET_LIKELY } TargetRating;
+
+/* In a stripped file any change to data affects every test, so no link to data is needed. */
+static TargetRating rate_target(const MapBuilder *builder, const DistanceTable *table,
+                                uint64_t target)
 {
-    if (!is_in_code(&builder->file, target))
-        return (target < table->start || target >= table->limit) &&
-               is_string_or_object(&builder->file, target);
-    const Piece *function = find_function(builder, target);
-    return function && function->address == target;
+    const ElfFile *file = &builder->file;
+    if (is_in_code(file, target)) {
+        const Piece *function = find_function(builder, target);
+        return function && function->address == target ? TARGET_LIKELY : TARGET_NONE;
+    }
+    const Section *section = file->is_stripped ? NULL : elf_file_section_at(file, target);
+    if (!section || section->kind != SECTION_OBJECTS ||
+        (target >= table->start && target < table->limit))
+        return TARGET_NONE;
+    if (find_symbol(file, target))
+        return TARGET_LIKELY;
+    size_t length = section->is_constant ? pieces_measure_string(elf_file_bytes_at(file, target))
+                                         : STR_NOT_FOUND;
+    return length == STR_NOT_FOUND      ? TARGET_NONE
+           : length < MIN_LIKELY_STRING ? TARGET_POSSIBLE
+                                        : TARGET_LIKELY;
+}
+
+/* A program's own arrays hold no distances. clang names those that it converts. */
+static bool may_hold_distances(const Symbol *symbol)
+{
+    return !symbol || str_contains(symbol->name, STR(".rel")) ||
+           str_starts_with(symbol->name, STR("reltable.")) ||
+           str_starts_with(symbol->name, STR("_ZTV"));
 }
 
 static void find_distance_table(MapBuilder *builder, const DistanceTable *table)
 {
-    size_t first = builder->pointers.len;
+    size_t count = 0, likely = 0;
     bool is_switch = is_of_switch(builder, table);
+    if (!is_switch && !may_hold_distances(find_symbol(&builder->file, table->start)))
+        return;
     for (uint32_t at = table->start; at + DISTANCE_BYTES <= table->limit; at += DISTANCE_BYTES) {
         uint64_t target = target_of(table, at);
-        if (is_switch ? !is_in_code(&builder->file, target)
-                      : !is_likely_target(builder, table, target))
+        TargetRating rating = !is_switch ? rate_target(builder, table, target)
+                              : is_in_code(&builder->file, target) ? TARGET_LIKELY
+                                                                   : TARGET_NONE;
+        if (rating == TARGET_NONE)
             break;
+        count++;
+        likely += rating == TARGET_LIKELY;
         vec_push(
             builder->arena, &builder->pointers,
             (Pointer){at, (uint32_t)target, .bytes = DISTANCE_BYTES, .is_of_switch = is_switch});
     }
-    if (!is_switch && builder->pointers.len - first < MIN_TABLE_ENTRIES)
-        builder->pointers.len = first;
+    if (!is_switch && (count < MIN_TABLE_ENTRIES || 2 * likely < count))
+        builder->pointers.len -= count;
 }
 
 static void find_distance_tables(MapBuilder *builder, const Section *section)

@@ -98,6 +98,20 @@ class Rebuilds(AffectedTest):
                                       language="c++"), "it!")
         self.assertIn("it executes `inner`", self.reason("it"))
 
+    def test_a_string_that_nothing_is_seen_to_use_affects_every_test(self):
+        """In the large code model, an address is a distance from the global offset table."""
+        self.make_tool("-mcmodel=large")
+        self.record()
+        self.edit("hello", "howdy")
+        self.assertEqual(self.ran(), "call greet! sum table")
+        self.assertIn("it is not known which code uses that", self.reason("sum"))
+
+    def test_the_end_of_the_data_may_move(self):
+        self.make_tool(source=SOURCE + "char flag = 1; _Alignas(64) char buffer[64];")
+        self.record()
+        self.edit("char flag = 1;", "char flag = 1; long added[3] = {1};")
+        self.assertEqual(self.ran(), "")
+
     def test_a_new_constructor_affects_every_test(self):
         self.make_tool()
         self.record()
