@@ -13,9 +13,9 @@ enum {
     BYTES_PER_THREAD = 1 << 20,
     BLOCK_BYTES = 256,
     /* A compiler may turn `table[i - 97]` into an address before the table, which then seems to be
-     * in the middle of another object. These say how far on the real one may start. */
-    REACH_OF_INDEXED = 1024,
-    REACH_OF_TAKEN = 256,
+     * in the middle of another object. These say how far on the real one may start. Linkers merge
+     * strings, so a pointer to the middle of one is ordinary. */
+    REACH = 1024,
     REACH_OF_STRING_TAIL = 16,
 };
 
@@ -116,12 +116,12 @@ static uint32_t reach_of(const Piece *piece, Reference reference)
     if (reference.target == piece->address && !is_cluster)
         return 0;
     if (reference.use == PLACE_IS_INDEXED)
-        return REACH_OF_INDEXED;
+        return REACH;
     /* Code points to the middle of a table of virtual functions as a matter of course. */
     if (piece_is_code(piece) ||
         (piece->symbol && str_starts_with(piece->symbol->name, STR("_ZTV"))))
         return 0;
-    return piece->kind == PIECE_STRING ? REACH_OF_STRING_TAIL : REACH_OF_TAKEN;
+    return piece->kind == PIECE_STRING ? REACH_OF_STRING_TAIL : REACH;
 }
 
 static void link_to_neighbours(LinkList list, uint32_t index, Reference reference)

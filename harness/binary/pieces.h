@@ -92,6 +92,11 @@ static inline void address_set_add(AddressSet set, uint32_t address)
     set.words[address / 64] |= UINT64_C(1) << address % 64;
 }
 
+static inline void address_set_remove(AddressSet set, uint32_t address)
+{
+    set.words[address / 64] &= ~(UINT64_C(1) << address % 64);
+}
+
 static inline bool address_set_has(AddressSet set, uint32_t address)
 {
     return set.words[address / 64] >> address % 64 & 1;

@@ -114,6 +114,14 @@ static bool is_in_code(const ElfFile *file, uint64_t address)
     return (at && at->kind == SECTION_CODE) || (before && before->kind == SECTION_CODE);
 }
 
+static bool takes_address(const Piece *function, uint32_t address)
+{
+    for (size_t i = 0; i < function->reference_count; i++)
+        if (function->references[i].target == address)
+            return true;
+    return false;
+}
+
 /* Whether it leads back into the function that uses it, or to a cold part that may be that one's.
  */
 static bool is_of_switch(const MapBuilder *builder, const DistanceTable *table)
@@ -122,11 +130,8 @@ static bool is_of_switch(const MapBuilder *builder, const DistanceTable *table)
          at + DISTANCE_BYTES <= table->limit && is_in_code(&builder->file, target_of(table, at));
          at += DISTANCE_BYTES) {
         const Piece *function = find_function(builder, target_of(table, at));
-        if (function && function->is_fragment)
+        if (function && (function->is_fragment || takes_address(function, table->start)))
             return true;
-        for (size_t i = 0; function && i < function->reference_count; i++)
-            if (function->references[i].target == table->start)
-                return true;
     }
     return false;
 }
@@ -186,6 +191,26 @@ static void find_distance_table(MapBuilder *builder, const DistanceTable *table)
         builder->pointers.len -= count;
 }
 
+/* An address that is meant for the next array, less an index's lowest value, may fall within the
+ * table of a switch. Such a table goes on for as long as it leads to the same function. */
+static void extend_switch(MapBuilder *builder, DistanceTable *table, uint32_t end)
+{
+    if (table->start + DISTANCE_BYTES > end ||
+        !is_in_code(&builder->file, target_of(table, table->start)))
+        return;
+    while (table->limit + DISTANCE_BYTES <= end) {
+        uint32_t entry = table->limit / DISTANCE_BYTES * DISTANCE_BYTES;
+        DistanceTable next = {table->section, table->limit,
+                              address_set_next(builder->taken, table->limit + 1, end)};
+        const Piece *function = find_function(builder, target_of(table, entry));
+        if (!function || !takes_address(function, table->start) ||
+            (entry == next.start && is_of_switch(builder, &next)))
+            return;
+        address_set_remove(builder->taken, table->limit);
+        table->limit = next.limit;
+    }
+}
+
 static void find_distance_tables(MapBuilder *builder, const Section *section)
 {
     size_t first = builder->pointers.len;
@@ -193,8 +218,12 @@ static void find_distance_tables(MapBuilder *builder, const Section *section)
     for (uint32_t at = address_set_next(builder->taken, section->address, end), next; at < end;
          at = next) {
         next = address_set_next(builder->taken, at + 1, end);
-        if (at % DISTANCE_BYTES == 0)
-            find_distance_table(builder, &(DistanceTable){section, at, next});
+        if (at % DISTANCE_BYTES != 0)
+            continue;
+        DistanceTable table = {section, at, next};
+        extend_switch(builder, &table, end);
+        find_distance_table(builder, &table);
+        next = table.limit;
     }
     for (size_t i = first; i < builder->pointers.len; i++)
         address_set_add(builder->taken, builder->pointers.items[i].target);

@@ -82,6 +82,16 @@ class Rebuilds(AffectedTest):
         self.assertIn("it!", self.changed(source, "{8, 9}", "{7, 9}", "-O2", "-no-pie", "-fno-pic",
                                           compiler="clang-22"))
 
+    def test_the_table_of_a_switch_into_which_another_address_falls(self):
+        source = r'''int pick(int); __asm__(
+            ".section .rodata; .p2align 2; .Lt: .long .La - .Lt, .La - .Lt, .La - .Lt, .Lb - .Lt;"
+            ".text; .type other, @function; other: lea .Lt+8(%rip), %rax; ret; .size other, 8;"
+            ".type pick, @function; pick: lea .Lt(%rip), %rdx; movslq (%rdx,%rdi,4), %rax;"
+            "add %rdx, %rax; jmp *%rax; .La: mov $1, %eax; ret; .Lb: mov $2, %eax; ret;"
+            ".size pick, . - pick");
+            APART void it(int n) { printf("%d\n", pick(n)); }'''
+        self.assertEqual(self.changed(source, ".La - .Lt, .Lb", ".Lb - .Lt, .Lb"), "it!")
+
     def test_a_function_too_odd_for_a_probe_counts_for_its_callers(self):
         source = ('int odd(int); __asm__(".text; .type odd, @function; odd: xor %eax, %eax;'
                   '1: add $3, %eax; dec %edi; jnz 1b; ret; .size odd, . - odd");'
