@@ -24,6 +24,19 @@ static StrList words_after_negation(const Plan *plan)
     return strlist_skip(plan->record.words, plan->negations);
 }
 
+/* bash keeps to where it first found a program, even once that is gone. A new bash must be told. */
+static void add_remembered_place(Shell *shell, Buf *text, Str name)
+{
+    Str remembered = bash_state_find_program(shell, name, false);
+    if (str_eq(remembered, bash_state_search_path(shell, &shell->env, name)))
+        return;
+    buf_add(text, STR("hash -p "));
+    text_add_shell_word(text, remembered);
+    buf_add(text, STR(" -- "));
+    text_add_shell_word(text, name);
+    buf_add(text, STR(" && "));
+}
+
 /* The blank lines give bash's messages the number that the line would have in the script. */
 static void plan_own_bash(Shell *shell, Plan *plan, Str command, StrList operands)
 {
@@ -38,9 +51,10 @@ static void plan_own_bash(Shell *shell, Plan *plan, Str command, StrList operand
         buf_add(&text, STR(" 2>/dev/null && "));
         record->cwd = STR("/");
     }
+    record->args = words_after_negation(plan);
+    add_remembered_place(shell, &text, record->args.items[0]);
     buf_add(&text, command);
     record->program = bash_find(shell);
-    record->args = words_after_negation(plan);
     record->env = shell->env;
     record->negated = plan->negations > 0;
     record->expects_crash = false;

@@ -12,7 +12,8 @@ void system_diff_plan(Shell *shell, Plan *plan, bool reads_pipe)
     if (operands.len != 2 || str_eq(operands.items[0], operands.items[1]) ||
         call_names_input(operands.items[0]) || call_names_input(operands.items[1]))
         return;
-    if (!reads_pipe || strlist_contains(operands, STR("-")))
+    /* A diff that fails may leave its pipe unread, and then its writer may get SIGPIPE. */
+    if (!reads_pipe || (strlist_contains(operands, STR("-")) && !plan->record.negated))
         plan->diff_operands = operands;
 }
 

@@ -81,6 +81,8 @@ class Verdicts(BashSuite):
             ("seq 100000 | true", "FAIL"),
             ("seq 100000 | not FileCheck none", "FAIL"),
             ("seq 100000 | not count many1 2", "FAIL"),
+            ("seq 100000 | not diff - none", "FAIL"),
+            ("touch a && seq 100000 | not diff - a", "PASS"),
             (f"echo {'x' * 100_000} | head -c 0", "FAIL"),
             ("echo x | head -c 0", "PASS"),
             ("seq 100000 | count 100000", "PASS"),
@@ -96,6 +98,12 @@ class Verdicts(BashSuite):
             ("mkdir bin && export PATH=%t/bin:/usr/bin:/bin && ls && cp /bin/false bin/ls && ls",
              "PASS"),
         ], in_bash=False)
+
+    def test_a_program_is_sought_where_it_was_first_found(self) -> None:
+        first = "mkdir bin && cp /bin/true bin/ls && export PATH=%t/bin:/usr/bin:/bin && ls && "
+        self.check([(first + "rm bin/ls && ls", "FAIL"),
+                    (first + "chmod -x bin/ls && ls | cat", "FAIL"),
+                    (first + "rm bin/ls && env ls", "PASS")], in_bash=False)
 
     def test_what_goes_to_bash(self) -> None:
         self.check([(line, "PASS") for line in (
