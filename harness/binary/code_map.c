@@ -17,6 +17,8 @@ enum {
      * strings, so a pointer to the middle of one is ordinary. */
     REACH = 1024,
     REACH_OF_STRING_TAIL = 16,
+    REACH_OF_INDEXED_START = 64, /* `table[i - 1]` may be just where a small object starts. */
+    MIN_TABLE_BYTES = 9,         /* A smaller object is hardly ever walked through. */
 };
 
 typedef struct {
@@ -114,7 +116,7 @@ static uint32_t reach_of(const Piece *piece, Reference reference)
 {
     bool is_cluster = piece->kind == PIECE_OBJECT && !piece->symbol;
     if (reference.target == piece->address && !is_cluster)
-        return 0;
+        return reference.use == PLACE_IS_INDEXED ? REACH_OF_INDEXED_START : 0;
     if (reference.use == PLACE_IS_INDEXED)
         return REACH;
     /* Code points to the middle of a table of virtual functions as a matter of course. */
@@ -137,14 +139,29 @@ static void link_to_neighbours(LinkList list, uint32_t index, Reference referenc
     }
 }
 
+/* Code that goes through a table backwards may name only its end, where the next piece starts.
+ * Names with _ZT are a C++ class's own data, which no code walks through. */
+static void link_to_table_before(LinkList list, uint32_t index, Reference reference)
+{
+    if (index == 0 || list.linker->pieces[index]->kind == PIECE_STRING)
+        return;
+    const Piece *table = list.linker->pieces[index - 1];
+    if (table->kind == PIECE_OBJECT && table->symbol && table->size >= MIN_TABLE_BYTES &&
+        table->section->bytes.len > 0 && table->address + table->size == reference.target &&
+        !str_starts_with(table->symbol->name, STR("_ZT")))
+        add_link(list, index - 1, false, 0);
+}
+
 static void link_reference(LinkList list, Reference reference)
 {
     const Linker *l = list.linker;
     uint32_t index = find_piece(l, reference.target);
     if (reference.use != PLACE_IS_READ) {
         link_to_piece(list, index, reference.target);
-        if (!l->builder->file.is_stripped)
+        if (!l->builder->file.is_stripped) {
+            link_to_table_before(list, index, reference);
             link_to_neighbours(list, index, reference);
+        }
         return;
     }
     Str constant =

@@ -92,6 +92,20 @@ class Rebuilds(AffectedTest):
             APART void it(int n) { printf("%d\n", pick(n)); }'''
         self.assertEqual(self.changed(source, ".La - .Lt, .Lb", ".Lb - .Lt, .Lb"), "it!")
 
+    def test_a_table_that_is_addressed_by_its_end(self):
+        source = ("const int pad[512] = {1}, row[8] = {2, 3, 4, 5, 6, 7, 8, 9}, more[512] = {1};"
+                  "int other(long n) { return row[n]; }"
+                  "APART void it(int n) { const int *volatile end = row + 8;"
+                  'printf("%d\\n", end[-n]); }')
+        self.assertEqual(self.changed(source, "8, 9}", "1, 9}", "-O2"), "it!")
+
+    def test_a_table_that_is_addressed_from_the_start_of_its_neighbour(self):
+        source = ("const int pad[512] = {1}, one[] = {1}, row[] = {7, 9};"
+                  "int other(long n) { return row[n]; }"
+                  'APART void it(int n) { printf("%d\\n", row[n / 2 - 1L]); }')
+        self.assertEqual(self.changed(source, "{7,", "{8,", "-O2", "-no-pie", "-fno-pic",
+                                      compiler="clang-22"), "it!")
+
     def test_a_function_too_odd_for_a_probe_counts_for_its_callers(self):
         source = ('int odd(int); __asm__(".text; .type odd, @function; odd: xor %eax, %eax;'
                   '1: add $3, %eax; dec %edi; jnz 1b; ret; .size odd, . - odd");'
