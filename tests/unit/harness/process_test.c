@@ -8,7 +8,8 @@
 
 static const CommandRecord *run(const char *text)
 {
-    return vec_last(&fixture_attempt(text, (AttemptHooks){0})->shell.commands);
+    const Attempt *attempt = fixture_attempt(text, (AttemptHooks){0});
+    return vec_last(&attempt->shell.commands);
 }
 
 static void an_exit_and_a_signal_are_told_apart(void **state)
