@@ -1,7 +1,7 @@
 """profmatch profdata where it differs from llvm-profdata on purpose. See also cases/profdata."""
 import json
 
-from support import ScratchTest
+from support import PROFMATCH, ScratchTest, plain_build_only
 
 CONTEXTS = "[main:1 @ old]:9:3\n 1: 9 old:2\n !CFGChecksum: 5\n !Attributes: 2\n"
 
@@ -69,3 +69,14 @@ class Profdata(ScratchTest):
         self.write("p", (self.folder / "p").read_bytes()[:-1])
         self.assertIn("in FunctionMetadata", self.show("p", status=1).stderr)
         self.assertIn("FunctionMetadata - Offset", self.show("--show-sec-info-only", "p").stdout)
+
+
+class FailedWrite(ScratchTest):
+    @plain_build_only("ThreadSanitizer writes a file before main")
+    def test_the_old_profile_stays_and_nothing_else_is_left(self):
+        self.write("profile", "main:10:1\n 1: 10\n")
+        done = self.call("sh", "-c", 'ulimit -f 0; exec "$0" profdata merge --sample profile '
+                         '-o profile', PROFMATCH, status=1)
+        self.assertIn("profile: File too large", done.stderr)
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["profile"])
+        self.assertEqual(self.read("profile"), "main:10:1\n 1: 10\n")
