@@ -19,7 +19,7 @@ bool outline_command_is(const OutlineCommand *command, const char *names)
 
 static void skip_prefixes(Arena *arena, OutlineCommand *command)
 {
-    for (;;) {
+    while (command->args.len > 1) {
         Str name = path_name(command->args.items[0]);
         size_t length = prefix_read(arena, name, command->args, &(Env){0});
         if (length == 0 || length == command->args.len)
