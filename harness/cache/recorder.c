@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "harness/cache/times.h"
 #include "harness/os/call_watcher.h"
 
 static const double microseconds_per_second = 1e6;
@@ -115,10 +116,8 @@ int recorder_begin(Recorder *recorder, HookCall *call, const TracerClient *clien
         {.hasher = &recorder->path_states.hasher,
          .scratch_paths = find_scratch_paths(recorder, &worker->arena, call->attempt)},
         worker_pool_now(worker->pool)};
-    /* A shell compares times without starting a program. */
     vec_each (line, &call->attempt->expansion.lines)
-        recorded->recording.compares_times |=
-            str_contains(line->text, STR(" -nt ")) || str_contains(line->text, STR(" -ot "));
+        recorded->recording.compares_times |= times_are_named_in_text(line->text);
     call->mode.observer = tracer_begin(*tracer, &recorded->recording);
     return 0;
 }

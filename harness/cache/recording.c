@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "harness/cache/times.h"
 
 void recording_free(Recording *recording)
 {
@@ -105,25 +106,42 @@ bool recording_feeds_back(const Recording *recording)
     return false;
 }
 
+static bool is_library(const Dependency *input)
+{
+    return str_contains(path_name(input->path), STR(".so"));
+}
+
+static bool read_text_that_names_times(const Recording *recording)
+{
+    vec_each (entry, &recording->inputs) {
+        const Dependency *input = entry->value;
+        if (input->kind == FACT_CONTENTS && S_ISREG(input->seen.mode) && !is_library(input) &&
+            times_are_named_in_file(input->path))
+            return true;
+    }
+    return false;
+}
+
 /* Every program asks about the files that it opens, and a shell about those that it runs, without
  * caring for their times. So a tool that is rebuilt to the same bytes is no change. */
-static bool may_rest_on_times(const Recording *recording, const Dependency *input)
+static bool may_rest_on_times(const Dependency *input, bool compares_times)
 {
     if (str_starts_with(input->path, STR("/proc/")) || str_starts_with(input->path, STR("/sys/")))
         return false;
-    if (!recording->compares_times)
+    if (!compares_times)
         return input->was_asked_about && S_ISREG(input->seen.mode) && !input->was_run;
-    bool is_code = input->was_run || str_contains(path_name(input->path), STR(".so"));
+    bool is_code = input->was_run || is_library(input);
     return input->was_asked_about || (input->kind == FACT_CONTENTS && !is_code);
 }
 
 Facts recording_facts(Arena *arena, const Recording *recording)
 {
     Facts facts = {0};
+    bool compares_times = recording->compares_times || read_text_that_names_times(recording);
     vec_each (entry, &recording->inputs) {
         const Dependency *input = entry->value;
         vec_push(arena, &facts, (Fact){input->path, input->kind, input->seen.digest});
-        if (input->seen.mode && may_rest_on_times(recording, input))
+        if (input->seen.mode && may_rest_on_times(input, compares_times))
             vec_push(arena, &facts, (Fact){input->path, FACT_TIMES, input->seen.times});
     }
     vec_sort(&facts, str_order);

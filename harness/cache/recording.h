@@ -25,7 +25,7 @@ typedef struct {
     Str obstacle;   /* The first reason not to store a pass; empty if there is none. */
     bool is_skewed; /* The tracing may have changed what the test did, or missed a part of it. */
     bool used_server;
-    bool compares_times; /* It ran a program whose work is to look at the times of files. */
+    bool compares_times; /* Its commands or programs show that it looks at the times of files. */
 } Recording;
 
 void recording_free(Recording *recording);

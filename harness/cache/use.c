@@ -2,13 +2,10 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "harness/cache/times.h"
 #include "harness/os/program_file.h"
 
 enum { MAX_INTERPRETERS = 6 }; /* The kernel allows five scripts, and then the loader. */
-
-/* Each may take a file's times from a descriptor, or care for those of a folder or a program. */
-static const char programs_that_read_times[] =
-    "ar bsdtar cpio find git gmake gzip llvm-ar llvm-lib ls make ninja pax rsync stat tar zip";
 
 static bool is_within_any(Str path, const char *const *folders)
 {
@@ -138,7 +135,7 @@ static Str use_one_program(Recording *recording, Arena *arena, pid_t caller, Str
     if (!end.arrived || !S_ISREG(end.mode) || !(end.mode & (S_IXUSR | S_IXGRP | S_IXOTH)))
         return (Str){0};
     check_privileges(recording, &end);
-    recording->compares_times |= text_is_among(path_name(path), programs_that_read_times);
+    recording->compares_times |= times_are_read_by_program(path);
     ProgramFile file = program_file_read(arena, str_from(end.text), false);
     Str interpreter = file.interpreter;
     if (file.kind != PROGRAM_SCRIPT && file.kind != PROGRAM_NATIVE)

@@ -1,5 +1,6 @@
 """The cache and the times of files."""
 import os
+import sys
 
 from cache_support import CacheTest, compile_c
 
@@ -20,6 +21,17 @@ class Times(CacheTest):
                 self.write("in/new", "")
                 self.write("t.test", f"RUN: {line}")
                 self.assertFalse(self.is_hit_after_touching("in/new"))
+                self.assertIn("the time of", self.last.stdout)
+
+    def test_a_source_or_script_that_asks_for_a_time(self):
+        for command, text in (("cc -E -xc", "__TIMESTAMP__"),
+                              ("cc -E -xc", '#pragma GCC dependency "data"'),
+                              (f"{sys.executable} -BS", "import os; os.fstat(0).st_mtime")):
+            with self.subTest(text):
+                self.write("in/source", text + "\n")
+                self.write("in/data", "")
+                self.write("t.test", f"RUN: {command} %S/in/source < %S/in/data")
+                self.assertFalse(self.is_hit_after_touching("in/data"))
                 self.assertIn("the time of", self.last.stdout)
 
     def test_the_time_of_a_file_that_is_only_read_or_run_makes_no_difference(self):
