@@ -40,6 +40,7 @@ static DwarfAttribute attribute_of(uint64_t code)
         {DW_AT_ranges, ATTRIBUTE_RANGES},
         {DW_AT_stmt_list, ATTRIBUTE_LINE_TABLE},
         {DW_AT_comp_dir, ATTRIBUTE_FOLDER},
+        {DW_AT_producer, ATTRIBUTE_PRODUCER},
         {DW_AT_dwo_name, ATTRIBUTE_SPLIT_NAME},
         {DW_AT_GNU_dwo_name, ATTRIBUTE_SPLIT_NAME},
         {DW_AT_GNU_dwo_id, ATTRIBUTE_SPLIT_ID},

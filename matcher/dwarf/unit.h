@@ -19,6 +19,7 @@ typedef enum {
     /* The rest are of a unit's root. */
     ATTRIBUTE_LINE_TABLE,
     ATTRIBUTE_FOLDER,
+    ATTRIBUTE_PRODUCER,
     ATTRIBUTE_SPLIT_NAME,
     ATTRIBUTE_SPLIT_ID,
     ATTRIBUTE_STRINGS_BASE,

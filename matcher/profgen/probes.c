@@ -6,11 +6,13 @@
  *   PROBE:  uleb index, u8 bits, sleb step or u64 value, perhaps uleb discriminator
  *
  * An outermost body steps from its function's symbol. clang 12 to 14 instead give an address to
- * the first probe of each object's section, and step on from there across functions.
+ * the first probe of each object's section, and step on from there across functions. Nothing marks
+ * where such a section ends, so each body after it is tried both ways.
  */
 #include "matcher/profgen/probes.h"
 
 #include "base/bytes.h"
+#include "matcher/dwarf/attributes.h"
 #include "matcher/ir/guid.h"
 
 #include <inttypes.h>
@@ -24,21 +26,30 @@ enum {
 enum { TYPE_BLOCK, TYPE_INDIRECT_CALL, TYPE_DIRECT_CALL };
 enum { LEAST_PROBE_BYTES = 3, LEAST_INLINEE_BYTES = 11 };
 
+/* How one outermost body fits the code, if it steps from some address. */
+typedef struct {
+    size_t probes, strays; /* A stray lies at no instruction. */
+    bool has_own_start;    /* Its first probe is no step, so that address does not matter. */
+} Trial;
+
 typedef struct {
     Arena *arena;
     const Image *image;
+    const Functions *functions;
     const Code *code;
     Probes *probes;
     Diag *diag;
     IdMap symbol_addresses; /* Of the sampled functions, by the GUID of the symbol's name. */
     IdMap sampled;          /* The set of the GUIDs that those functions go by. */
+    IdMap all_addresses;    /* Of every symbol in the code; filled for the first trial. */
+    Trial *trial;           /* Set in a copy of the reader that only tries a body. */
     size_t undescribed;     /* Probes that were left out. */
     const char *section_name;
     Str section;
     ByteCursor cursor;
     uint64_t address;   /* Of the probe read last. */
     bool address_known; /* It is not if the function is unsampled, or the linker dropped it. */
-    bool has_addresses; /* The encoding is that of clang 12 to 14. */
+    bool steps_on;      /* The body in hand is of clang 12 to 14. */
     bool keeping;       /* Otherwise the outermost body is only checked. */
 } ProbeReader;
 
@@ -82,18 +93,29 @@ static bool read_function(ProbeReader *reader)
 }
 
 /* As in LLVM, the last of several functions with one name takes the probes of them all. */
-static void index_symbols(ProbeReader *reader, const Functions *functions)
+static void note_start(Arena *arena, IdMap *starts, const Symbol *symbol)
+{
+    IdEntry *start = idmap_insert(arena, starts, guid_of(symbol->name), NULL);
+    start->number = MAX_OF(start->number, symbol->address);
+}
+
+static void index_symbols(ProbeReader *reader)
 {
     vec_each (symbol, &reader->image->symbols) {
-        const FunctionRange *range = functions_range_from(functions, symbol->address);
+        const FunctionRange *range = functions_range_from(reader->functions, symbol->address);
         if (!symbol->in_code || !range || !range->function->sampled)
             continue;
-        IdEntry *start =
-            idmap_insert(reader->arena, &reader->symbol_addresses, guid_of(symbol->name), NULL);
-        start->number = MAX_OF(start->number, symbol->address);
+        note_start(reader->arena, &reader->symbol_addresses, symbol);
         idmap_insert(reader->arena, &reader->sampled, guid_of(range->function->name), NULL);
         idmap_insert(reader->arena, &reader->sampled, guid_of(functions_source_name(symbol)), NULL);
     }
+}
+
+static void try_probe(const ProbeReader *reader, uint8_t bits)
+{
+    Trial *trial = reader->trial;
+    trial->has_own_start |= trial->probes++ == 0 && !(bits & BIT_STEP);
+    trial->strays += code_find(reader->code, reader->address) == EXTERNAL;
 }
 
 static void continue_from_symbol(ProbeReader *reader, uint64_t guid)
@@ -109,9 +131,10 @@ static void read_address(ProbeReader *reader, uint8_t bits)
         reader->address += (uint64_t)bytes_take_sleb(&reader->cursor);
     } else if (bits & BIT_SENTINEL) {
         continue_from_symbol(reader, bytes_take_u64(&reader->cursor));
+        reader->steps_on = false;
     } else {
         reader->address = bytes_take_u64(&reader->cursor);
-        reader->address_known = reader->has_addresses = true;
+        reader->address_known = reader->steps_on = true;
     }
 }
 
@@ -125,6 +148,8 @@ static bool read_probe(ProbeReader *reader, ProbeBody *body)
     if (((bits & BIT_DISCRIMINATOR) && !take_u32(reader, &probe.discriminator)) ||
         !check_cursor(reader))
         return false;
+    if (reader->trial)
+        try_probe(reader, bits);
     if (bits & BIT_SENTINEL)
         return true;
     if ((bits & BITS_OF_TYPE) > TYPE_DIRECT_CALL)
@@ -153,13 +178,7 @@ static bool read_body(ProbeReader *reader, const ProbeBody *inliner, size_t dept
     ProbeBody header = {.inliner = inliner, .first_probe = (uint32_t)reader->probes->all.len};
     if (inliner && !take_u32(reader, &header.site))
         return false;
-    uint64_t guid = bytes_take_u64(&reader->cursor);
-    header.function = idmap_get(&reader->probes->functions, guid);
-    if (!inliner) {
-        reader->keeping = idmap_find(&reader->sampled, guid) != NULL;
-        if (!reader->has_addresses)
-            continue_from_symbol(reader, guid);
-    }
+    header.function = idmap_get(&reader->probes->functions, bytes_take_u64(&reader->cursor));
     ProbeBody *body =
         reader->keeping ? memcpy(NEW(reader->arena, ProbeBody), &header, sizeof header) : &header;
     size_t probes = take_count(&reader->cursor, LEAST_PROBE_BYTES);
@@ -170,6 +189,63 @@ static bool read_body(ProbeReader *reader, const ProbeBody *inliner, size_t dept
     for (size_t i = 0; valid && i < inlinees; i++)
         valid = read_body(reader, body, depth + 1);
     return valid;
+}
+
+static Trial try_body(const ProbeReader *reader, uint64_t address)
+{
+    Trial trial = {0};
+    Diag unheard = diag_new(reader->arena); /* The real reading meets any damage again. */
+    ProbeReader copy = *reader;
+    copy.diag = &unheard;
+    copy.trial = &trial;
+    copy.address = address;
+    copy.keeping = false;
+    read_body(&copy, NULL, 0);
+    return trial;
+}
+
+/* Empty if DWARF does not say. */
+static Str compiler_at(const ProbeReader *reader, uint64_t address)
+{
+    const FunctionRange *range = functions_range_at(reader->functions, address);
+    const DwarfUnit *unit = range && range->subprogram ? range->subprogram->unit : NULL;
+    return unit ? dwarf_text(unit, &unit->root, ATTRIBUTE_PRODUCER) : (Str){0};
+}
+
+static const IdEntry *find_any_symbol(ProbeReader *reader, uint64_t guid)
+{
+    if (reader->all_addresses.len == 0) {
+        vec_each (symbol, &reader->image->symbols)
+            if (symbol->in_code)
+                note_start(reader->arena, &reader->all_addresses, symbol);
+    }
+    return idmap_find(&reader->all_addresses, guid);
+}
+
+/* Whether the body that comes after one of clang 12 to 14 is of that kind too. It is read in the
+ * way that leaves fewer strays. A short one can fit both ways; then its compiler tells. */
+static bool body_steps_on(ProbeReader *reader, uint64_t guid)
+{
+    const IdEntry *symbol = find_any_symbol(reader, guid);
+    Trial older = try_body(reader, reader->address);
+    if (older.has_own_start || !symbol)
+        return true;
+    Trial newer = try_body(reader, symbol->number);
+    if (newer.strays != older.strays)
+        return older.strays < newer.strays;
+    Str before = compiler_at(reader, reader->address), now = compiler_at(reader, symbol->number);
+    return before.len == 0 || now.len == 0 || str_eq(before, now);
+}
+
+static bool read_outermost_body(ProbeReader *reader)
+{
+    ByteCursor ahead = reader->cursor;
+    uint64_t guid = bytes_take_u64(&ahead);
+    reader->steps_on = reader->steps_on && body_steps_on(reader, guid);
+    if (!reader->steps_on)
+        continue_from_symbol(reader, guid);
+    reader->keeping = idmap_find(&reader->sampled, guid) != NULL;
+    return read_body(reader, NULL, 0);
 }
 
 /* A counting sort, so that the probes of one instruction keep their order. */
@@ -195,15 +271,15 @@ bool probes_decode(Arena *arena, const Image *image, const Functions *functions,
         return image_fail(diag, image, "a probe section has more than %" PRIu32 " bytes",
                           UINT32_MAX);
     *probes = (Probes){0};
-    ProbeReader reader = {arena, image, code, probes, diag};
-    index_symbols(&reader, functions);
+    ProbeReader reader = {arena, image, functions, code, probes, diag};
+    index_symbols(&reader);
     bool valid = true;
     start_section(&reader, ".pseudo_probe_desc", image->probe_functions);
     while (valid && reader.cursor.rest.len > 0)
         valid = read_function(&reader);
     start_section(&reader, ".pseudo_probe", image->probes);
     while (valid && reader.cursor.rest.len > 0)
-        valid = read_body(&reader, NULL, 0);
+        valid = read_outermost_body(&reader);
     place_probes(arena, probes, code->instructions.len);
     if (valid && reader.undescribed > 0)
         diag_warning(diag, &(Source){.name = image->path}, (Str){0},
