@@ -56,6 +56,7 @@ void trial_open(Trial *trial, Arena *arena, const Scratch *scratch)
 
 void trial_close(Trial *trial)
 {
+    guardian_dismiss(&trial->guardian);
     vec_each (draft, &trial->drafts)
         unlink(draft->copy.ptr);
     if (trial->folder.len > 0)
@@ -184,8 +185,22 @@ static Str exchange(const Trial *trial, const Draft *draft, Str old, Str new)
     return cannot_write(trial, draft->path, error);
 }
 
+/* The guardian cannot know how far the writing came, but a file that holds its draft shows it. */
+static void revert_all(void *context)
+{
+    Trial *trial = context;
+    vec_each (draft, &trial->drafts)
+        draft->is_applied = draft_is_changed(draft);
+    trial_revert(trial);
+}
+
 Str trial_apply(Trial *trial)
 {
+    guardian_dismiss(&trial->guardian);
+    int error =
+        trial->drafts.len > 0 ? guardian_start(&trial->guardian, NULL, revert_all, trial) : 0;
+    if (error)
+        return str_format(trial->arena, "cannot start a process: %s", file_error(error));
     vec_each (draft, &trial->drafts) {
         if (draft->is_applied || !draft_is_changed(draft))
             continue;

@@ -8,6 +8,7 @@
 #define HARNESS_EXEC_TRIAL_H
 #include "harness/builtins/fs.h"
 #include "harness/exec/scratch.h"
+#include "harness/os/guardian.h"
 
 typedef struct {
     Str path;            /* With its links followed. */
@@ -24,6 +25,7 @@ typedef struct {
     Str folder; /* Made by the first edit. */
     VEC(Draft) drafts;
     StrMap linked_folders;
+    Guardian guardian;
 } Trial;
 
 /* The trial must not move, and must be closed before its arena ends. */
@@ -44,7 +46,8 @@ Str trial_test(Trial *trial, const Test *test, const Test **tried);
 /* The path that a run outside the trial would have used. */
 Str trial_original_path(const Trial *trial, Str path);
 
-/* Writes all drafts to their files, by rename, or none if someone has changed a file meanwhile. */
+/* Writes all drafts to their files, by rename, or none if someone has changed a file meanwhile.
+ * If relit is killed before the trial is closed, the files are put back. */
 Str trial_apply(Trial *trial);
 /* Undoes that, but for files that someone has changed since. */
 Str trial_revert(Trial *trial);

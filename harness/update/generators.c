@@ -4,24 +4,21 @@
 #include "base/text.h"
 #include "harness/generate/mark.h"
 #include "harness/generate/remark.h"
+#include "harness/generate/tool_output.h"
 #include "harness/text/styled_text.h"
 #include "harness/update/origin.h"
+#include "harness/update/saved_files.h"
 
 #include <unistd.h>
 
 enum { SHOWN_LINES = 10 };
 
 typedef struct {
-    Str path, text;
-    struct stat info;
-} SavedFile;
-
-typedef struct {
     Rerun *rerun;
     Arena *arena;
     const Attempt *attempt;
     Buf *remarks;
-    VEC(SavedFile) saved;
+    SavedFiles saved;
 } Regeneration;
 
 static const Generator *configured_generator(const Attempt *attempt)
@@ -41,55 +38,46 @@ bool generators_may_apply(Arena *arena, const Attempt *attempt)
 
 StrList generators_files(Arena *arena, const Rerun *rerun)
 {
-    StrList files = {0};
-    vec_push(arena, &files, path_real(arena, rerun->attempt.test->file));
+    StrList names = {0}, paths = {0};
+    vec_push(arena, &names, rerun->attempt.test->file);
+    vec_push(arena, &paths, path_real(arena, names.items[0]));
     const CommandRecord *failed = rerun->attempt.shell.decisive;
     for (size_t i = 1; failed && i < failed->args.len; i++) {
-        Str path = path_resolve(arena, failed->cwd, failed->args.items[i]);
-        if (origin_is_source(arena, rerun, path) &&
-            !strlist_contains(files, path_real(arena, path)))
-            vec_push(arena, &files, path_real(arena, path));
+        Str name = path_resolve(arena, failed->cwd, failed->args.items[i]);
+        if (origin_is_source(arena, rerun, name) &&
+            !strlist_contains(paths, path_real(arena, name))) {
+            vec_push(arena, &names, name);
+            vec_push(arena, &paths, path_real(arena, name));
+        }
     }
-    return files;
+    return names;
 }
 
-static void save_files(Regeneration *r)
+/* Returns why not, or an empty slice. */
+static Str draft_change(const Regeneration *r, const SavedFile *file, Str text)
 {
-    StrList files = generators_files(r->arena, r->rerun);
-    vec_each (path, &files) {
-        SavedFile file = {*path};
-        if (file_stat(*path, &file.info) == 0 && file_read(r->arena, *path, &file.text) == 0)
-            vec_push(r->arena, &r->saved, file);
-    }
+    if (!text.ptr)
+        return STR("the generator removed the file");
+    if (str_eq(text, file->text))
+        return (Str){0};
+    StrList folders = tool_output_escapes(r->arena, r->attempt).local_folders;
+    if (literal_names_folder(text, folders) && !literal_names_folder(file->text, folders))
+        return STR("the generator wrote a folder of this checkout into the file");
+    return trial_edit(&r->rerun->trial, file->path, file->text, text);
 }
 
-static Str put_back(const Regeneration *r, const SavedFile *file)
-{
-    int error = file_replace(file->path, file->text);
-    struct stat now;
-    if (!error && file_stat(file->path, &now) == 0 &&
-        (now.st_uid != file->info.st_uid || now.st_gid != file->info.st_gid) &&
-        chown(file->path.ptr, file->info.st_uid, file->info.st_gid) != 0 && errno != EPERM)
-        error = errno;
-    if (!error && chmod(file->path.ptr, file->info.st_mode & 07777) != 0)
-        error = errno;
-    return error ? str_format(r->arena, "cannot put the file back: %s", file_error(error))
-                 : (Str){0};
-}
-
-/* Puts every changed file back and, if `keeps_changes`, drafts what it had become. */
+/* Puts every file back and, if `keeps_changes`, drafts what it had become. */
 static bool take_changes(const Regeneration *r, bool keeps_changes)
 {
+    process_group_sweep(r->rerun->worker->processes, r->arena);
     bool is_sound = true;
-    vec_each (file, &r->saved) {
-        Str text;
-        bool is_there = file_read(r->arena, file->path, &text) == 0;
-        if (is_there && str_eq(text, file->text))
-            continue;
-        Str trouble = put_back(r, file);
-        if (trouble.len == 0 && keeps_changes)
-            trouble = is_there ? trial_edit(&r->rerun->trial, file->path, file->text, text)
-                               : STR("the generator removed the file");
+    vec_each (file, &r->saved.files) {
+        Str text, trouble = {0};
+        int error = saved_file_put_back(r->arena, file, &text);
+        if (error)
+            trouble = str_format(r->arena, "cannot put the file back: %s", file_error(error));
+        else if (keeps_changes)
+            trouble = draft_change(r, file, text);
         if (trouble.len > 0)
             is_sound = remark_add(r->remarks, file->path, 0, trouble);
     }
@@ -202,23 +190,37 @@ static GeneratorOutcome call_updaters(const Regeneration *r, LitBridge *bridge)
 }
 
 /* A script comes before lit's updaters, which mostly run that same script, and take turns. */
-GeneratorOutcome generators_run(Rerun *rerun, LitBridge *bridge, Buf *remarks)
+static GeneratorOutcome regenerate(const Regeneration *r, LitBridge *bridge)
 {
-    Regeneration r = {rerun, &rerun->round, &rerun->attempt, remarks};
-    Str script = mark_find(r.arena, r.attempt->source.text).script;
-    save_files(&r);
+    Str script = mark_find(r->arena, r->attempt->source.text).script;
     Generator generator;
     GeneratorOutcome outcome =
-        find_generator(&r, script, &generator) ? run_program(&r, generator) : GENERATOR_NONE;
-    if (outcome != GENERATOR_RAN && r.attempt->test->config->is_lits &&
-        !worker_pool_is_stopping(rerun->worker->pool)) {
-        GeneratorOutcome second = call_updaters(&r, bridge);
+        find_generator(r, script, &generator) ? run_program(r, generator) : GENERATOR_NONE;
+    if (outcome != GENERATOR_RAN && r->attempt->test->config->is_lits &&
+        !worker_pool_is_stopping(r->rerun->worker->pool)) {
+        GeneratorOutcome second = call_updaters(r, bridge);
         outcome = second == GENERATOR_NONE ? outcome : second;
     }
     if (outcome == GENERATOR_NONE && script.len > 0)
-        remark_add(remarks, r.attempt->test->file, 0,
-                   str_format(r.arena,
+        remark_add(r->remarks, r->attempt->test->file, 0,
+                   str_format(r->arena,
                               "no folder above the test has %.*s, so relit edits its checks",
                               STR_ARG(script)));
+    return outcome;
+}
+
+GeneratorOutcome generators_run(Rerun *rerun, LitBridge *bridge, Buf *remarks)
+{
+    Regeneration r = {rerun, &rerun->round, &rerun->attempt, remarks};
+    int error = saved_files_open(&r.saved, r.arena, generators_files(r.arena, rerun),
+                                 rerun->worker->processes);
+    if (error) {
+        remark_add(remarks, r.attempt->test->file, 0,
+                   str_format(r.arena, "cannot save the files that a generator may edit: %s",
+                              file_error(error)));
+        return GENERATOR_FAILED;
+    }
+    GeneratorOutcome outcome = regenerate(&r, bridge);
+    saved_files_close(&r.saved);
     return outcome;
 }

@@ -64,7 +64,7 @@ static Tests others_using(const Update *u, Str path)
 static bool must_wait_for(const Update *u, StrList files)
 {
     vec_each (path, &files)
-        if (!u->updates->is_serial && others_using(u, *path).len > 0)
+        if (!u->updates->is_serial && others_using(u, path_real(u->arena, *path)).len > 0)
             return true;
     return false;
 }
