@@ -7,10 +7,12 @@
 
 typedef struct {
     /* The modules are as the compiler has them when it matches. Only then is it known what it
-     * applies, and only then do the next two count. */
+     * applies, and only then do the next three count. */
     bool at_matching_point;
     bool salvages_sites, salvages_names;
-    bool keeps_lines; /* Whether to count by source line too. */
+    bool inlines_across_modules;
+    bool is_flow_sensitive; /* The modules are built with -enable-fs-discriminator. */
+    bool keeps_lines;       /* Whether to count by source line too. */
 } AuditSettings;
 
 /* What has become of a part of the profile, from best to worst. */

@@ -12,8 +12,19 @@ static bool llvm_finds_rename(const SampleAccount *account)
     return account->module->llvm_finds_rename[account->fit->code.definition->ir->index];
 }
 
+/* LLVM's writer hashes a name with its suffix, and does not tell the compiler to do so too. */
+static bool is_hidden_by_md5(const SampleAccount *account)
+{
+    const FitRules *rules = account->fit->rules;
+    return rules->settings.at_matching_point && rules->profile->traits.md5_names &&
+           !rules->profile->file->has_unique_suffixes &&
+           str_contains(account->fit->code.symbol, STR(".__uniq."));
+}
+
 bool account_is_found(const SampleAccount *account)
 {
+    if (is_hidden_by_md5(account))
+        return false;
     return !rename_of(account) ||
            (account->fit->rules->settings.salvages_names && llvm_finds_rename(account));
 }
@@ -23,6 +34,8 @@ bool account_is_found(const SampleAccount *account)
 Fate account_name_fate(const SampleAccount *account)
 {
     AuditSettings settings = account->fit->rules->settings;
+    if (is_hidden_by_md5(account))
+        return FATE_LOST;
     if (!rename_of(account))
         return FATE_FRESH;
     if (!settings.at_matching_point)
@@ -114,6 +127,8 @@ FunctionFinding account_finding(Arena *arena, const SampleAccount *account)
         return finding;
     Buf reason = buf_new(arena);
     explain_rename(account, &reason);
+    if (is_hidden_by_md5(account))
+        buf_add_c(next_clause(&reason), "LLVM 22 finds no '.__uniq.' name in an MD5 profile");
     explain_sites(account, &reason);
     call_path_explain(account->worst_path, &reason);
     /* The flat record takes a site for found if any of its callees is. */

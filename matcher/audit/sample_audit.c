@@ -83,7 +83,8 @@ void sample_audit_fit(Arena *arena, const SampleAudit *audit, size_t index)
                                    !audit->settings.at_matching_point &&
                                    !has_discriminators(module->ir);
     Arena for_module = {0}, for_function = {0};
-    FunctionCodes codes = code_of_module(&for_module, &module->table);
+    FunctionCodes codes =
+        code_of_module(&for_module, &module->table, audit->settings.is_flow_sensitive);
     vec_each (code, &codes) {
         if ((*code)->definition)
             vec_push(arena, &module->definitions,

@@ -7,6 +7,7 @@
 typedef struct {
     Arena *arena;
     const FunctionTable *table;
+    bool is_flow_sensitive;
     FunctionCodes codes;
     IdMap by_subprogram; /* NULL for a function without samples. */
     IdMap records;       /* The set of those that have code. */
@@ -83,9 +84,10 @@ static void add_site(Collector *collector, FunctionCode *code, CodeSite site)
 static void add_line(Collector *collector, const IrLocation *frame, bool takes_samples)
 {
     FunctionCode *code = code_at(collector, frame);
-    SampleSite site = {ir_line_offset(frame), discriminator_base(frame->scope->discriminator)};
+    SampleTraits traits = {.flow_sensitive = collector->is_flow_sensitive};
     if (code && !collector->table->profile->traits.probe_based)
-        add_site(collector, code, (CodeSite){site, frame->line, takes_samples});
+        add_site(collector, code,
+                 (CodeSite){site_of_frame(traits, frame), frame->line, takes_samples});
 }
 
 /* `frame` is where the call lies in its own function. */
@@ -146,10 +148,10 @@ static void settle_sites(CodeSites *sites)
     sites->len = kept.len;
 }
 
-FunctionCodes code_of_module(Arena *arena, const FunctionTable *table)
+FunctionCodes code_of_module(Arena *arena, const FunctionTable *table, bool is_flow_sensitive)
 {
     const IrModule *module = table->module;
-    Collector collector = {arena, table};
+    Collector collector = {arena, table, is_flow_sensitive};
     vec_each (function, &table->functions)
         add_definition(&collector, function);
     add_calls(&collector, module);

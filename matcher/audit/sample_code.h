@@ -28,8 +28,9 @@ typedef VEC(FunctionCode *) FunctionCodes;
 /* The flat record of a function's name or, if it was renamed, of its former name. May be NULL. */
 const SampleRecord *code_record_of(const FunctionTable *table, const ModuleFunction *function);
 
-/* The definitions first, in the module's order. */
-FunctionCodes code_of_module(Arena *arena, const FunctionTable *table);
+/* The definitions first, in the module's order. A flow-sensitive module's discriminators are plain
+ * numbers, with no base to decode. */
+FunctionCodes code_of_module(Arena *arena, const FunctionTable *table, bool is_flow_sensitive);
 
 /* Tells apart functions of one name, such as static ones, and unites the copies of an inline one.
  */

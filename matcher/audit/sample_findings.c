@@ -16,7 +16,8 @@ typedef struct {
     SampleAccount *account;      /* The likeliest of them; NULL if there is no code to check. */
     const AuditedModule *module; /* Where the outermost function around it is. May be NULL. */
     CallPath path;
-    bool is_reached; /* The compiler's lookup gets to it. */
+    bool is_reached;           /* The compiler's lookup gets to it. */
+    const AuditedModule *host; /* The module that would inline it. NULL at the top. */
 } Instance;
 
 static uint64_t key_of(const Attribution *attribution, SampleName name)
@@ -161,6 +162,14 @@ static CallPath extend_path(CallPath path, CallPath call)
     return call.fate > path.fate ? call : path;
 }
 
+/* Without LTO, the samples of an inlinee that the module only declares are dropped. */
+static bool can_be_inlined(const Attribution *attribution, const AuditedModule *host,
+                           SampleName name)
+{
+    return attribution->audit->settings.inlines_across_modules ||
+           (host && idmap_find(&host->codes, key_of(attribution, name)));
+}
+
 static void charge_instance(Attribution *attribution, Instance instance)
 {
     const SampleRecord *record = instance.record;
@@ -175,11 +184,14 @@ static void charge_instance(Attribution *attribution, Instance instance)
             continue;
         SiteVerdict call = judge_site(attribution, &instance, (Site){.inlinee = inlinee}, &account);
         bool is_defined = account && (account->fit->code.definition || !instance.module);
+        const AuditedModule *host = instance.host || !account ? instance.host : account->module;
+        bool is_reached = instance.is_reached && call.is_applied &&
+                          can_be_inlined(attribution, host, inlinee->record->name);
         charge_instance(attribution,
                         (Instance){inlinee->record,
                                    .module = is_defined ? account->module : instance.module,
                                    extend_path(instance.path, (CallPath){call.fate, record->name}),
-                                   instance.is_reached && call.is_applied});
+                                   is_reached, host});
     }
 }
 

@@ -3,7 +3,7 @@
 #include "matcher/cli/profdata_files.h"
 #include "matcher/cli/report_options.h"
 #include "matcher/memprof/read.h"
-#include "matcher/report/clang.h"
+#include "matcher/report/build_flags.h"
 #include "matcher/report/module_files.h"
 #include "matcher/report/run_audit.h"
 #include "matcher/report/warnings.h"
@@ -123,7 +123,18 @@ static bool check_outputs(Arena *arena, const ReportOptions *options, Diag *diag
     return check_writable(options->output, diag) && check_writable(options->html, diag);
 }
 
-/* Under -p, the build's own flags say what the compiler recovers. */
+static bool take_build_thresholds(Arena *arena, ReportOptions *options, ReportKind kind,
+                                  CompileCommands commands, Diag *diag)
+{
+    if (kind == REPORT_MEMPROF)
+        return build_take_options(arena, commands, memprof_setting_options, &options->parsed,
+                                  &options->memprof, diag);
+    return build_take_options(arena, commands, sample_threshold_options, &options->parsed,
+                              &options->thresholds, diag);
+}
+
+/* Under -p, the build's own flags say what the compiler recovers. It matches no callee with an MD5
+ * name, whatever they say. */
 static AuditSettings settings_of(const ReportOptions *options, const Profile *profile,
                                  CompileCommands commands)
 {
@@ -131,10 +142,15 @@ static AuditSettings settings_of(const ReportOptions *options, const Profile *pr
     bool by_default = profile->samples.profile.traits.probe_based;
     const char *flag =
         profile->kind == REPORT_MEMPROF ? "memprof-salvage-stale-profile" : "salvage-stale-profile";
-    settings.salvages_sites = options->salvage || clang_switch_is_on(commands, flag, by_default);
+    settings.salvages_sites = !profile->samples.profile.traits.md5_names &&
+                              (options->salvage || build_switch_is_on(commands, flag, by_default));
     settings.salvages_names =
-        options->salvage || (settings.salvages_sites &&
-                             clang_switch_is_on(commands, "salvage-unused-profile", by_default));
+        settings.salvages_sites &&
+        (options->salvage || build_switch_is_on(commands, "salvage-unused-profile", by_default));
+    settings.inlines_across_modules = build_uses_lto(commands);
+    settings.is_flow_sensitive =
+        commands.len > 0 ? build_switch_is_on(commands, "enable-fs-discriminator", false)
+                         : profile->samples.profile.traits.flow_sensitive;
     return settings;
 }
 
@@ -192,12 +208,26 @@ static void explain_failure(Arena *arena, const Report *report, Diag *diag)
                   report->gate.min_checked);
 }
 
-static int audit(Arena *arena, const ReportOptions *options, Program *program, Diag *diag)
+static void explain_unrecovered(const Profile *profile, Diag *diag)
+{
+    if (profile->samples.profile.traits.md5_names)
+        diag_note(diag, NULL, (Str){0},
+                  "what could be recovered does not count, as the compiler salvages no profile "
+                  "with MD5 names");
+    else
+        diag_note(diag, NULL, (Str){0},
+                  "what could be recovered does not count, as the build lacks -mllvm -%ssalvage-"
+                  "stale-profile; see --salvage",
+                  profile->kind == REPORT_MEMPROF ? "memprof-" : "");
+}
+
+static int audit(Arena *arena, ReportOptions *options, Program *program, Diag *diag)
 {
     ProgramInputs inputs;
     Profile profile = {0};
     if (!find_inputs(arena, options, &inputs, diag) || !check_outputs(arena, options, diag) ||
         !read_profile(arena, options, &profile, diag) ||
+        !take_build_thresholds(arena, options, profile.kind, inputs.commands, diag) ||
         !inputs_read(arena, &inputs, profile.kind, program, diag))
         return REPORT_STATUS_ERROR;
     Report report = make_report(arena, options, &profile,
@@ -207,10 +237,7 @@ static int audit(Arena *arena, const ReportOptions *options, Program *program, D
         !write_report(arena, options, &report, diag))
         return REPORT_STATUS_ERROR;
     if (report.gate.fresh_only && !options->gate.fresh_only && report.findings.counts.recovered > 0)
-        diag_note(diag, NULL, (Str){0},
-                  "what could be recovered does not count, as the build lacks -mllvm -%ssalvage-"
-                  "stale-profile; see --salvage",
-                  profile.kind == REPORT_MEMPROF ? "memprof-" : "");
+        explain_unrecovered(&profile, diag);
     if (report_passes(&report))
         return 0;
     explain_failure(arena, &report, diag);

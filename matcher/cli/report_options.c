@@ -106,6 +106,7 @@ bool report_options_parse(Arena *arena, StrList args, ReportOptions *options, in
         *status = REPORT_STATUS_ERROR;
         return false;
     }
+    options->parsed = parsed;
     options->profile = parsed.operands.items[0];
     options->modules = strlist_skip(parsed.operands, 1);
     options->gate.has_gate =

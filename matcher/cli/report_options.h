@@ -19,6 +19,7 @@ typedef struct {
     SampleReadOptions reading;
     SampleThresholds thresholds;
     MemprofSettings memprof;
+    ParsedOptions parsed;
 } ReportOptions;
 
 enum { REPORT_STATUS_UNFIT = 1, REPORT_STATUS_ERROR = 2 };

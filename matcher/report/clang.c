@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "matcher/report/build_flags.h"
 #include "matcher/report/subprocess.h"
 
 /* The pass is given this in place of a profile. Its complaint marks the end of the module, and the
@@ -10,18 +11,19 @@
 
 enum { MOST_MESSAGE_LINES = 20 };
 
-/* Flags that write files, name a profile, instrument for one or change what is printed. */
+/* Flags that write files, name a heap profile, instrument for one or change what is printed. A
+ * sample profile stays: it steers inlining before MemProf is matched, and else a later flag
+ * overrides it. */
 static const char dropped_flags[] =
     "-c -S -M -MM -MD -MMD -MP -MG -MV -v -H --coverage -coverage -ftest-coverage -fprofile-arcs "
-    "-fstack-usage -fauto-profile -fprofile-sample-use";
+    "-fstack-usage";
 static const char dropped_with_next_word[] =
     "-o --output -MF -MT -MQ -MJ -serialize-diagnostics --serialize-diagnostics -dependency-file "
     "-gen-cdb-fragment-path -index-store-path";
 static const char dropped_beginnings[] =
     "--output= -MF -MT -MQ -MJ -Wp,-M -R -save-temps --save-temps -save-stats --save-stats "
     "-ftime-trace -ftime-report -fproc-stat-report -fsave-optimization-record "
-    "-foptimization-record -fmodule-output -fthin-link-bitcode -fprofile-sample-use= "
-    "-fauto-profile= -fmemory-profile";
+    "-foptimization-record -fmodule-output -fthin-link-bitcode -fmemory-profile";
 
 static bool is_dropped(Str word)
 {
@@ -52,7 +54,8 @@ StrList clang_print_command(Arena *arena, const CompileCommand *command, ReportK
     StrList given = command->words, words = {0}, inputs = {0};
     /* With that flag, line tables have all that matching reads, and print in a fraction of the
      * time. */
-    bool needs_only_lines = strlist_contains(given, STR("-fdebug-info-for-profiling"));
+    bool needs_only_lines = build_flag_is_on(given, "-fdebug-info-for-profiling",
+                                             "-fno-debug-info-for-profiling", false);
     vec_push(arena, &words, compiler.len > 0 ? compiler : given.items[0]);
     for (size_t i = 1; i < given.len && inputs.len == 0;) {
         Str word = given.items[i];
@@ -72,6 +75,9 @@ StrList clang_print_command(Arena *arena, const CompileCommand *command, ReportK
                                                   : "-fprofile-sample-use=" NO_PROFILE
                                                     " -mllvm -print-before=sample-profile";
     strlist_append(arena, &words, str_split(arena, str_from(printing), ' '));
+    if (!build_flag_is_on(given, "-fprofile-sample-use -fauto-profile",
+                          "-fno-profile-sample-use -fno-auto-profile", true))
+        vec_push(arena, &words, STR("-fno-profile-sample-use"));
     strlist_append(
         arena, &words,
         str_split(arena, STR("-w -fno-color-diagnostics -S -emit-llvm -o /dev/null"), ' '));
@@ -116,7 +122,8 @@ bool clang_read_module(Arena *arena, const CompileCommand *command, ReportKind k
     bool ok = result.succeeded || fail_to_compile(arena, command, words, source.text, diag);
     if (ok && heading == STR_NOT_FOUND) {
         diag_warning(diag, NULL, (Str){0},
-                     "%.*s: the compiler applies no profile to this file; is it built with -O0?",
+                     "%.*s: the compiler applies no profile to this file; is it built with -O0, or "
+                     "told not to?",
                      STR_ARG(command->file));
     } else if (ok) {
         source.text = str_skip(source.text, heading);
@@ -127,26 +134,4 @@ bool clang_read_module(Arena *arena, const CompileCommand *command, ReportKind k
     }
     module->file = result.output;
     return ok;
-}
-
-static bool switch_of_command(StrList words, const char *name, bool is_on)
-{
-    for (size_t i = 1; i < words.len; i++) {
-        Str flag = words.items[i];
-        if (!str_consume(&flag, STR("-mllvm=")) && !str_is(words.items[i - 1], "-mllvm"))
-            continue;
-        while (str_consume(&flag, STR("-")))
-            continue;
-        if (str_is(str_take_until(&flag, '='), name))
-            is_on = !text_is_among(flag, "0 false False FALSE");
-    }
-    return is_on;
-}
-
-bool clang_switch_is_on(CompileCommands commands, const char *name, bool by_default)
-{
-    vec_each (command, &commands)
-        if (!switch_of_command(command->words, name, by_default))
-            return false;
-    return true;
 }

@@ -15,7 +15,4 @@ StrList clang_print_command(Arena *arena, const CompileCommand *command, ReportK
  * module. Any thread may call it. */
 bool clang_read_module(Arena *arena, const CompileCommand *command, ReportKind kind, Str compiler,
                        IrModule *module, Diag *diag);
-
-/* Whether every command has this `-mllvm` switch on. `by_default` holds for one that lacks it. */
-bool clang_switch_is_on(CompileCommands commands, const char *name, bool by_default);
 #endif

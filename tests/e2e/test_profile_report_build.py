@@ -58,6 +58,12 @@ class Build(ScratchTest):
         self.assertEqual((salvaged["applied"], salvaged["fit_percent"]), (9100, 100))
         self.assertEqual(os.listdir(self.folder / "build"), ["compile_commands.json"])
 
+    def test_a_file_that_opts_out_takes_no_samples(self):
+        self.commands("-fprofile-sample-use=absent.prof -fno-profile-sample-use")
+        self.assertEqual(self.summary("app.prof", "-p", "build")["applied"], 0)
+        self.commands("-fno-profile-sample-use -fauto-profile=absent.prof")
+        self.assertEqual(self.summary("app.prof", "-p", "build")["applied"], 9100)
+
     def test_a_heap_profile_is_matched_after_small_functions_are_inlined(self):
         source = "inline int *make() {\n  return new int;\n}\nint *keep() {\n  return make();\n}\n"
         frames = [{"Function": name, "LineOffset": 1, "Column": 10, "IsInlineFrame": False}

@@ -1,5 +1,6 @@
 #include "base/demangle.h"
 #include "base/text.h"
+#include "matcher/report/build_flags.h"
 #include "matcher/report/clang.h"
 #include "matcher/report/columns.h"
 #include "matcher/report/subprocess.h"
@@ -86,22 +87,24 @@ static CompileCommand command_of(const char *line)
 
 static void the_printing_command_writes_no_file_of_the_build(void **state)
 {
-    CompileCommand command = command_of("cc -c a.c -o a.o -MMD -MFa.d -MT a.o --coverage -I inc "
-                                        "-fmemory-profile=x -ftime-trace=t -Xlinker -o");
+    CompileCommand command =
+        command_of("cc -c a.c -o a.o -MMD -MFa.d -MT a.o --coverage -I inc "
+                   "-fmemory-profile=x -ftime-trace=t -Xlinker -o -fauto-profile=p");
     StrList words = clang_print_command(test_arena, &command, REPORT_MEMPROF, STR("clang"));
-    assert_str(str_join(test_arena, words, STR(" ")),
-               "clang a.c -I inc -Xlinker -o -fmemory-profile-use=/dev/null -mllvm "
-               "-print-before=memprof-use -w -fno-color-diagnostics -S -emit-llvm -o /dev/null");
+    assert_str(
+        str_join(test_arena, words, STR(" ")),
+        "clang a.c -I inc -Xlinker -o -fauto-profile=p -fmemory-profile-use=/dev/null -mllvm "
+        "-print-before=memprof-use -w -fno-color-diagnostics -S -emit-llvm -o /dev/null");
 }
 
 static void a_switch_is_on_only_if_every_command_has_it_on(void **state)
 {
     CompileCommand all[] = {command_of("cc -mllvm -s"), command_of("cc -mllvm=--s=1"),
                             command_of("cc -s -mllvm -so"), command_of("cc -mllvm -s=false")};
-    assert_true(clang_switch_is_on((CompileCommands){all, 2}, "s", false));
-    assert_false(clang_switch_is_on((CompileCommands){all, 3}, "s", false));
-    assert_true(clang_switch_is_on((CompileCommands){all, 3}, "s", true));
-    assert_false(clang_switch_is_on((CompileCommands){all, 4}, "s", true));
+    assert_true(build_switch_is_on((CompileCommands){all, 2}, "s", false));
+    assert_false(build_switch_is_on((CompileCommands){all, 3}, "s", false));
+    assert_true(build_switch_is_on((CompileCommands){all, 3}, "s", true));
+    assert_false(build_switch_is_on((CompileCommands){all, 4}, "s", true));
 }
 
 static void a_tool_is_stopped_at_its_last_line(void **state)
