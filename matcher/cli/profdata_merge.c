@@ -165,7 +165,12 @@ static bool check_losses(Merge *merge)
 {
     SampleFormat format = merge->options.write.format;
     StrList losses = sample_losses(merge->arena, &merge->profile, format);
-    if (losses.len == 0)
+    /* Text never has the mark, so whoever gave that flag knows to give it again. */
+    if (merge->profile.traits.flow_sensitive && !merge->options.read.text_is_flow_sensitive)
+        vec_push(merge->arena, &losses,
+                 STR("the mark of flow-sensitive discriminators is left out"));
+    bool loses_symbols = merge->profile.symbols.len > 0 && !merge->options.drop_symbols;
+    if (format == SAMPLE_EXTBINARY || (losses.len == 0 && !loses_symbols))
         return true;
     if (format == SAMPLE_BINARY && merge->profile.traits.md5_names)
         return diag_fail(&merge->diag, "--binary cannot hold MD5 names; use --extbinary");

@@ -40,6 +40,7 @@ static bool encode_profile(Profgen *run, SampleProfile *profile, Str *output)
     vec_each (loss, &losses)
         warn_always(run->warnings, "%.*s; --format=extbinary loses nothing", STR_ARG(*loss));
     sample_keep_everything(profile, &options);
+    options.vtables &= run->settings.keep_vtables;
     *output = sample_write(run->arena, profile, &options);
     return true;
 }

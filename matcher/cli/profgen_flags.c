@@ -60,6 +60,8 @@ static const Option output_flags[] = {
      "Write MD5 hashes instead of names, in extbinary."},
     {"populate-profile-symbol-list", OPTION_SWITCH, SETTING(list_symbols), NULL,
      "List all of the binary's functions, in extbinary."},
+    {"extbinary-write-vtable-type-prof", OPTION_SWITCH, SETTING(keep_vtables), NULL,
+     "Write the counts of vtables, in extbinary. On by default."},
     {"fill-zero-for-all-funcs", OPTION_SWITCH, STEP(every_function), NULL,
      "Without contexts, also list the functions that have no samples."},
     {"mark-all-context-preinlined", OPTION_SWITCH, STEP(finishing.mark_preinlined), NULL,
@@ -147,7 +149,9 @@ static const Option disassembly_flags[] = {
 
 static const Option refused_flags[] = {
     {"csspgo-replay-preinline use-context-cost-for-preinliner "
-     "csspgo-preinliner-multiplier-for-previous-inlining",
+     "csspgo-preinliner-multiplier-for-previous-inlining sample-profile-cold-inline-threshold "
+     "sample-profile-hot-inline-threshold sample-profile-inline-growth-limit "
+     "sample-profile-inline-limit-min sample-profile-inline-limit-max",
      OPTION_REFUSED, 0, NULL, "It serves the pre-inliner, which profmatch leaves out."},
     {0},
 };
@@ -166,6 +170,7 @@ const OptionGroup profgen_flag_groups[] = {
 
 static const Flags defaults = {
     .settings = {.binary.use_symbols = true,
+                 .keep_vtables = true,
                  .generating = {.finishing = {.hot.cutoff = SAMPLE_CUTOFF_HOT,
                                               .cold.cutoff = SAMPLE_CUTOFF_COLD,
                                               .merge_cold = true,

@@ -13,7 +13,7 @@ typedef struct {
     Str output;
     bool skip_symbolization;
     SampleWriteOptions writing;
-    bool list_symbols;
+    bool keep_vtables, list_symbols;
 
     bool disassemble;
     DisassemblyOptions listing;
