@@ -1,6 +1,6 @@
 #include "harness/os/inspect.h"
 
-#include "base/str.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +12,7 @@
 #include <sys/statfs.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { SMALLEST_PAGE_BYTES = 4096, COUNTER_FILE_BYTES = 512, CALL_STOP = SIGTRAP | 0x80 };
@@ -39,6 +40,26 @@ int inspect_path(pid_t process, uint64_t address, char path[PATH_MAX])
             return error;
     }
     return ENAMETOOLONG;
+}
+
+double inspect_processor_seconds(pid_t process)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(process, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+bool inspect_is_busy(pid_t process)
+{
+    Arena arena = {0};
+    Str status = {0};
+    file_read(&arena, str_format(&arena, "/proc/%d/status", process), &status);
+    bool is_busy =
+        str_contains(status, STR("\nState:\tR")) || str_contains(status, STR("\nState:\tD"));
+    arena_free(&arena);
+    return is_busy;
 }
 
 int inspect_open_counters(pid_t process)

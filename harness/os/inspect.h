@@ -14,6 +14,10 @@ int inspect_memory(pid_t process, uint64_t address, void *into, size_t count);
 int inspect_write_memory(pid_t process, uint64_t address, const void *from, size_t count);
 int inspect_path(pid_t process, uint64_t address, char path[PATH_MAX]);
 
+double inspect_processor_seconds(pid_t process);
+/* Whether it runs, or waits only for a processor or the disk. */
+bool inspect_is_busy(pid_t process);
+
 /* The bytes that a process, its threads and the children that it has waited for have written. */
 typedef struct {
     uint64_t by_calls; /* To anything, with `write` and its like. */

@@ -30,6 +30,7 @@ typedef struct {
     int server_socket; /* If not 0, the program gets this as descriptor 3. */
     bool is_traced;    /* It stops after its execve, to be traced by the calling thread. */
     Str spelling; /* If not empty, execve gets this for `program`, and a script sees it in $0. */
+    bool starts_normally; /* The time that its start takes may decide the test. */
 } SpawnRequest;
 
 typedef struct {

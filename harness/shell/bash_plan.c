@@ -125,6 +125,7 @@ static bool plan_builtin_of_bash(const BashPlanner *p, StrList args)
     Str name = args.items[0];
     if (!text_is_among(name, "cd export : true false echo printf test ["))
         return false;
+    plan->ignores_pipe = p->reads_pipe;
     if (text_is_among(name, "cd export"))
         plan->action = str_is(name, "cd") ? bash_state_cd : bash_state_export;
     else if (!p->reads_pipe && text_is_among(name, ": true false"))
@@ -184,14 +185,27 @@ static Str take_prefixes(const BashPlanner *p, Str program)
     }
 }
 
+/* With such a word, FileCheck may succeed without reading its pipe. */
+static bool may_spare_input(Str word)
+{
+    if (!str_starts_with(word, STR("-")))
+        return str_starts_with(word, STR("@")) || str_is(word, "help");
+    return str_contains(word, STR("-input-file")) || str_contains(word, STR("help")) ||
+           text_is_among(word, "-h --h -version --version");
+}
+
 static bool reads_standard_input(BuiltinFunction *builtin, const CommandRecord *record)
 {
     if (builtin != filecheck_run)
-        return builtin == count_run || strlist_contains(record->args, STR("-"));
+        return builtin == count_run ||
+               (strlist_contains(record->args, STR("-")) && !record->negated);
     vec_each (word, &record->args)
-        if (str_contains(*word, STR("-input-file")) || str_starts_with(*word, STR("@")))
+        if (may_spare_input(*word))
             return false;
-    return !str_contains(env_get(&record->env, STR("FILECHECK_OPTS")), STR("-input-file"));
+    for (Str flags = env_get(&record->env, STR("FILECHECK_OPTS")); flags.len > 0;)
+        if (may_spare_input(str_take_until(&flags, ' ')))
+            return false;
+    return true;
 }
 
 static bool plan_stand_in(const BashPlanner *p)
@@ -199,10 +213,12 @@ static bool plan_stand_in(const BashPlanner *p)
     Plan *plan = p->plan;
     Str name = plan->record.args.items[0];
     BuiltinFunction *builtin = stand_in_choose(p->shell, &plan->record.env, name);
-    if (!builtin || (p->reads_pipe && !reads_standard_input(builtin, &plan->record)))
+    plan->ignores_pipe = builtin && p->reads_pipe && !reads_standard_input(builtin, &plan->record);
+    if (!builtin || plan->ignores_pipe)
         return false;
     plan->builtin = builtin;
-    plan->streams_input = builtin == count_run;
+    /* FileCheck reads its checks as it starts, whatever the commands before it write later. */
+    plan->streams_input = builtin != split_run;
     return true;
 }
 

@@ -97,7 +97,7 @@ int channel_open_pipe(Channel *channel)
     if (pipe2(ends, O_CLOEXEC) != 0)
         return errno;
     channel->watch.fd = ends[0];
-    channel->watch.paused = channel->reader == READER_PROCESS;
+    channel->watch.paused = channel->reader == READER_PROCESS || channel->is_left_unread;
     channel->write_fd = ends[1];
     pump_add(channel->pump, &channel->watch);
     return 0;
@@ -114,7 +114,7 @@ void channel_abandon(Channel *channel)
     if (channel->reader == READER_PROCESS && channel_is_open(channel))
         fcntl(channel->watch.fd, F_SETFL, O_NONBLOCK);
     channel->reader = READER_GONE;
-    channel->watch.paused = false;
+    channel->watch.paused = channel->is_left_unread;
     for (Str chunk; spool_size(&channel->spool) > 0 && spool_take(&channel->spool, &chunk) == 0;)
         capture_add(&channel->capture, chunk);
 }

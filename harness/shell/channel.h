@@ -23,6 +23,7 @@ typedef struct {
     Spool spool;
     Capture capture;     /* What no command has read. */
     uint64_t bytes_read; /* From the pipe, by relit. */
+    bool is_left_unread; /* Its pipe is not drained, so its writer waits once that is full. */
     bool overflowed;     /* It is what stopped the pump with EFBIG. */
 } Channel;
 

@@ -4,7 +4,7 @@
 #include "harness/shell/background.h"
 #include "harness/shell/bash_plan.h"
 #include "harness/shell/bash_state.h"
-#include "harness/shell/stage.h"
+#include "harness/shell/early_end.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -20,6 +20,7 @@ typedef struct {
     Stage *stages;
     size_t count;   /* Of the stages that have a plan, even one that failed. */
     Stage *culprit; /* The one that ended the test. */
+    EarlyEnds early_ends;
 } Pipeline;
 
 static void open_pipeline(Pipeline *p, Shell *shell, size_t length)
@@ -96,6 +97,8 @@ static void note_broken_pipe(Stage *writer)
 
 static void run_stages(Pipeline *p)
 {
+    if (p->shell->bash && !early_ends_open(p->shell, p->stages, p->count, &p->early_ends))
+        return;
     for (size_t i = 0; i < p->count; i++)
         if (!stage_start(&p->stages[i], p->shell)) {
             p->culprit = &p->stages[i];
@@ -174,6 +177,7 @@ static void close_stages(Pipeline *p)
     }
     if (shell_has_ended(p->shell))
         process_group_kill(p->pump.worker);
+    early_ends_close(p->early_ends);
     for (size_t i = 0; i < p->count; i++) {
         Stage *stage = &p->stages[i];
         stage->plan.record.cancelled = result->outcome == SHELL_CANCELLED;

@@ -20,10 +20,12 @@ typedef struct {
     /* The rest is for a command of a bash script. */
     bool follows_bash;
     bool is_for_bash;   /* The program is a bash that runs this one command. */
+    bool ignores_pipe;  /* The program is known to end without reading the pipe before it. */
     StrList start_args; /* What the program gets in place of the record's `args` and `env`. */
     Env start_env;
     Str start_path;        /* The program's, as bash would spell it; may be empty. */
     StrList diff_operands; /* If the program is diff, and starts once relit has read these. */
+    Str diff_lacks;        /* The one of them that was missing as the pipeline began, if any. */
 } Plan;
 
 /* With the shell's folder, environment and settings, and no redirects. */

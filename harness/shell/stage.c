@@ -103,8 +103,10 @@ static bool refuse_start(Shell *shell, const CommandRecord *record, int error)
                       record->program.ptr, error, file_error(error), hint);
 }
 
-static int spawn(const Plan *plan, Pump *pump, const int fds[3], Child *child)
+static int spawn(const Stage *stage, const int fds[3], Child *child)
 {
+    const Plan *plan = &stage->plan;
+    Pump *pump = stage->pipe.pump;
     const CommandRecord *record = &plan->record;
     SpawnRequest request = {record->program,
                             plan->follows_bash ? plan->start_args : record->args,
@@ -113,7 +115,8 @@ static int spawn(const Plan *plan, Pump *pump, const int fds[3], Child *child)
                             {fds[0], fds[1], fds[2]},
                             &plan->settings,
                             pump->cancel,
-                            .spelling = plan->start_path};
+                            .spelling = plan->start_path,
+                            .starts_normally = stage->starts_normally};
     return record->program.len == 0 ? ENOENT
                                     : process_spawn(pump->worker, pump->arena, &request, child);
 }
@@ -132,10 +135,10 @@ static bool start_program(Stage *stage, Shell *shell)
     int error = gather_descriptors(stage, shell, fds);
     if (error)
         return shell_give_up(shell, "cannot make a pipe: %s", file_error(error));
-    error = spawn(plan, pump, fds, &child);
+    error = spawn(stage, fds, &child);
     if (error && !machine_fault_is(error) && plan->follows_bash && !child.is_launched &&
         bash_plan_hand_over(shell, plan))
-        error = spawn(plan, pump, fds, &child);
+        error = spawn(stage, fds, &child);
     if (error) {
         plan->record.error = error;
         note_end(stage, (Ending){.code = STATUS_NOT_FOUND});
@@ -203,7 +206,7 @@ static void start_diff(Stage *stage, Shell *shell)
         system_diff_read_sides(shell, &stage->plan, pump->arena, input_for(stage, &file, &nothing));
     if (error)
         shell_give_up(shell, "cannot pass on the input of diff: %s", file_error(error));
-    else
+    else if (!shell_has_ended(shell))
         start_program(stage, shell);
 }
 

@@ -10,7 +10,8 @@ typedef struct {
     Plan plan;
     Channel *source; /* What it reads; NULL for a file or for nothing. */
     Channel pipe, log;
-    int counters_fd; /* Of a launched child; else negative. */
+    bool starts_normally; /* As in SpawnRequest. */
+    int counters_fd;      /* Of a launched child; else negative. */
     bool has_counts;
     WriteCounters written;
     Relay *relay; /* If its errors go to a program; else NULL. */

@@ -6,6 +6,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+static bool is_missing(const Shell *shell, Str path)
+{
+    struct stat info;
+    return fs_stat(&shell->fs, path, &info) == ENOENT;
+}
+
 void system_diff_plan(Shell *shell, Plan *plan, bool reads_pipe)
 {
     StrList operands = diff_find_operands(shell->arena, plan->record.args);
@@ -13,8 +19,12 @@ void system_diff_plan(Shell *shell, Plan *plan, bool reads_pipe)
         call_names_input(operands.items[0]) || call_names_input(operands.items[1]))
         return;
     /* A diff that fails may leave its pipe unread, and then its writer may get SIGPIPE. */
-    if (!reads_pipe || (strlist_contains(operands, STR("-")) && !plan->record.negated))
-        plan->diff_operands = operands;
+    if (reads_pipe && (!strlist_contains(operands, STR("-")) || plan->record.negated))
+        return;
+    plan->diff_operands = operands;
+    Str file = operands.items[str_is(operands.items[0], "-")];
+    if (reads_pipe && is_missing(shell, file))
+        plan->diff_lacks = file;
 }
 
 static int give_input_back(Plan *plan, Str text)
@@ -69,5 +79,8 @@ int system_diff_read_sides(Shell *shell, Plan *plan, Arena *arena, Input *in)
         }
     }
     plan->record.notes.diff = is_whole ? note : NULL;
+    if (plan->diff_lacks.len > 0 && !is_missing(shell, plan->diff_lacks))
+        shell_fail(shell, "diff opens '%.*s' as its pipeline starts, and that file came only later",
+                   STR_ARG(plan->diff_lacks));
     return 0;
 }

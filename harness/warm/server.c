@@ -194,6 +194,8 @@ const char *server_cannot_carry(const SpawnRequest *request)
 {
     enum { LIST_ENDS = 4 };
     StrList variables = request->env->entries;
+    if (request->starts_normally)
+        return "it races with the end of the command that it writes to";
     /* The other limits also bear on how a program is loaded. */
     if (request->settings->limited & ~(1u << RLIMIT_CORE))
         return "it runs after ulimit";

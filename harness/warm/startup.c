@@ -6,7 +6,6 @@
 #include "harness/warm/protocol.h"
 
 #include <sys/syscall.h>
-#include <time.h>
 
 #define CANNOT_TRACE "ptrace cannot watch it start"
 
@@ -70,15 +69,6 @@ static const char *follow_calls(const StartupChecker *checker, Stepper *stepper,
     return "it makes too many system calls before main";
 }
 
-static double processor_seconds(pid_t pid)
-{
-    clockid_t clock;
-    struct timespec used = {0};
-    if (clock_getcpuclockid(pid, &clock) == 0)
-        clock_gettime(clock, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
 static bool keeps_files_open(const StartupChecker *checker)
 {
     FolderEntries open_files;
@@ -94,6 +84,6 @@ const char *startup_watch(const StartupChecker *checker, const Cancel *cancel, d
     const char *obstacle = is_traced ? follow_calls(checker, &stepper, seconds) : CANNOT_TRACE;
     if (!obstacle && keeps_files_open(checker))
         obstacle = "it keeps a file open from before main";
-    *seconds += processor_seconds(checker->pid);
+    *seconds += inspect_processor_seconds(checker->pid);
     return stepper_close(&stepper, !obstacle) || obstacle ? obstacle : CANNOT_TRACE;
 }

@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import bash_scripts
@@ -10,6 +11,14 @@ from support import RELIT, ScratchTest
 
 SEED = int(os.environ.get("BASH_TEST_SEED", "1"))
 COUNT = int(os.environ.get("BASH_TEST_COUNT", "60"))
+
+# It waits for its pipe to close, or else for far longer than that takes.
+SLOW_WRITER = """
+import os, select, signal, sys
+signal.signal(signal.SIGPIPE, signal.SIG_IGN if sys.argv[1:] else signal.SIG_DFL)
+select.select([1], [], [], 20)
+os.write(1, b"x")
+"""
 
 Outcome = tuple[int, dict[str, bytes]]
 
@@ -98,6 +107,25 @@ class Verdicts(BashSuite):
             ("mkdir bin && export PATH=%t/bin:/usr/bin:/bin && ls && cp /bin/false bin/ls && ls",
              "PASS"),
         ], in_bash=False)
+
+    def test_a_slow_writer_finds_its_pipe_closed_where_nothing_was_going_to_read_it(self) -> None:
+        self.write("slow", f"#!{sys.executable} -S{SLOW_WRITER}", executable=True)
+        self.check([
+            ("%S/slow | not FileCheck none", "FAIL"),
+            ("%S/slow | not FileCheck %s", "FAIL"),
+            ("%S/slow | not FileCheck --unknown %s", "FAIL"),
+            ("%S/slow | not count 1 2", "FAIL"),
+            ("%S/slow | not split-file - a b", "FAIL"),
+            ("%S/slow | FileCheck --version", "FAIL"),
+            ("not %S/slow handles | not FileCheck none", "PASS"),
+            ("not %S/slow | not FileCheck none", "FAIL"),
+            ("yes | not FileCheck none || true", "PASS"),
+            ("echo x | not FileCheck none", "PASS"),
+        ], in_bash=False)
+
+    def test_a_file_that_the_writer_makes_comes_too_late_for_the_reader(self) -> None:
+        late = "sh -c 'yes | head -c 99999 > f; cat f; echo CHECK: y > g' | "
+        self.check([(late + "FileCheck g", "FAIL"), (late + "diff f -", "FAIL")], in_bash=False)
 
     def test_a_program_is_sought_where_it_was_first_found(self) -> None:
         first = "mkdir bin && cp /bin/true bin/ls && export PATH=%t/bin:/usr/bin:/bin && ls && "

@@ -203,6 +203,12 @@ class Forks(Tools):
             f"mkdir %t && cd %t && {prefix} tool exec printenv PWD OLDPWD | grep -Fx %t"
             for prefix in ("", "env", "not not")]), 1)
 
+    def test_under_bash_a_tool_whose_output_nothing_reads_takes_its_usual_time(self):
+        self.configure("shell: bash")
+        self.assertEqual(self.starts(
+            "tool fresh | true", "tool fresh | not FileCheck none",
+            "tool fresh | FileCheck --version", "not tool fresh | count 0"), 4)
+
     def test_dlopen_stays_lazy(self):
         self.call("cc", "-shared", "-fPIC", "-xc", "-", "-o", "late.so",
                   stdin="void missing(void); void never(void) { missing(); }")
