@@ -35,19 +35,12 @@ static bool refuse(const Composer *c, size_t line, Str reason)
     return false;
 }
 
-static bool reads_the_test(const Composer *c, const CommandRecord *record)
-{
-    return record->notes.check && !record->negated &&
-           file_output_replaces(tool_output_check_path(c->arena, c->attempt, record),
-                                c->attempt->test->file);
-}
-
 static bool find_calls(Composer *c)
 {
     Escapes escapes = tool_output_escapes(c->arena, c->attempt);
     StrList prefixes = {0};
     vec_each (record, &c->attempt->shell.commands) {
-        if (!reads_the_test(c, record))
+        if (!tool_output_checks_the_test(c->arena, c->attempt, record))
             continue;
         const CheckReport *report = record->notes.check;
         const CheckOptions *options = &report->arguments.options;

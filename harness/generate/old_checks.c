@@ -54,6 +54,14 @@ StrMap old_checks_index(Arena *arena, const Section *const *sections, size_t cou
     return index;
 }
 
+StrMap old_checks_index_all(Arena *arena, Sections sections)
+{
+    const Section **each = NEW_ARRAY(arena, const Section *, sections.len);
+    for (size_t i = 0; i < sections.len; i++)
+        each[i] = &sections.items[i];
+    return old_checks_index(arena, each, sections.len);
+}
+
 const StrEntry *old_checks_labelled(const StrMap *index, Str pattern)
 {
     const StrEntry *found = NULL;
@@ -112,10 +120,7 @@ static bool is_blinded(const NotSearch *s, const CheckDirective *guard, const Ch
 
 static Str find_blinded_written_not(const NotSearch *s)
 {
-    const Section **sections = NEW_ARRAY(s->arena, const Section *, s->sections.len);
-    for (size_t i = 0; i < s->sections.len; i++)
-        sections[i] = &s->sections.items[i];
-    StrMap index = old_checks_index(s->arena, sections, s->sections.len);
+    StrMap index = old_checks_index_all(s->arena, s->sections);
     const CheckDirectives *all = &s->result->file->directives;
     const CheckDirective *label = NULL;
     vec_each (guard, all) {
@@ -127,7 +132,7 @@ static Str find_blinded_written_not(const NotSearch *s)
         while (end <= vec_last(all) && (!function || end->kind != CHECK_LABEL))
             end++;
         if (is_blinded(s, guard, function ? label : all->items, end,
-                       function ? sections[function->number] : NULL))
+                       function ? &s->sections.items[function->number] : NULL))
             return guard->text;
     }
     return (Str){0};

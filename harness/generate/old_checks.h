@@ -17,6 +17,7 @@ bool old_check_is_replaced(const CheckHead *head);
 
 /* Each function's section by its name, and by that without a leading "_". */
 StrMap old_checks_index(Arena *arena, const Section *const *sections, size_t count);
+StrMap old_checks_index_all(Arena *arena, Sections sections);
 /* The entry of the function that a LABEL names, or NULL. */
 const StrEntry *old_checks_labelled(const StrMap *index, Str pattern);
 

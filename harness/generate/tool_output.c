@@ -114,3 +114,10 @@ Str tool_output_check_path(Arena *arena, const Attempt *attempt, const CommandRe
     Str path = path_resolve(arena, record->cwd, record->notes.check->arguments.check_path);
     return str_eq(path, attempt->test->draft_file) ? str_copy(arena, attempt->test->file) : path;
 }
+
+bool tool_output_checks_the_test(Arena *arena, const Attempt *attempt, const CommandRecord *record)
+{
+    return record->notes.check && !record->negated &&
+           file_output_replaces(tool_output_check_path(arena, attempt, record),
+                                attempt->test->file);
+}

@@ -12,4 +12,6 @@ Escapes tool_output_escapes(Arena *arena, const Attempt *attempt);
 
 /* The absolute path of the file that a call of FileCheck took its directives from. */
 Str tool_output_check_path(Arena *arena, const Attempt *attempt, const CommandRecord *record);
+/* Whether the command is a FileCheck that must pass, with the test itself as its check file. */
+bool tool_output_checks_the_test(Arena *arena, const Attempt *attempt, const CommandRecord *record);
 #endif

@@ -4,7 +4,7 @@
 #include "harness/text/word_diff.h"
 #include "harness/update/alignment.h"
 
-enum { NEIGHBOURS_BELOW = 3 };
+enum { NEIGHBOURS_BELOW = 3, DIGITS_OF_A_THOUSAND = 3 };
 
 static bool is_one_word(Str text)
 {
@@ -17,11 +17,20 @@ bool ending_swaps_one_word(const Fit *fit)
            is_one_word(fit->differences.items[0].line);
 }
 
+static bool has_word(Str text)
+{
+    while (text.len > 0 && !char_is_in_word(text.ptr[0]))
+        text = str_skip(text, 1);
+    return text.len > 0;
+}
+
 static bool leaves_open(const Rewrite *rewrite, Str match, bool either_end)
 {
     Str line =
         str_trim(output_checked(rewrite->output, output_line_at(rewrite->output, match.ptr)));
-    return str_end(match) < str_end(line) || (either_end && match.ptr > line.ptr);
+    return (str_end(match) < str_end(line) &&
+            has_word(str_between(str_end(match), str_end(line)))) ||
+           (either_end && match.ptr > line.ptr);
 }
 
 bool ending_is_left_open_above(const Rewrite *rewrite, bool either_end)
@@ -51,19 +60,28 @@ static bool is_left_open_below(const Rewrite *rewrite, const CheckDirective *dir
     return false;
 }
 
-/* A decimal point is part of its number. */
-static bool is_within_word(Str line, const char *at)
+/* A decimal point is part of its number, and so is a comma before thousands. */
+bool ending_is_within_word(Str line, const char *at)
 {
     if (at <= line.ptr || at >= str_end(line))
         return false;
-    return (char_is_in_word(at[-1]) && char_is_in_word(*at)) ||
-           (char_is_digit(at[-1]) && *at == '.' && at + 1 < str_end(line) && char_is_digit(at[1]));
+    Str rest = str_between(at + 1, str_end(line));
+    size_t digits = char_is_digit(at[-1]) ? str_take_while(&rest, char_is_digit).len : 0;
+    return (char_is_in_word(at[-1]) && char_is_in_word(*at)) || (*at == '.' && digits > 0) ||
+           (*at == ',' && digits == DIGITS_OF_A_THOUSAND);
 }
 
-static const char *word_end(Str line, const char *at)
+/* As after the "v1" of "v1.4s", the "s" of "s[0:1]" or the "foo" of "foo+8". */
+static bool is_within_operand(Str line, const char *at)
 {
-    while (is_within_word(line, at))
-        at++;
+    return at > line.ptr && at + 1 < str_end(line) && char_is_in_word(at[-1]) &&
+           char_is_in(*at, ".$@+-[") && char_is_in_word(at[1]);
+}
+
+static const char *name_end(Str line, const char *at)
+{
+    while (ending_is_within_word(line, at) || (is_within_operand(line, at) && *at != '['))
+        at += 1 + !char_is_in_word(*at);
     return at;
 }
 
@@ -74,7 +92,8 @@ static const char *operand_end(Str line, const char *start, const char *at)
     while (field > start && !char_is_blank(field[-1]))
         field--;
     for (long depth = 0; field < str_end(line); field++) {
-        if (field >= at && depth <= 0 && char_is_in(*field, " \t,;)]}"))
+        if (field >= at && depth <= 0 && char_is_in(*field, " \t,;)]}") &&
+            !ending_is_within_word(line, field))
             break;
         depth += char_is_in(*field, "([{") - (depth > 0 && char_is_in(*field, ")]}"));
     }
@@ -102,6 +121,15 @@ static bool continues_sentence(Str rest)
            (rest.len == 0 || char_is_in(rest.ptr[0], " .:"));
 }
 
+/* Among directives that stop short of their lines' ends, this one did so on purpose. */
+static bool may_stop_short(const Rewrite *rewrite, const CheckDirective *directive, Str line,
+                           const Fit *fit)
+{
+    return ending_swaps_one_word(fit) && !rewrite->is_generated &&
+           (ending_is_left_open_above(rewrite, false) ||
+            is_left_open_below(rewrite, directive, line));
+}
+
 Str ending_extend(const Rewrite *rewrite, const CheckDirective *directive, Str line, const Fit *fit)
 {
     Str extent = rewrite_keeps_outer_blanks(rewrite) ? fit->extent : str_trim(fit->extent);
@@ -109,18 +137,18 @@ Str ending_extend(const Rewrite *rewrite, const CheckDirective *directive, Str l
     const FitPart *last = vec_last(&fit->parts);
     bool is_new_sentence = fit->differences.len > 0 && !ending_swaps_one_word(fit) &&
                            continues_sentence(str_between(end, str_end(line)));
-    if (last->is_kept && !is_new_sentence && (last->is_piece || !is_within_word(line, end)))
+    bool keeps_end =
+        last->is_kept && !is_new_sentence && (last->is_piece || !ending_is_within_word(line, end));
+    if (keeps_end && (last->is_piece || !is_within_operand(line, end) ||
+                      may_stop_short(rewrite, directive, line, fit)))
         return extent;
     if (directive->kind == CHECK_LABEL)
-        return str_between(start, word_end(line, end));
+        return str_between(start, name_end(line, end));
     end = operand_end(line, start, end);
     Str rest = str_between(end, str_end(line));
-    /* Among directives that stop short of their lines' ends, this one did so on purpose. */
-    bool stops_short =
-        ending_swaps_one_word(fit) && end == str_end(extent) && !continues_sentence(rest) &&
-        !rewrite->is_generated &&
-        (ending_is_left_open_above(rewrite, false) || is_left_open_below(rewrite, directive, line));
-    if (stops_short || shares_line(rewrite, directive, rest))
+    if (keeps_end || shares_line(rewrite, directive, rest) ||
+        (end == str_end(extent) && !continues_sentence(rest) &&
+         may_stop_short(rewrite, directive, line, fit)))
         return str_between(start, end);
     Str checked = str_trim_right(dialect_checked_part(&rewrite->output->dialect, line));
     return str_between(start, MAX_OF(end, str_end(checked)));

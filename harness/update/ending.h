@@ -14,9 +14,11 @@ Str ending_extend(const Rewrite *rewrite, const CheckDirective *directive, Str l
 Str ending_anchor(const Rewrite *rewrite, const CheckDirective *directive, Str covered,
                   Str pattern);
 
-/* Whether the last directive to match, labels aside, left the end of its line unchecked; or,
- * with `either_end`, the start. */
+/* Whether the last directive to match, labels aside, left words at the end of its line unchecked;
+ * or, with `either_end`, the start. */
 bool ending_is_left_open_above(const Rewrite *rewrite, bool either_end);
+
+bool ending_is_within_word(Str line, const char *at);
 
 /* Whether the fit's only difference is one word in place of another. */
 bool ending_swaps_one_word(const Fit *fit);

@@ -207,10 +207,11 @@ bool names_add(Names *names, LinePattern *pattern, const NameToken *token, const
         variables_add_use(variables, pattern, token, &same);
         return true;
     }
-    /* A second definition would not be tied to a first that has only now come before it. */
-    bool defines_again =
-        was_definition && known &&
-        (is_register || (!strmap_find(&names->moved, known->name) && !names->scope.is_reshaped));
+    /* A second definition would not be tied to a first that has only now come before it, nor to
+     * an operand that has changed places. */
+    bool defines_again = was_definition && known &&
+                         (is_register || (!strmap_find(&names->moved, known->name) &&
+                                          !names->scope.is_reshaped && !site->swaps_names));
     if (known && !defines_again && (!is_register || old.sigil || !site->directive)) {
         variables_add_use(variables, pattern, token, known);
         return true;

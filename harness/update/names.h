@@ -36,6 +36,7 @@ typedef struct {
     bool has_piece;
     size_t piece;
     bool is_unchanged; /* But for its names, the line is as the pattern has it. */
+    bool swaps_names;  /* Some variable of the pattern no longer fits the name in its place. */
 } NameSite;
 
 /* Adds a definition, a use or the name itself. Returns false if the name should have a variable

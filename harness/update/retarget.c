@@ -13,6 +13,7 @@ enum {
     PINNING_ROWS = 3,
     PINNING_SCORE = 40,
     MIN_RESEMBLANCE = 40,
+    MANY_WORDS = 3,
     COST_MARGIN = 3, /* Fits this close differ only by the chance of a shared letter. */
     NEARBY_NAME_BONUS = 12,
     NEARBY_BYTES = 400,
@@ -233,17 +234,38 @@ static bool is_code_of_its_own(const Rewording *rewording)
            !(keeps_a_word(fit) || (ending_swaps_one_word(fit) && is_borne_out));
 }
 
+/* What is left is then only what lines of one kind have in common, such as an opcode. */
+static bool loses_most_words(const Fit *fit)
+{
+    size_t lost = 0, kept = 0;
+    vec_each (part, &fit->parts)
+        if (part->pattern.len > 0 && (part->is_piece || char_is_in_word(part->pattern.ptr[0])))
+            *(part->is_kept ? &kept : &lost) += 1;
+    return lost >= MANY_WORDS && lost > kept;
+}
+
+/* Whether the pattern says how a value is made, which another line makes. Numbers say nothing. */
+static bool leaves_its_value(const Search *s, const Rewording *rewording)
+{
+    Str text = rewording->directive->text, name = output_name_at(text);
+    Str subject = str_head(text, name.len + STR(" = ").len);
+    return name.len > 0 && !char_is_digit(name.ptr[1]) && str_ends_with(subject, STR(" = ")) &&
+           rewording->fit.differences.len > 1 && !str_contains(rewording->line, subject) &&
+           str_contains(s->failure->searched, subject);
+}
+
 /* Being the only line left shows little: the directive's own may be gone. It is enough for a lone
  * word, which cannot resemble anything, and for an output of one line. */
 static bool is_plausible(const Search *s, const Guess *guess, const Rewording *rewording)
 {
     const Fit *fit = &rewording->fit;
-    if (!fit->exists || reword_changes_subject(rewording))
+    if (!fit->exists || reword_changes_subject(rewording) || leaves_its_value(s, rewording))
         return false;
     if (!guess->is_pinned && is_code_of_its_own(rewording))
         return false;
-    if (guess->is_pinned || fit->resemblance >= MIN_RESEMBLANCE || fit->differences.len == 0 ||
-        (fit->shares_a_word && fit->differences.len == 1))
+    bool is_similar = fit->resemblance >= MIN_RESEMBLANCE || fit->differences.len == 0 ||
+                      (fit->shares_a_word && fit->differences.len == 1);
+    if (guess->is_pinned || (is_similar && !loses_most_words(fit)))
         return true;
     return guess->is_alone && (!str_contains(rewording->directive->text, STR(" ")) ||
                                !str_contains(str_trim(s->rewrite->result->input), STR("\n")));

@@ -2,6 +2,7 @@
 
 #include "harness/check/parts.h"
 #include "harness/text/word_diff.h"
+#include "harness/update/alignment.h"
 #include "harness/update/ending.h"
 
 enum { MIN_RELATED_RESEMBLANCE = 25 };
@@ -39,6 +40,30 @@ static void add_choices(const Rewrite *rewrite, const Rewording *r, size_t piece
     }
 }
 
+/* Where words after a wildcard are gone, the fit may take the tail of the wildcard's operand for
+ * one of them. That would pin half of a name. */
+static void complete_wildcards(const Rewrite *rewrite, Rewording *r)
+{
+    vec_each (part, &r->fit.parts) {
+        const FitPart *last = vec_last(&r->fit.parts);
+        if (!part->is_piece || !part->is_kept || part == last || part[1].is_piece ||
+            r->directive->pieces[part->piece].kind != PIECE_REGEX || part[1].pattern.len == 0 ||
+            char_is_in_word(part[1].pattern.ptr[0]))
+            continue;
+        FitPart *next = part + 1;
+        while (next < last && !next->is_kept && next->line.len == 0)
+            next++;
+        Str longer = str_between(part->line.ptr, str_end(next->line));
+        if (next->is_kept || next->is_piece || part->line.len == 0 || next->line.len == 0 ||
+            char_is_blank(next->line.ptr[-1]) || !char_is_in_word(next->line.ptr[0]) ||
+            !fit_piece_matches(rewrite->result, r->directive, part->piece, longer))
+            continue;
+        part->line = longer;
+        for (FitPart *gone = part + 1; gone <= next; gone++)
+            gone->line = str_tail(longer, 0);
+    }
+}
+
 Rewording reword_fit(const Rewrite *rewrite, const CheckDirective *directive, Str line,
                      bool covers_line)
 {
@@ -51,6 +76,7 @@ Rewording reword_fit(const Rewrite *rewrite, const CheckDirective *directive, St
             add_choices(rewrite, &r, piece, is_name, &options);
     }
     r.fit = fit_pattern_with(rewrite->arena, rewrite->result, directive, line, &options);
+    complete_wildcards(rewrite, &r);
     return r;
 }
 
@@ -207,7 +233,8 @@ static bool find_site(const Walk *w, const NameToken *token, NameSite *site)
 {
     bool is_spelled_out = token->text.ptr >= w->r->fit.parts.items[0].line.ptr &&
                           str_end(token->text) <= str_end(parts_end(w)[-1].line);
-    *site = (NameSite){w->r->line, w->r->directive, .is_unchanged = w->r->fit.differences.len == 0};
+    *site = (NameSite){w->r->line, w->r->directive, .is_unchanged = w->r->fit.differences.len == 0,
+                       .swaps_names = w->r->fit.swaps_a_name || w->r->fit.dropped_name.ptr};
     for (const FitPart *part = w->part;
          part < parts_end(w) && part->line.ptr < str_end(token->text); part++) {
         if (str_end(part->line) <= token->text.ptr)
@@ -254,6 +281,12 @@ static Str lost_piece(const Rewrite *rewrite, const Rewording *r)
 {
     const Captures *captures = &rewrite->names->captures;
     bool is_certain = r->directive->kind == CHECK_NEXT || rewrite->names->scope.covers_function;
+    const FitPart *last = r->fit.exists ? vec_last(&r->fit.parts) : NULL;
+    /* A variable that stands for r1 has no business on r16. */
+    if (last && last->is_piece && last->is_kept &&
+        r->directive->pieces[last->piece].kind != PIECE_REGEX &&
+        ending_is_within_word(r->line, str_end(last->line)))
+        return last->pattern;
     vec_each (part, &r->fit.parts)
         if (part->is_piece && !part->is_kept &&
             (!r->is_name[part->piece] || !is_certain ||
@@ -262,9 +295,32 @@ static Str lost_piece(const Rewrite *rewrite, const Rewording *r)
     return (Str){0};
 }
 
+/* Whether the pattern is all of this line of the output and a part of the next. */
+static bool wraps_after(const Output *output, Str pattern, size_t line)
+{
+    Str first = str_trim(output->lines.items[line]), rest = pattern;
+    return first.len > 0 && line + 1 < output->lines.len && str_consume(&rest, first) &&
+           str_trim(rest).len > 0 && !ending_is_within_word(pattern, rest.ptr) &&
+           str_contains(output->lines.items[line + 1], str_trim(rest));
+}
+
+/* Either line would check only a half, unless a chain gains a row for the other. */
+static bool is_split(const Rewrite *rewrite, const Rewording *r)
+{
+    const CheckDirective *next = row_after(rewrite->result->file, r->directive);
+    size_t line = output_line_at(rewrite->output, r->line.ptr);
+    return r->fit.differences.len > 0 && !rewrite->names->scope.covers_function &&
+           ((line > 0 && !row_is_chained(r->directive) &&
+             wraps_after(rewrite->output, r->directive->text, line - 1)) ||
+            ((!next || !row_is_chained(next)) &&
+             wraps_after(rewrite->output, r->directive->text, line)));
+}
+
 bool reword(Rewrite *rewrite, const Rewording *r)
 {
     const CheckDirective *directive = r->directive;
+    if (is_split(rewrite, r))
+        return rewrite_refuse(rewrite, directive, STR("is now spread over two lines"));
     Str lost = lost_piece(rewrite, r);
     /* In a chain, an unrelated line means that one line went and another came. */
     if (reword_is_unrelated(r) && (fit_is_plain_text(directive) ||

@@ -6,6 +6,7 @@
 #include "harness/generate/remark.h"
 #include "harness/lint/lint.h"
 #include "harness/update/generators.h"
+#include "harness/update/lost_checks.h"
 #include "harness/update/mending.h"
 #include "harness/update/review.h"
 
@@ -179,14 +180,27 @@ static bool write_drafts(Update *u)
     return trouble.len > 0 && give_up(u, str_concat(u->arena, STR("not restored: "), trouble));
 }
 
+static bool keeps_its_checks(Update *u)
+{
+    const Draft *draft = trial_find(&u->rerun.trial, u->test->file);
+    LostChecks lost;
+    return !draft || !lost_checks_find(u->arena, &u->rerun.attempt, draft->original, &lost) ||
+           remark_add(u->remarks, u->test->file, remark_test_line(&u->rerun, lost.run_line),
+                      str_format(u->arena,
+                                 "the generator drops this line's checks of '%.*s'; if RUN lines "
+                                 "now disagree about it, give each its own prefix",
+                                 STR_ARG(lost.function)));
+}
+
 /* In a trial, programs see no draft but the test's own, so only that one can be tried there. */
 static bool try_generated(Update *u)
 {
     StrList files = drafted_files(u);
     if (files.len > 1 || (files.len == 1 && !trial_find(&u->rerun.trial, u->test->file)))
         return true;
-    return passes(u, rerun_in_trial(&u->rerun, u->test, (AttemptMode){0}),
-                  "the test still fails, so it stays as it was");
+    return passes(u, rerun_in_trial(&u->rerun, u->test, (AttemptMode){.keeps_notes = true}),
+                  "the test still fails, so it stays as it was") &&
+           keeps_its_checks(u);
 }
 
 static UpdateOutcome outcome_of(bool passes_now)

@@ -18,6 +18,19 @@ static void values_get_the_right_variables(void **state)
         "2: CHECK would lose its [[A]]");
 }
 
+#define BEFORE_SWAP \
+    GENERATED "CHECK-LABEL: @f(\nCHECK-NEXT: [[N:%.*]] = load\nCHECK-NEXT: [[R:%.*]] = "
+
+static void operands_that_change_places_take_their_variables_along(void **state)
+{
+    assert_str(outcome(BEFORE_SWAP "lt [[N]], [[A:%.*]]\nCHECK-NEXT: ret [[R]], [[A]]\n",
+                       "define i1 @f(i8 %a) {\n %n = load\n %r = gt %a, %n\n ret %r, %a\n}\n"),
+               BEFORE_SWAP "gt [[A:%.*]], [[N]]\nCHECK-NEXT: ret [[R]], [[A]]\n");
+    assert_str(outcome(BEFORE_SWAP "lt [[A:%.*]], [[N]]\nCHECK-NEXT: ret [[R]], [[A]]\n",
+                       "define i1 @f(i8 %a) {\n %n = load\n %r = gt %n, %a\n ret %r, %a\n}\n"),
+               BEFORE_SWAP "gt [[N]], [[A:%.*]]\nCHECK-NEXT: ret [[R]], [[A]]\n");
+}
+
 static void a_row_with_a_variable_finds_its_line_further_down(void **state)
 {
     assert_str(
@@ -152,6 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(values_get_the_right_variables),
+        UNIT(operands_that_change_places_take_their_variables_along),
         UNIT(a_row_with_a_variable_finds_its_line_further_down),
         UNIT(a_new_block_within_a_checked_function_is_checked),
         UNIT(a_generated_block_is_rewritten_in_its_own_style),

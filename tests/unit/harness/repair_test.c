@@ -149,6 +149,23 @@ static void among_partial_checks_a_swapped_word_ends_with_its_operand(void **sta
                "CHECK: load\nCHECK-NEXT: add r2\n");
 }
 
+static void no_edit_ends_within_an_operand_or_a_number(void **state)
+{
+    assert_str(outcome("CHECK: sum\nCHECK-NEXT: total 2\n", "sum of all\ntotal 1,000 bytes\n"),
+               "CHECK: sum\nCHECK-NEXT: total 1,000 bytes\n");
+    assert_str(outcome("CHECK: add v0, v1\n", "sub v0, v1.4s\n"), "CHECK: sub v0, v1.4s\n");
+    assert_str(outcome("CHECK: and cc, s\n", "xor cc, s[0:1]\n"), "CHECK: xor cc, s[0:1]\n");
+    assert_str(outcome("CHECK-LABEL: define @f\n", "define @g.cold.1(i32 %x)\n"),
+               "CHECK-LABEL: define @g.cold.1\n");
+    assert_str(outcome("CHECK: f\nCHECK-NEXT: mov r0, 1\n", "f:\nmov r0, 2, lsl 4\n"),
+               "CHECK: f\nCHECK-NEXT: mov r0, 2, lsl 4\n");
+    assert_str(outcome("CHECK: at [[N:[0-9]+]]\nCHECK-NEXT: add r0, [[N]]\n", "at 1\nsub r0, 16\n"),
+               "2: CHECK-NEXT would lose its [[N]]");
+    assert_str(
+        outcome("CHECK: load(ptr {{.*}}, i32 4, mask)\n", "load(ptr align 4 %p.iv2, mask)\n"),
+        "CHECK: load(ptr {{.*}}, mask)\n");
+}
+
 static void a_shorter_pattern_no_longer_accepts_the_old_line(void **state)
 {
     assert_str(outcome("CHECK: a\nCHECK-NEXT: c 2{{$}}\n", "a\nb 1\nc 2\n"),
@@ -175,6 +192,21 @@ static void a_directive_stays_with_its_subject(void **state)
     assert_contains(
         outcome("CHECK: first\nCHECK: loop was unrolled\nCHECK: last\n", "first\n3 bytes\nlast\n"),
         "2: CHECK resembles nothing");
+}
+
+static void a_line_of_the_same_kind_is_not_the_same_line(void **state)
+{
+    const char *cases[][2] = {
+        {"CHECK: .section .text.hot.f\n", ".text\nf:\nret\n.section .stack\n"},
+        {"CHECK: br i1 true, label %mid.block, label %wide.body\n",
+         "br label %loop\nbr i1 %done, label %exit, label %loop\nret\n"},
+        {"CHECK: %p = offset %base, i64 %i, i32 1\n",
+         "%q = offset %base, i64 %i\n%p = add bytes %q, 4\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(outcome(cases[i][0], cases[i][1]), "1: CHECK resembles nothing");
+    assert_str(outcome("CHECK: saved: 'b1'\n", "frame:\nsaved:\n - point: 'b1'\n"),
+               "1: CHECK is now spread over two lines");
 }
 
 static void a_chain_stays_out_of_the_next_block(void **state)
@@ -286,6 +318,8 @@ int main(void)
         UNIT(nothing_is_guessed),
         UNIT(a_changed_end_runs_to_the_end_of_the_line),
         UNIT(among_partial_checks_a_swapped_word_ends_with_its_operand),
+        UNIT(no_edit_ends_within_an_operand_or_a_number),
+        UNIT(a_line_of_the_same_kind_is_not_the_same_line),
         UNIT(a_shorter_pattern_no_longer_accepts_the_old_line),
         UNIT(a_directive_stays_with_its_subject),
         UNIT(a_chain_stays_out_of_the_next_block),
