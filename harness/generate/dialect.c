@@ -40,7 +40,7 @@ static const Preset presets[] = {
          [RULE_START] = "^ *\\w+\\.func (?:\\w+ )*@(" IDENTIFIER ")\\((?=.*\\{$)",
          [RULE_END] = "^ *}",
          [RULE_IGNORE] = "// (?:\\d+ preds|pred): \\^",
-         [RULE_NAME] = "\"[^\"]*\"|([%^][\\w$.]+)",
+         [RULE_NAME] = "\"[^\"]*\"|([%^](?:\\d+|[-\\w$.]+))",
          [RULE_DEFINITION] = "^([#!][\\w$.]+) = ",
          [RULE_REFERENCE] = "[#!][\\w$.]+",
      },
@@ -51,6 +51,7 @@ static const Preset presets[] = {
      {
          [RULE_START] =
              "^(?|(?!\\.L|L[A-Za-z_.]*\\d|\\$|BB\\d|\\S*\\$local:)(\"[^\"]+\"|[\\w.$@?#]+):"
+             "|([\\w.$]+):(?=\\s+(?:#+|//|[;@!]) @)"
              "|(?:\\.\\w+ )*\\.(?:func|entry)\\s+(?:\\([^)]*\\)\\s*)?([\\w$]+)\\()",
          [RULE_BODY] = "%bb\\.0:|^\\s+[A-Za-z_{%$(]",
          [RULE_END] = "^\\S*func_end\\d+:|-- End function|^\\s*(?:end_function|\\.(?:cfi_endproc|"
@@ -58,13 +59,21 @@ static const Preset presets[] = {
          [RULE_TRAILING] = "^\\s*(?:$|[.#;@!]|//|\\S+:\\s*(?:$|[#;@!]|//))",
          [RULE_NAME] = "(?:\\.L|\\bL\\.\\.|\\bL|\\$L__|\\$|\\b)"
                        "(?:BB|tmp|CPI|JTI|func_begin|func_end|pcrel_hi|loh)\\d+(?:_\\d+)?\\b",
+         [RULE_COMMENT] = "(?:^|\\s)(?:#+|//|[;@!]) ",
+         [RULE_DEFINITION] = "^([\\w.$@]+):",
+         [RULE_DATA] = "^\\s+\\.(?:[248v]?byte|short|half|[hxd]?word|long|quad|octa|float|double|"
+                       "asci[iz]|string|zero|space|int\\d+)\\b",
+         [RULE_REFERENCE] = "__\\w+@\\w+|[A-Za-z_.][\\w.$]*|\\$CPI\\w+",
      }},
     {"text"},
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
-/* A definition in C and its kin: a name and a bracket, on a line that is no statement. */
-static const char c_function[] = "^\\w[^;(=]*?\\b(\\w+)\\s*\\((?:[^;]*$|[^;]*\\{)";
+/* A definition in C and its kin: a name and a bracket, on a line that is no statement. An indented
+ * one needs a type and a brace. */
+static const char c_function[] =
+    "^(?=\\w|\\s+\\w[^;(=]*\\s[*&]*[\\w:]+\\(.*\\{)(?:__attribute__\\s*\\(\\(.*?\\)\\)|[^;(=])*?"
+    "\\b(?!__attribute__)(\\w+)\\s*\\((?:[^;]*$|[^;]*\\{)";
 
 static PyRegex compile(Arena *arena, Str own, const char *preset)
 {
@@ -186,6 +195,19 @@ OutputFunctions dialect_functions(Arena *arena, const Dialect *dialect, StrList 
     return functions;
 }
 
+/* A type, an attribute or a template's head may stand on the lines above a C function's name. */
+static size_t top_of_declaration(StrList lines, size_t at)
+{
+    for (; at > 0; at--) {
+        Str above = str_trim(lines.items[at - 1]);
+        if (above.len == 0 || (!char_is_alpha(above.ptr[0]) && above.ptr[0] != '_') ||
+            char_is_in(above.ptr[above.len - 1], "{}:/\\") || str_contains(above, STR(";")) ||
+            str_contains(above, STR("RUN:")))
+            break;
+    }
+    return at;
+}
+
 SourceFunctions dialect_source_functions(Arena *arena, const GenerateSettings *settings,
                                          StrList lines)
 {
@@ -202,8 +224,9 @@ SourceFunctions dialect_source_functions(Arena *arena, const GenerateSettings *s
         vec_each (start, &starts)
             if (line.len > 0 && finds(start, line, 0, &match) && match.group.len > 0) {
                 /* By custom, checks stand above a C function, and within one of any other kind. */
-                bool goes_inside = start != vec_last(&starts) && str_ends_with(line, STR("{"));
-                vec_push(arena, &functions, (SourceFunction){match.group, at + goes_inside});
+                size_t place = start == vec_last(&starts) ? top_of_declaration(lines, at)
+                                                          : at + str_ends_with(line, STR("{"));
+                vec_push(arena, &functions, (SourceFunction){match.group, place});
                 break;
             }
     }

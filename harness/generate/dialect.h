@@ -11,10 +11,12 @@ typedef enum {
     RULE_END,      /* The line that closes a function. */
     RULE_TRAILING, /* No code, so it is not checked at a function's end. */
     RULE_IGNORE,   /* From here on, a line is not checked. */
+    RULE_COMMENT,  /* The line ends in a comment, whose last word needs no anchor. */
     RULE_NAME,     /* The group is a name. A match without it, such as a string, is passed over. */
     RULE_LABEL,    /* The group is a name without its "%". */
     RULE_TYPE,     /* The group looks like a name, but means the same in every function. */
     RULE_DEFINITION, /* Outside functions. The group is what the line defines. */
+    RULE_DATA,       /* If there is this rule, a definition is a label and such lines below it. */
     RULE_REFERENCE,  /* What such a line may define. */
     RULE_COUNT,
 } DialectRule;

@@ -2,6 +2,7 @@
 
 #include "harness/check/blanks.h"
 #include "harness/generate/variables.h"
+#include "harness/text/word_diff.h"
 
 typedef struct {
     Arena *arena;
@@ -10,6 +11,7 @@ typedef struct {
     Dialect dialect;
     StrList lines;
     StrMap types;
+    bool is_listing; /* Every line of the output is checked. */
     Sections sections;
     StrMap keys; /* How often each was given. */
     /* Of the section in hand. */
@@ -65,7 +67,7 @@ static Str label_value(const Writer *w, Str line)
 static NameTokens names_in(const Writer *w, Str text)
 {
     NameTokens tokens = {0};
-    if (w->section.kind == SECTION_DEFINITIONS)
+    if (w->section.kind == SECTION_DEFINITIONS && !w->dialect.rules[RULE_DATA].code)
         return tokens;
     Str label = label_value(w, text);
     if (label.len > 0)
@@ -172,7 +174,7 @@ static Str spaced_for_checks(const Writer *w, Str text)
     return keeps_blanks ? text : blanks_rewrite(w->arena, text, false);
 }
 
-/* An unanchored number would also match a longer one, and so would a name. */
+/* An unanchored number would also match a longer one, and so would a name or a word. */
 static void add_ending(Writer *w, LinePattern *pattern, Str line, Str checked, bool needs_anchor)
 {
     bool has_blanks = str_trim_right(line).len < line.len;
@@ -186,6 +188,16 @@ static void add_ending(Writer *w, LinePattern *pattern, Str line, Str checked, b
     else if (needs_anchor)
         ending = STR("{{$}}");
     pattern_add_markup(w->arena, &pattern->parts, ending);
+}
+
+/* A number is also the end of a longer one, and the label of some data that of another label. */
+static bool may_match_a_tail(const Writer *w, Str text)
+{
+    if (char_is_digit(text.ptr[0]))
+        return label_value(w, text).len == 0;
+    return w->section.kind == SECTION_DEFINITIONS && char_is_in_word(text.ptr[0]) &&
+           w->dialect.rules[RULE_DATA].code &&
+           dialect_finds(&w->dialect, RULE_DEFINITION, text, NULL);
 }
 
 /* `line` is all that is left of a line of the output. */
@@ -205,12 +217,14 @@ static void add_line(Writer *w, const char *suffix, Str line)
     text = spaced_for_checks(w, keeps_outer_blanks(w) ? checked : str_trim(text));
     bool starts_line = strcmp(suffix, "-SAME") != 0;
     LinePattern pattern = {0};
-    if (starts_line && char_is_digit(text.ptr[0]) && !w->options->match_full_lines &&
-        label_value(w, text).len == 0)
+    if (starts_line && !w->options->match_full_lines && may_match_a_tail(w, text))
         pattern_add_markup(w->arena, &pattern.parts,
                            indent.len > 0 ? STR("{{^[[:blank:]]+}}") : STR("{{^}}"));
     bool ends_in_name = add_text(w, &pattern, text, names_in(w, text));
-    add_ending(w, &pattern, line, checked, ends_in_name || char_is_digit(text.ptr[text.len - 1]));
+    char last = text.ptr[text.len - 1];
+    bool ends_in_code =
+        char_is_in_word(last) && !dialect_finds(&w->dialect, RULE_COMMENT, text, NULL);
+    add_ending(w, &pattern, line, checked, ends_in_name || char_is_digit(last) || ends_in_code);
     add_row(w, suffix, starts_line ? indent : (Str){0}, pattern.parts);
 }
 
@@ -248,14 +262,29 @@ static void add_label(Writer *w, const OutputFunction *function)
     vec_push(w->arena, &w->section.lines, line);
 }
 
-static void add_function(Writer *w, const OutputFunction *function)
+/* Nothing marks the function's end, so only a NOT can keep it from growing. What is ignored is not
+ * there for a NOT to find. */
+static bool needs_fence(const Writer *w, const OutputFunction *function, size_t next_start)
+{
+    for (size_t at = function->end; at < next_start; at++)
+        if (str_trim(w->lines.items[at]).len > 0)
+            return false;
+    return !function->is_closed && !w->dialect.rules[RULE_IGNORE].code;
+}
+
+static void add_function(Writer *w, const OutputFunction *function, size_t next_start)
 {
     begin_section(w, SECTION_FUNCTION, function->name);
     for (size_t at = function->body; at < function->end; at++)
         strmap_insert(w->arena, &w->labels, label_value(w, w->lines.items[at]), NULL);
     add_label(w, function);
     /* A prologue that one target has and another lacks should not keep them from sharing. */
-    add_chain(w, function->body, function->end, !w->dialect.rules[RULE_BODY].code);
+    if (w->is_listing)
+        add_chain(w, function->start + 1, function->end, true);
+    else
+        add_chain(w, function->body, function->end, !w->dialect.rules[RULE_BODY].code);
+    if (needs_fence(w, function, next_start))
+        add_markup_row(w, "-NOT", STR(ANY_TEXT_PATTERN));
     end_section(w);
 }
 
@@ -292,15 +321,45 @@ static StrMap find_definitions(Writer *w, OutputFunctions functions)
     return definitions;
 }
 
-static void add_definitions(Writer *w, const StrMap *definitions, size_t start, size_t end,
-                            Str next_function)
+static size_t end_of_data(const Writer *w, size_t start, size_t end)
+{
+    while (start < end && dialect_finds(&w->dialect, RULE_DATA, w->lines.items[start], NULL))
+        start++;
+    return start;
+}
+
+static void add_referenced(Writer *w, const StrMap *definitions, size_t start, size_t end)
+{
+    PyRegexMatch match;
+    for (size_t at = start; at < end; at++) {
+        if (!dialect_finds(&w->dialect, RULE_DEFINITION, w->lines.items[at], &match) ||
+            strmap_get(definitions, match.group))
+            continue;
+        size_t after = end_of_data(w, at + 1, end);
+        if (after > at + 1 || !w->dialect.rules[RULE_DATA].code)
+            add_chain(w, at, after, false);
+    }
+}
+
+/* A compiler marks where its functions end. Other assembly is a listing, of which all matters. */
+static bool is_listing(const Writer *w, OutputFunctions functions)
+{
+    vec_each (function, &functions)
+        if (function->is_closed)
+            return false;
+    return w->dialect.rules[RULE_DATA].code;
+}
+
+static void add_between(Writer *w, const StrMap *definitions, size_t start, size_t end,
+                        Str next_function)
 {
     begin_section(w, SECTION_DEFINITIONS, next_function);
-    PyRegexMatch match;
-    for (size_t at = start; at < end; at++)
-        if (dialect_finds(&w->dialect, RULE_DEFINITION, w->lines.items[at], &match) &&
-            !strmap_get(definitions, match.group))
-            add_chain(w, at, at + 1, false);
+    while (end > start && str_trim(w->lines.items[end - 1]).len == 0)
+        end--;
+    if (w->is_listing)
+        add_chain(w, start, end, false);
+    else
+        add_referenced(w, definitions, start, end);
     end_section(w);
 }
 
@@ -329,14 +388,16 @@ Sections sections_write(Arena *arena, const GenerateSettings *settings, const Ch
     while (output.len > 0);
     OutputFunctions functions = dialect_functions(arena, &w.dialect, w.lines);
     StrMap definitions = find_definitions(&w, functions);
+    w.is_listing = is_listing(&w, functions);
     size_t done = 0;
     vec_each (function, &functions) {
-        add_definitions(&w, &definitions, done, function->start, function->name);
-        add_function(&w, function);
+        add_between(&w, &definitions, done, function->start, function->name);
+        add_function(&w, function,
+                     function < vec_last(&functions) ? function[1].start : w.lines.len);
         done = function->end;
     }
     if (functions.len > 0) {
-        add_definitions(&w, &definitions, done, w.lines.len, (Str){0});
+        add_between(&w, &definitions, done, w.lines.len, (Str){0});
     } else {
         /* The text is checked as it is, unless the suite says what its names are. */
         if (settings->names.len == 0) {

@@ -63,7 +63,7 @@ class Languages(GenerateTest):
             ; CHECK-LABEL: define i32 @f(
             ; CHECK-SAME:  i32 [[X:%.*]]) #0 {
             ; CHECK-NEXT:  [[ENTRY:.*]]:
-            ; CHECK-NEXT:    [[TMP1:%.*]] = load i32, ptr @limit
+            ; CHECK-NEXT:    [[TMP1:%.*]] = load i32, ptr @limit{{$}}
             ; CHECK-NEXT:    br label %[[EXIT:.*]]{{$}}
             ; CHECK-EMPTY:
             ; CHECK-NEXT:  [[EXIT]]:
@@ -75,7 +75,8 @@ class Languages(GenerateTest):
             ; CHECK:       attributes #0 = { nounwind }
             """))
         for status, old, new in [(0, "%sum", "%2"), (0, "exit", "done"), (1, "%1, %x", "%x, %x"),
-                                 (1, "i32 9", "i32 90"), (1, "nounwind", "cold")]:
+                                 (1, "i32 9", "i32 90"), (1, "nounwind", "cold"),
+                                 (1, "ptr @limit", "ptr @limit.1")]:
             self.assert_verdict(status, IR, old, new)
 
     def test_assembly_goes_above_the_c_function(self):
@@ -89,9 +90,30 @@ class Languages(GenerateTest):
             // CHECK:       # %bb.0:
             // CHECK-NEXT:    je .LBB[[LBB:[0-9_]+]]{{$}}
             // CHECK-NEXT:  .LBB[[LBB]]:
-            // CHECK-NEXT:    ret
+            // CHECK-NEXT:    ret{{$}}
             // CHECK-NEXT:  .Lfunc_end[[LFUNC_END:[0-9]+]]:
             int f(int x) {"""), text)
+
+    def test_assembly_has_its_data_checked_and_functions_of_any_name(self):
+        output = ("\t.text\n.LCPI0_0:\n\t.long 7\nLoad32:  # @Load32\n\tadd .LCPI0_0, g\n"
+                  ".Lfunc_end0:\nbig:\n\t.long 2\ng:\n\t.long 5\n")
+        self.assertIn("LABEL: {{^}}Load32:", self.generate("# " + RUN, output))
+        for status, old, new in [(1, "long 7", "long 8"), (1, "long 5", "long 50"),
+                                 (0, "long 2", "long 3"), (0, "CPI0_0", "CPI4_0")]:
+            self.assert_verdict(status, output, old, new)
+
+    def test_assembly_without_ends_of_functions_is_checked_whole(self):
+        output = "\t.text\n\tpush\nf:\n\t.byte 1\n\tret\ng:\n\tnop\n\t.long 2\n"
+        self.generate("# " + RUN, output)
+        for old, new in [("push", "pop"), ("byte 1", "byte 3"), ("ret", "ret 4"),
+                         ("ret", "ret\n\ttrap"), ("long 2", "long 3")]:
+            self.assert_verdict(1, output, old, new)
+
+    def test_checks_go_above_the_whole_head_of_a_c_function(self):
+        heads = ["__attribute__((cold)) int f(void) {", "static int\ng(void)\n{", "  int h(void) {"]
+        text = self.generate(f"// {RUN}" + "".join(head + " return 0; }\n" for head in heads),
+                             "".join(function(name, 0) for name in "fgh"), name="a.c")
+        self.assertEqual([text.count("NEXT:  }\n" + head) for head in heads], [1, 1, 1])
 
     def test_mir(self):
         output = ("---\nname:  f\nalignment: 4\nbody:  |\n  bb.0:\n    liveins: $x0\n  \n"
@@ -104,9 +126,10 @@ class Languages(GenerateTest):
 
     def test_mlir(self):
         output = ("module {\n  func.func @f(%arg0: i32) {\n    scf.if %arg0 {\n      %0 = a.b\n"
-                  "    }\n    return %arg0 : i32\n  }\n}\n")
+                  "    }\n    %c-1 = a.c\n    return %arg0 : i32\n  }\n}\n")
         self.assertIn("return %[[ARG0]] : i32{{$}}\n", self.generate("// " + RUN, output))
         self.assert_verdict(0, output, "%arg0", "%x")
+        self.assert_verdict(0, output, "%c-1", "%1")
         self.assert_verdict(1, output, "return %arg0", "return %0")
 
     def test_plain_text_is_pinned_at_every_line_and_both_ends(self):
@@ -131,7 +154,7 @@ class Languages(GenerateTest):
             -- CHECK-LABEL: proc main{{$}}
             -- CHECK-NEXT:   $[[A:[[:alnum:]_]+]] = 1{{[[:>:]]}}
             -- CHECK-NEXT:   put $[[A]]{{$}}
-            -- CHECK-NEXT:  end
+            -- CHECK-NEXT:  end{{$}}
             fn main
             """), text)
 
@@ -180,7 +203,7 @@ class Layout(GenerateTest):
 
     def test_line_numbers_settle_and_no_folder_is_named(self):
         text = self.generate("# RUN: grep -Hn ^end %s | FileCheck %s\nend\n")
-        self.assertIn("{{.*}}/a.test:3:end\n", text)
+        self.assertIn("{{.*}}/a.test:3:end{{$}}\n", text)
 
     def test_update_writes_a_marked_test_anew(self):
         self.write("empty", b"\n")
