@@ -16,8 +16,7 @@ static bool llvm_finds_rename(const SampleAccount *account)
 static bool is_hidden_by_md5(const SampleAccount *account)
 {
     const FitRules *rules = account->fit->rules;
-    return rules->settings.at_matching_point && rules->profile->traits.md5_names &&
-           !rules->profile->file->has_unique_suffixes &&
+    return rules->profile->traits.md5_names && !rules->profile->file->has_unique_suffixes &&
            str_contains(account->fit->code.symbol, STR(".__uniq."));
 }
 

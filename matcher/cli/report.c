@@ -159,7 +159,7 @@ static Report make_report(Arena *arena, const ReportOptions *options, const Prof
 {
     Report report = {profile->kind, options->profile, program->count, settings.at_matching_point,
                      options->gate};
-    report.gate.fresh_only |= settings.at_matching_point && !settings.salvages_sites;
+    report.gate.fresh_only |= !settings.salvages_sites;
     report.findings =
         profile->kind == REPORT_MEMPROF
             ? run_memprof_audit(arena, &profile->memprof, options->memprof, settings, program)
