@@ -87,6 +87,13 @@ Str path_current(Arena *arena)
     return str_copy(arena, str_from(getcwd(folder, sizeof folder)));
 }
 
+Str path_link_target(Arena *arena, Str link)
+{
+    char target[PATH_MAX];
+    ssize_t length = readlink(str_c(arena, link), target, sizeof target);
+    return str_copy(arena, (Str){target, length > 0 ? (size_t)length : 0});
+}
+
 Str path_real(Arena *arena, Str path)
 {
     char real[PATH_MAX];

@@ -27,6 +27,9 @@ Str path_relative(Arena *arena, Str folder, Str path);
 
 /* The process's working folder; empty if it has been removed. */
 Str path_current(Arena *arena);
+/* Where a symbolic link leads, as it is written. Empty if that cannot be read. */
+Str path_link_target(Arena *arena, Str link);
+
 /* With links followed as far as the path exists; the rest is kept as written. */
 Str path_real(Arena *arena, Str path);
 #endif

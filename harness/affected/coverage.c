@@ -41,6 +41,7 @@ struct Coverage {
     Programs *programs;
     int fd;
     pid_t owner; /* The thread that has the descriptor. */
+    Str relit;   /* Its real path. */
     uint64_t size;
     Arena arena, test_arena;
     VEC(FlagRange *) ranges; /* By ticket, from 1. */
@@ -166,20 +167,28 @@ static const FlagRange *find_range(Coverage *c, Program *program)
     return range;
 }
 
-/* The real path of the file that the message is about; empty if it is to be left alone. */
-static Str locate(Arena *arena, pid_t caller, const MessageHead *head)
+/* The kernel gives the real path. */
+static Str program_of(Arena *arena, pid_t process)
+{
+    return path_link_target(arena, str_format(arena, "/proc/%d/exe", process));
+}
+
+static Str library_of(Arena *arena, pid_t process, uint64_t name_address)
 {
     char name[PATH_MAX];
-    if (head->kind == MESSAGE_LIBRARY && inspect_path(caller, head->name, name) != 0)
-        return (Str){0};
-    Str path = path_real(
-        arena, head->kind == MESSAGE_PROGRAM
-                   ? str_format(arena, "/proc/%d/exe", caller)
-                   : path_join(arena, str_format(arena, "/proc/%d/cwd", caller), str_from(name)));
-    /* relit, which also runs as FileCheck, is a part of every key. */
-    bool is_relit = head->kind == MESSAGE_PROGRAM && !protocol_is_systems(path.ptr) &&
-                    str_eq(path, path_real(arena, STR("/proc/self/exe")));
-    return is_relit || protocol_is_systems(path.ptr) ? (Str){0} : path;
+    if (inspect_path(process, name_address, name) != 0)
+        return STR("");
+    return path_real(arena,
+                     path_join(arena, str_format(arena, "/proc/%d/cwd", process), str_from(name)));
+}
+
+/* The real path of the file that the message is about; empty if it is to be left alone. relit,
+ * which also runs as FileCheck, is a part of every key. */
+static Str locate(Coverage *c, pid_t caller, const MessageHead *head)
+{
+    Str path = head->kind == MESSAGE_PROGRAM ? program_of(&c->test_arena, caller)
+                                             : library_of(&c->test_arena, caller, head->name);
+    return str_eq(path, c->relit) || protocol_is_systems(path.ptr) ? (Str){0} : path;
 }
 
 /* What the test has made itself is no input, and is not in the recording. */
@@ -200,7 +209,7 @@ static const FlagRange *prepare_probes(Coverage *c, const Recording *recording, 
 static void answer(Coverage *c, const Recording *recording, pid_t caller, uint64_t address,
                    MessageHead head)
 {
-    Str path = locate(&c->test_arena, caller, &head);
+    Str path = locate(c, caller, &head);
     const FlagRange *range = path.len > 0 ? prepare_probes(c, recording, path, &head) : NULL;
     if (!range || range->program->image_path.len >= PATH_MAX)
         return;
@@ -255,7 +264,11 @@ int coverage_open(Arena *arena, Programs *programs, Coverage **coverage)
     if (fd < 0)
         return errno;
     Coverage *c = *coverage = NEW(arena, Coverage);
-    *c = (Coverage){{c, on_helper_call, on_server_start, on_server_fork}, programs, fd, gettid()};
+    *c = (Coverage){{c, on_helper_call, on_server_start, on_server_fork},
+                    programs,
+                    fd,
+                    gettid(),
+                    program_of(arena, getpid())};
     return 0;
 }
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <linux/seccomp.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -61,11 +62,43 @@ static const unsigned short harmless[] = {
 };
 /* clang-format on */
 
+/* The filter is a binary search among the numbers at which the answer changes. That matters because
+ * the kernel tries it on every number each time that it is installed. */
+typedef struct {
+    VEC(unsigned) edges; /* Those just below the first, third and so on are harmless. */
+    VEC(struct sock_filter) code;
+    size_t allow_at, announce_at;
+} FilterWriter;
+
+static uint8_t distance_from(size_t jump, size_t target)
+{
+    if (target - jump - 1 > UINT8_MAX)
+        abort();
+    return (uint8_t)(target - jump - 1);
+}
+
+/* For numbers that lie between the edge before `first` and that at `end`. Returns where to jump. */
+static size_t add_search(FilterWriter *w, size_t first, size_t end)
+{
+    if (first == end)
+        return first % 2 ? w->announce_at : w->allow_at;
+    size_t at = w->code.len++, middle = (first + end) / 2;
+    size_t below = add_search(w, first, middle), above = add_search(w, middle + 1, end);
+    w->code.items[at] =
+        (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, w->edges.items[middle],
+                                     distance_from(at, above), distance_from(at, below));
+    return at;
+}
+
 struct sock_fprog seccomp_build_filter(Arena *arena)
 {
     bool is_harmless[CALL_NUMBERS] = {0};
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
         is_harmless[harmless[i]] = true;
+    FilterWriter w = {0};
+    for (unsigned number = 0; number < CALL_NUMBERS; number++)
+        if (is_harmless[number] == w.edges.len % 2)
+            vec_push(arena, &w.edges, number);
     const struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
                              announce = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
                              start[] = {
@@ -76,18 +109,15 @@ struct sock_fprog seccomp_build_filter(Arena *arena)
                                  BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
                                           offsetof(struct seccomp_data, nr)),
                              };
-    VEC(struct sock_filter) code = {0};
     for (size_t i = 0; i < COUNT_OF(start); i++)
-        vec_push(arena, &code, start[i]);
-    /* One test for each run of numbers that are treated alike. */
-    for (unsigned end = 1; end < CALL_NUMBERS; end++) {
-        if (is_harmless[end] == is_harmless[end - 1])
-            continue;
-        vec_push(arena, &code, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, end, 1, 0));
-        vec_push(arena, &code, is_harmless[end - 1] ? allow : announce);
-    }
-    vec_push(arena, &code, announce);
-    return (struct sock_fprog){(unsigned short)code.len, code.items};
+        vec_push(arena, &w.code, start[i]);
+    w.allow_at = w.code.len + w.edges.len;
+    w.announce_at = w.allow_at + 1;
+    vec_reserve(arena, &w.code, w.edges.len);
+    add_search(&w, 0, w.edges.len);
+    vec_push(arena, &w.code, allow);
+    vec_push(arena, &w.code, announce);
+    return (struct sock_fprog){(unsigned short)w.code.len, w.code.items};
 }
 
 RUNS_IN_CHILD int seccomp_install(const struct sock_fprog *filter)

@@ -3,20 +3,12 @@
 #include "base/path.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <unistd.h>
-
-static Str link_target(Arena *arena, Str name)
-{
-    char target[PATH_MAX];
-    ssize_t length = readlink(str_c(arena, name), target, sizeof target);
-    return str_copy(arena, length > 0 ? (Str){target, (size_t)length} : STR(""));
-}
 
 /* A program that writes by rename, as `sed -i` does, leaves a file in the link's place. */
 static int put_link_back(Arena *arena, const SavedFile *file)
 {
-    if (str_eq(link_target(arena, file->name), file->link))
+    if (str_eq(path_link_target(arena, file->name), file->link))
         return 0;
     const char *name = str_c(arena, file->name);
     unlink(name);
@@ -60,7 +52,7 @@ int saved_files_open(SavedFiles *saved, Arena *arena, StrList names, const Proce
 {
     *saved = (SavedFiles){arena};
     vec_each (name, &names) {
-        SavedFile file = {*name, link_target(arena, *name), path_real(arena, *name)};
+        SavedFile file = {*name, path_link_target(arena, *name), path_real(arena, *name)};
         int error = file_stat(file.path, &file.info);
         if (error || (error = file_read(arena, file.path, &file.text)))
             return error;
