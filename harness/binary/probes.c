@@ -19,6 +19,9 @@ enum {
 };
 
 #define JUMP STR("\xe9")
+/* push %rax; push %rax; lea next(%rip), %rax. Then mov %rax, 8(%rsp); pop %rax; jmp callee. */
+#define CALL_START STR("\x50\x50\x48\x8d\x05")
+#define CALL_END STR("\x48\x89\x44\x24\x08\x58\xe9")
 
 typedef struct {
     Buf *out;
@@ -38,10 +41,20 @@ static void emit(Assembler *a, Str before, int64_t target, Str after)
 /* The callee must return to the function and not to the stub, or no exception could pass. */
 static void emit_call(Assembler *a, int64_t target, int64_t next)
 {
-    /* push %rax; push %rax; lea next(%rip), %rax; mov %rax, 8(%rsp); pop %rax */
-    emit(a, STR("\x50\x50\x48\x8d\x05"), next, (Str){0});
-    buf_add(a->out, STR("\x48\x89\x44\x24\x08\x58"));
-    emit(a, JUMP, target, (Str){0});
+    emit(a, CALL_START, next, (Str){0});
+    emit(a, CALL_END, target, (Str){0});
+}
+
+bool probes_read_call(Str code, uint64_t address, uint64_t *callee, uint64_t *next)
+{
+    size_t middle = CALL_START.len + DISTANCE_BYTES, end = middle + CALL_END.len + DISTANCE_BYTES;
+    if (code.len < end || !str_starts_with(code, CALL_START) ||
+        !str_starts_with(str_skip(code, middle), CALL_END))
+        return false;
+    *next = address + middle + (uint64_t)decoder_field(code.ptr + CALL_START.len, DISTANCE_BYTES);
+    *callee =
+        address + end + (uint64_t)decoder_field(code.ptr + end - DISTANCE_BYTES, DISTANCE_BYTES);
+    return true;
 }
 
 /* The condition of a plain conditional jump; negative for the likes of `loop`. */

@@ -25,6 +25,10 @@ typedef struct {
 /* Whether a stub can do what the function's first bytes do. */
 bool probes_can_displace(Decoder *decoder, Str function);
 
+/* Whether `code`, which is at `address`, starts with a stub's stand-in for a call. If so, gives the
+ * callee and where that returns to. */
+bool probes_read_call(Str code, uint64_t address, uint64_t *callee, uint64_t *next);
+
 /* Writes the image to `fd`. Returns 0 or an errno value. */
 int probes_write_image(const Libraries *libraries, Str file, const ProbePlan *plan, int fd,
                        ProbeLayout *layout);

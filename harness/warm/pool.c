@@ -136,12 +136,10 @@ static bool deserves_server(WarmCommand *command, Arena *arena)
     return !facts.is_quick || decline(command, tool_is_quick);
 }
 
-/* A constructor may well ask whether there are any arguments, so a bare name has its own start. */
 static bool complete_key(WarmCommand *command)
 {
     const SpawnRequest *request = command->request;
-    command->key.argument_count =
-        command->facts.keeps_count || request->args.len == 1 ? request->args.len : 0;
+    command->key.argument_count = command->facts.keeps_count ? request->args.len : 0;
     for (int fd = 0; fd < WARM_STREAMS; fd++) {
         struct stat info;
         if (!(command->facts.probed_streams >> fd & 1))

@@ -31,6 +31,13 @@ typedef enum {
     GREETING_NO_KERNEL_SUPPORT,
 } WarmGreeting;
 
+/* In MODE_SEEKS_COUNT, this follows GREETING_READY. */
+enum { WARM_MAX_CONSTRUCTORS = 12000 };
+typedef struct {
+    uint64_t count; /* It may be past the limit. */
+    uint64_t functions[WARM_MAX_CONSTRUCTORS];
+} WarmConstructors;
+
 /* The first comes with the command's three streams, and is answered by an int32_t: the fork's id,
  * or minus an errno value. The second comes with one file, and is answered by 0. */
 typedef enum { REQUEST_FORK, REQUEST_MAP } WarmRequestKind;

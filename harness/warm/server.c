@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/embed.h"
+#include "harness/binary/parameters.h"
 #include "harness/os/process_group_state.h"
 #include "harness/warm/protocol.h"
 #include "harness/warm/startup.h"
@@ -18,7 +19,7 @@ EMBED_FILE(preload_library, BUILD_FOLDER "/lib/warm.so")
 /* Leaves room for the folder. */
 enum { MAX_STRING_BYTES = WARM_MAX_REQUEST_BYTES - PATH_MAX };
 
-const char server_needs_count[] = "it keeps the number of its arguments from before main";
+const char server_needs_count[] = "it may count its arguments before main";
 
 int server_open_library(void)
 {
@@ -88,6 +89,19 @@ static const char *await_greeting(const WarmServer *server, const Cancel *cancel
     return greeting == GREETING_NO_KERNEL_SUPPORT ? "the kernel lacks checkpoint support" : NULL;
 }
 
+/* A constructor is given argc and argv, and a comparison with either leaves no trace. */
+static bool may_count_arguments(const WarmServer *server, const Cancel *cancel)
+{
+    Arena arena = {0};
+    WarmConstructors *list = arena_alloc_raw(&arena, sizeof *list);
+    bool may_count =
+        !cancel_wait(cancel, server->socket, -1) ||
+        recv(server->socket, list, sizeof *list, 0) <= 0 || list->count > WARM_MAX_CONSTRUCTORS ||
+        parameters_may_be_read(server->pid, (FunctionAddresses){list->functions, list->count});
+    arena_free(&arena);
+    return may_count;
+}
+
 const char *server_start_watched(WarmServer *server, Arena *arena, ServerStart start,
                                  StartFindings *findings)
 {
@@ -105,7 +119,9 @@ const char *server_start_watched(WarmServer *server, Arena *arena, ServerStart s
     StartupChecker checker = {arena, server->pid, request->cwd, library_path(arena, start),
                               &findings->footprint};
     obstacle = startup_watch(&checker, request->cancel, &findings->seconds);
-    return obstacle ? obstacle : await_greeting(server, request->cancel);
+    if (obstacle || (obstacle = await_greeting(server, request->cancel)) || start.argument_count)
+        return obstacle;
+    return may_count_arguments(server, request->cancel) ? server_needs_count : NULL;
 }
 
 /* A server that cannot map them may have lost what they were to replace, so it exits. */

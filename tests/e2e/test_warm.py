@@ -92,7 +92,7 @@ class Tools(ScratchTest):
         key = (early, flags)
         if key not in self.built:
             self.built[key] = self.store / str(len(self.built))
-            subprocess.run(["cc", "-w", "-pthread", f"-DEARLY={early}", *flags, "-xc", "-", "-o",
+            subprocess.run(["cc", "-w", "-O1", "-pthread", f"-DEARLY={early}", *flags, "-xc", "-", "-o",
                             self.built[key]], input=TOOL, text=True, check=True,
                            capture_output=True)
         (self.folder / "bin").mkdir(exist_ok=True)
@@ -270,7 +270,34 @@ class Constructors(Tools):
 
     def test_a_kept_argv_shows_each_forks_arguments(self):
         self.build("kept = argv")
-        self.assertEqual(self.starts("tool early a | grep -x a", "tool early b c | grep -x b"), 1)
+        self.assertEqual(self.starts("tool early a | grep -x a", "tool early b | grep -x b"), 1)
+
+    def test_a_constructor_that_only_counts_its_arguments_gets_a_copy_for_each_number(self):
+        lines = ["tool early | grep -x few", "tool early a | grep -x many"] * 2
+        self.call("cc", "-O2", "-shared", "-fPIC", "-xc", "-", "-o", "libmany.so",
+                  stdin="int many(int count) { return count > 2; }")
+        library = ["-Wl,--no-as-needed", f"-L{self.folder}", "-lmany", f"-Wl,-rpath,{self.folder}"]
+        for test, flags in [("argc > 2", ["-O0"]), ("argc > 2", ["-O2"]), ("argv[2]", []),
+                            ("many(argc)", library)]:
+            with self.subTest(f"{test} {flags}"):
+                self.build(f'strcpy(early, {test} ? "many" : "few")', *flags)
+                self.assertEqual(self.starts(*lines), 2)
+
+    def test_that_is_seen_through_the_probes_of_affected(self):
+        """GCC keeps argc in its register across the call, which is the first instruction."""
+        self.write("relit.yaml", "suffixes: [.test]\npath: [bin]\n")
+        (self.folder / "bin").mkdir()
+        self.call("gcc", "-O2", "-xc", "-", "-o", "bin/tool", stdin="""
+            static volatile int calls, many;
+            __attribute__((noinline)) static void note(void) { calls++; }
+            __attribute__((constructor)) static void start(int n) { note(); many = n > 1; }
+            int main(void) { return many; }""")
+        self.write("a.test", "RUN: not tool\n")
+        self.assertEqual(self.codes("--affected", "--warm=tool", "."), {"a.test": "FAIL"})
+
+    def test_other_tools_have_one_copy_for_any_number_of_arguments(self):
+        self.build()
+        self.assertEqual(self.starts("tool", "tool early", "tool early a"), 1)
 
     def test_a_kept_argc_gets_a_copy_for_each_number(self):
         self.build("kept_count = argc")

@@ -66,15 +66,10 @@ static size_t count_copies(Words words)
     return count;
 }
 
-static bool is_libc(const struct dl_phdr_info *object)
-{
-    return object_holds(object, (uintptr_t)getauxval);
-}
-
 static int add_copies(struct dl_phdr_info *object, size_t size, void *total)
 {
     (void)size;
-    if (is_libc(object) || object_holds(object, getauxval(AT_BASE)))
+    if (object_is_libc(object) || object_holds(object, getauxval(AT_BASE)))
         return 0;
     for (size_t i = 0; i < object->dlpi_phnum; i++)
         *(size_t *)total += count_copies(variables_of(object, &object->dlpi_phdr[i]));
@@ -93,7 +88,7 @@ static int find_libc_count(struct dl_phdr_info *object, size_t size, void *unuse
 {
     enum { POINTER_WORDS = sizeof arguments / sizeof(int) };
     (void)size, (void)unused;
-    for (size_t i = 0; is_libc(object) && i < object->dlpi_phnum; i++) {
+    for (size_t i = 0; object_is_libc(object) && i < object->dlpi_phnum; i++) {
         Words words = variables_of(object, &object->dlpi_phdr[i]);
         for (const int *word = words.start; word && word + POINTER_WORDS < words.end; word++)
             if (word[POINTER_WORDS] == slots && memcmp(word, &arguments, sizeof arguments) == 0)

@@ -4,6 +4,7 @@
 #include <link.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/auxv.h>
 
 /* The first of this type, or NULL. */
 static inline const ElfW(Phdr) * object_segment(const struct dl_phdr_info *object, uint32_t type)
@@ -20,5 +21,10 @@ static inline bool object_holds(const struct dl_phdr_info *object, uintptr_t add
         if (s->p_type == PT_LOAD && address - (object->dlpi_addr + s->p_vaddr) < s->p_memsz)
             return true;
     return false;
+}
+
+static inline bool object_is_libc(const struct dl_phdr_info *object)
+{
+    return object_holds(object, (uintptr_t)getauxval);
 }
 #endif

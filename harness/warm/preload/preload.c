@@ -1,6 +1,7 @@
 /* Preloaded into a tool, this stops it just before `main` and forks it for each request. It shares
  * the tool's libc, so it leaves the heap and stdio as the constructors left them. */
 #include "harness/warm/preload/binding.h"
+#include "harness/warm/preload/constructors.h"
 #include "harness/warm/preload/inputs.h"
 #include "harness/warm/protocol.h"
 
@@ -28,6 +29,7 @@ typedef int StartFunction(MainFunction *main, int argc, char **argv, void *init,
 
 static MainFunction *tool_main;
 static bool came_first; /* No constructor ran before this library's. */
+static char mode;
 
 /* What the kernel and libc know of the only thread, and a fork has to be told again. */
 static struct {
@@ -43,6 +45,7 @@ typedef union {
         char strings[WARM_MAX_REQUEST_BYTES];
     };
     WarmMapRequest map;
+    WarmConstructors constructors;
 } Request;
 
 /* A fork's arguments stay here. The kernel shows only those in anonymous memory. */
@@ -109,6 +112,16 @@ static void receive(void)
 static void answer(int32_t number)
 {
     if (send(WARM_SOCKET, &number, sizeof number, MSG_NOSIGNAL) < 0)
+        _exit(EXIT_FAILURE);
+}
+
+static void send_constructors(void)
+{
+    WarmConstructors *list = &request->constructors;
+    constructors_list(list);
+    size_t listed = list->count <= WARM_MAX_CONSTRUCTORS ? list->count : 0;
+    if (send(WARM_SOCKET, list, sizeof list->count + listed * sizeof *list->functions,
+             MSG_NOSIGNAL) < 0)
         _exit(EXIT_FAILURE);
 }
 
@@ -195,6 +208,8 @@ static int serving_main(int argc, char **argv, char **envp)
     answer((int32_t)greeting);
     if (greeting != GREETING_READY)
         _exit(EXIT_FAILURE);
+    if (mode == MODE_SEEKS_COUNT)
+        send_constructors();
     serve();
     take_streams_and_settings();
     take_strings();
@@ -218,7 +233,7 @@ __attribute__((constructor)) static void start_first(int argc, char **argv, char
     if (program_invocation_name && program_invocation_name[0])
         return;
     came_first = true;
-    char mode = find_mode(envp);
+    mode = find_mode(envp);
     request =
         mmap(NULL, sizeof *request, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (request == MAP_FAILED)
