@@ -77,21 +77,25 @@ static LinkList begin_links(const Linker *l, unsigned thread, uint64_t hash)
     return (LinkList){l, workspace};
 }
 
-static void add_link(LinkList list, size_t part, bool is_entry, uint32_t offset)
+static void add_link(LinkList list, size_t part, bool is_marked, uint32_t offset)
 {
     Workspace *workspace = list.workspace;
-    vec_push(&workspace->arena, &workspace->links, (Link)(2 * part + is_entry));
+    vec_push(&workspace->arena, &workspace->links, (Link)(2 * part + is_marked));
     buf_add(&workspace->bytes, (Str){(const char *)&offset, sizeof offset});
+}
+
+static void add_guess(LinkList list, size_t data)
+{
+    add_link(list, data, true, 0);
 }
 
 static void link_to_piece(LinkList list, uint32_t index, uint32_t address)
 {
     const Linker *l = list.linker;
-    const CodeSegment *code = &l->builder->file.code;
     uint32_t offset = address - l->starts[index];
     if (offset > 0 && offset < PROBE_BYTES)
         atomic_store_explicit(&l->is_entered_early[index], true, memory_order_relaxed);
-    add_link(list, index, offset == 0 && address - code->address < code->size, offset);
+    add_link(list, index, offset == 0 && piece_is_code(l->pieces[index]), offset);
 }
 
 static void link_to_address(LinkList list, uint32_t address)
@@ -135,26 +139,27 @@ static void link_to_neighbours(LinkList list, uint32_t index, Reference referenc
         bool is_indexable = piece->kind == PIECE_OBJECT ||
                             (piece->kind == PIECE_STRING && reference.use == PLACE_IS_INDEXED);
         if (is_indexable && piece->section->kind == SECTION_OBJECTS && piece->section->bytes.len)
-            add_link(list, index, false, 0);
+            add_guess(list, index);
     }
 }
 
-/* Code that goes through a table backwards may name only its end, where the next piece starts.
- * Names with _ZT are a C++ class's own data, which no code walks through. */
+/* Code that goes through a table backwards may name only its end, where the next piece starts. */
 static void link_to_table_before(LinkList list, uint32_t index, Reference reference)
 {
-    if (index == 0 || list.linker->pieces[index]->kind == PIECE_STRING)
+    if (index == 0 || (reference.is_handed_on && list.linker->pieces[index]->kind == PIECE_STRING))
         return;
     const Piece *table = list.linker->pieces[index - 1];
     if (table->kind == PIECE_OBJECT && table->symbol && table->size >= MIN_TABLE_BYTES &&
         table->section->bytes.len > 0 && table->address + table->size == reference.target &&
-        !str_starts_with(table->symbol->name, STR("_ZT")))
-        add_link(list, index - 1, false, 0);
+        !piece_is_of_class(table))
+        add_guess(list, index - 1);
 }
 
 static void link_reference(LinkList list, Reference reference)
 {
     const Linker *l = list.linker;
+    if (reference.is_outside)
+        return;
     uint32_t index = find_piece(l, reference.target);
     if (reference.use != PLACE_IS_READ) {
         link_to_piece(list, index, reference.target);
@@ -286,7 +291,8 @@ static void write_parts(const Linker *l, const Piece *others, Writer *w)
                           .scope = piece->symbol ? piece->symbol->scope : 0,
                           .kind = piece_is_code(piece) ? PART_CODE : PART_DATA,
                           .is_probed = piece->may_be_probed && !l->is_entered_early[i],
-                          .is_root = piece->is_root},
+                          .is_root = piece->is_root,
+                          .is_table = piece->is_table},
                    piece, name_of(piece));
     }
     vec_each (symbol, &l->builder->file.shared)
@@ -303,14 +309,21 @@ static const char *assemble(Arena *arena, const Linker *l, const Piece *others, 
     const ElfFile *file = &l->builder->file;
     Writer w = {0};
     write_parts(l, others, &w);
-    CodeMapHeader header = {w.sizes.part_count,    l->builder->texts.len,     w.sizes.link_count,
-                            w.sizes.name_bytes,    l->builder->unowned_hash,  file->code,
-                            file->dynamic_address, file->is_at_fixed_address, file->is_stripped};
+    CodeMapHeader header = {w.sizes.part_count,
+                            l->builder->texts.len,
+                            w.sizes.link_count,
+                            l->builder->reaches.len,
+                            w.sizes.name_bytes,
+                            l->builder->unowned_hash,
+                            file->code,
+                            file->dynamic_address,
+                            file->is_at_fixed_address,
+                            file->is_stripped};
     if (header.link_count > UINT32_MAX || header.name_bytes > UINT32_MAX)
         return "it has too many symbols or references";
     size_t size = sizeof header + header.part_count * sizeof(Part) +
                   header.text_count * sizeof(uint64_t) + header.link_count * sizeof(Link) +
-                  header.name_bytes;
+                  header.reach_count * sizeof(Reach) + header.name_bytes;
     char *bytes = arena_alloc_raw(arena, size);
     arena_will_fill(bytes, size);
     memcpy(bytes, &header, sizeof header);
@@ -319,6 +332,8 @@ static const char *assemble(Arena *arena, const Linker *l, const Piece *others, 
     w.names[0] = '\0';
     if (header.text_count > 0)
         memcpy((void *)map->texts, l->builder->texts.items, header.text_count * sizeof(uint64_t));
+    if (header.reach_count > 0)
+        memcpy((void *)map->reaches, l->builder->reaches.items, header.reach_count * sizeof(Reach));
     write_parts(l, others, &w);
     return NULL;
 }
@@ -330,6 +345,7 @@ static const char *build(Arena *arena, MapBuilder *builder, CodeMap *map)
         return obstacle ? obstacle : "it has no code";
     pieces_find_pointers(builder);
     pieces_find_data(builder);
+    pieces_find_reaches(builder);
     Linker linker = {builder};
     order_pieces(&linker);
     parallel_for(linker.count, builder->threads, link_piece, &linker);
@@ -364,6 +380,7 @@ CodeMap code_map_view(Str bytes)
     map.parts = (const Part *)(bytes.ptr + sizeof map.header);
     map.texts = (const uint64_t *)(map.parts + map.header.part_count);
     map.links = (const Link *)(map.texts + map.header.text_count);
-    map.names = (const char *)(map.links + map.header.link_count);
+    map.reaches = (const Reach *)(map.links + map.header.link_count);
+    map.names = (const char *)(map.reaches + map.header.reach_count);
     return map;
 }

@@ -25,16 +25,22 @@ typedef struct {
     /* Data that may be used with no link to it; or an import without which the file may not load.
      */
     uint8_t is_root;
-    uint8_t unused;
+    uint8_t is_table; /* Data with contents that code may index. */
 } Part;
 
-/* A part's index, times two, plus one if the link leads to the start of a function. */
+/* A part's index, times two, plus one if the link leads to the start of a function, or is only a
+ * guess at the data that an address is meant for. */
 typedef uint32_t Link;
+
+/* The function at `user` may use any table between these addresses, without a link to it. */
+typedef struct {
+    uint32_t user, low, high;
+} Reach;
 
 #define TEXT_IS_UNOWNED UINT64_C(1)
 
 typedef struct {
-    uint64_t part_count, text_count, link_count, name_bytes;
+    uint64_t part_count, text_count, link_count, reach_count, name_bytes;
     uint64_t unowned_hash; /* Of the data other than text that has no name and no known user. */
     CodeSegment code;
     uint32_t dynamic_address;
@@ -42,12 +48,13 @@ typedef struct {
 } CodeMapHeader;
 
 typedef struct {
-    Str bytes; /* The header, and the four arrays. */
+    Str bytes; /* The header, and the five arrays. */
     CodeMapHeader header;
     const Part *parts; /* Those with an address come first, and in its order. */
     /* A hash of each text that has no name. Its lowest bit is set if nothing is seen to use it. */
     const uint64_t *texts;
     const Link *links;
+    const Reach *reaches;
     const char *names;
 } CodeMap;
 
@@ -66,5 +73,10 @@ static inline Str code_map_name(const CodeMap *map, size_t part)
 static inline bool code_map_leads_to_probe(const CodeMap *map, Link link)
 {
     return link % 2 && map->parts[link / 2].is_probed;
+}
+
+static inline bool code_map_is_guess(const CodeMap *map, Link link)
+{
+    return link % 2 && map->parts[link / 2].kind == PART_DATA;
 }
 #endif

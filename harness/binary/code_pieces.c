@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "harness/binary/probes.h"
 
-enum { TRAP_BYTE = 0xcc, BATCH_PIECES = 128 };
+enum { TRAP_BYTE = 0xcc, BATCH_PIECES = 128, MAX_STEPS_TO_CALL = 16 };
 
 /* Goes through one section. */
 typedef struct {
@@ -133,6 +133,12 @@ static bool is_end_of_clone_table(const Piece *piece, Reference reference)
            text_is_among(piece->symbol->name, "register_tm_clones deregister_tm_clones");
 }
 
+static bool is_beside_file(const ElfFile *file, int64_t address)
+{
+    return address > (int64_t)file->start - PIECES_LONGEST_REACH &&
+           address < (int64_t)file->end + PIECES_LONGEST_REACH;
+}
+
 /* The field at `at` holds a distance from `origin`, or with no origin, perhaps an address. */
 static void scan_field(const Scanner *s, size_t at, size_t bytes, uint64_t origin,
                        Reference reference)
@@ -145,17 +151,51 @@ static void scan_field(const Scanner *s, size_t at, size_t bytes, uint64_t origi
         if (!is_end_of_clone_table(s->piece, reference))
             vec_push(&s->workspace->arena, &s->workspace->references, reference);
         memset(s->copy + at, 0, bytes);
+    } else if (reference.use != PLACE_IS_READ && is_beside_file(s->file, (int64_t)target)) {
+        reference.target = (int64_t)target < s->file->start ? s->file->start : s->file->end;
+        reference.is_outside = true;
+        vec_push(&s->workspace->arena, &s->workspace->references, reference);
     }
+}
+
+/* Whether it is a `lea` or the `mov` of a number, to a register that does not outlast a call. */
+static bool loads_scratch_register(Str code, Instruction instruction)
+{
+    enum { LEA = 0x8d, MOV = 0xb8, REX = 0x40, REX_R = 4, REX_B = 1, SCRATCH_REGISTERS = 0xfc7 };
+    const uint8_t *at = (const uint8_t *)code.ptr;
+    unsigned rex = (*at & 0xf0) == REX ? *at++ : 0;
+    if (*at == LEA && instruction.place_is_relative)
+        return SCRATCH_REGISTERS >> ((at[1] >> 3 & 7) + (rex & REX_R ? 8 : 0)) & 1;
+    return (*at & ~7) == MOV && SCRATCH_REGISTERS >> ((*at & 7) + (rex & REX_B ? 8 : 0)) & 1;
+}
+
+static bool hands_on(const Scanner *s, size_t at, Instruction instruction)
+{
+    Str code = piece_bytes(s->piece);
+    if (s->file->is_stripped || !loads_scratch_register(str_skip(code, at), instruction))
+        return false;
+    for (int i = 0; i < MAX_STEPS_TO_CALL && instruction.flow == FLOW_NEXT; i++) {
+        at += instruction.length;
+        instruction = decoder_read(&s->workspace->decoder, str_skip(code, at));
+    }
+    if (instruction.flow != FLOW_JUMP)
+        return instruction.flow == FLOW_CALL || instruction.flow == FLOW_RETURN;
+    if (!instruction.number_is_relative)
+        return instruction.place_is_relative;
+    int64_t distance =
+        decoder_field(code.ptr + at + instruction.number_at, instruction.number_bytes);
+    return at + instruction.length + (uint64_t)distance >= code.len;
 }
 
 static void scan_instruction(const Scanner *s, size_t at, Instruction instruction)
 {
     uint64_t next = s->piece->address + at + instruction.length;
     bool has_addresses = s->file->is_at_fixed_address;
+    bool is_handed_on = instruction.flow == FLOW_NEXT && hands_on(s, at, instruction);
     if (instruction.place_at && (instruction.place_is_relative || has_addresses))
         scan_field(s, at + instruction.place_at, instruction.place_is_wide ? 8 : 4,
                    instruction.place_is_relative ? next : 0,
-                   (Reference){0, instruction.place_use, instruction.read_bytes});
+                   (Reference){0, instruction.place_use, instruction.read_bytes, is_handed_on});
     /* A stub's other jump and its number only serve to fill in its slot. */
     if (!instruction.number_at || s->piece->kind == PIECE_STUB)
         return;
@@ -164,7 +204,7 @@ static void scan_instruction(const Scanner *s, size_t at, Instruction instructio
                    (Reference){0, PLACE_IS_READ});
     else if (has_addresses)
         scan_field(s, at + instruction.number_at, instruction.number_bytes, 0,
-                   (Reference){0, PLACE_IS_TAKEN});
+                   (Reference){0, PLACE_IS_TAKEN, .is_handed_on = is_handed_on});
 }
 
 static void add_references_beyond_code(const Scanner *s, const Piece *next, Flow last)

@@ -143,6 +143,7 @@ static void find_changed(Comparer *c)
 typedef struct {
     uint32_t *first; /* By part, and one more. */
     uint32_t *users;
+    bool *has_sure_user;
 } Users;
 
 static Users find_users(const Comparer *c)
@@ -151,7 +152,8 @@ static Users find_users(const Comparer *c)
     bool *is_wanted = NEW_ARRAY(c->arena, bool, 2 * (size_t)c->old_count); /* By link. */
     for (Link link = 0; link < 2 * c->old_count; link++)
         is_wanted[link] = !code_map_leads_to_probe(map, link);
-    Users users = {NEW_ARRAY(c->arena, uint32_t, (size_t)c->old_count + 1)};
+    Users users = {NEW_ARRAY(c->arena, uint32_t, (size_t)c->old_count + 1),
+                   .has_sure_user = NEW_ARRAY(c->arena, bool, c->old_count)};
     for (size_t i = 0; i < map->header.link_count; i++)
         users.first[map->links[i] / 2] += is_wanted[map->links[i]];
     for (uint32_t i = 0; i < c->old_count; i++)
@@ -160,8 +162,10 @@ static Users find_users(const Comparer *c)
     for (uint32_t i = 0; i < c->old_count; i++)
         for (uint32_t each = 0; each < map->parts[i].link_count; each++) {
             Link link = map->links[map->parts[i].first_link + each];
-            if (is_wanted[link])
-                users.users[--users.first[link / 2]] = i;
+            if (!is_wanted[link])
+                continue;
+            users.users[--users.first[link / 2]] = i;
+            users.has_sure_user[link / 2] |= link / 2 != i && !code_map_is_guess(map, link);
         }
     return users;
 }
@@ -194,28 +198,73 @@ static bool needs_user(const Comparer *c, uint32_t index)
            (part->kind == PART_CODE || (part->kind == PART_DATA && part->name));
 }
 
-static void pass_to_users(Comparer *c)
+static void pass_change(Comparer *c, uint32_t from, uint32_t user)
+{
+    if (c->result.causes[user] == NO_PART) {
+        c->result.causes[user] = c->result.causes[from];
+        vec_push(c->arena, &c->pending, user);
+    }
+}
+
+static void pass_to_users(Comparer *c, const Users *users, uint32_t index)
+{
+    const Part *part = &c->old->parts[index];
+    uint32_t cause = c->result.causes[index];
+    for (uint32_t i = users->first[index]; i < users->first[index + 1]; i++)
+        pass_change(c, index, users->users[i]);
+    if (part->is_root && part->kind != PART_IMPORT)
+        spread_from_root(c, c->old, index, cause);
+    else if (part->kind == PART_EXPORT)
+        vec_push(c->arena, &c->result.exports, code_map_name(c->old, index));
+    else if (!users->has_sure_user[index] && needs_user(c, index))
+        spread(c, SPREAD_UNREACHED, code_map_name(c->old, cause));
+}
+
+/* The last old part that starts at or before the address, or else the first. */
+static uint32_t find_part(const Comparer *c, uint32_t address)
+{
+    uint32_t low = 0, high = c->old_count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        const Part *part = &c->old->parts[middle];
+        *(part->kind <= PART_DATA && part->address <= address ? &low : &high) = middle;
+    }
+    return low;
+}
+
+/* A table without a name also loses its partner when only the code that names it has changed. */
+static bool is_changed_table(const Comparer *c, const IdMap *new_tables, uint32_t index)
+{
+    const Part *part = &c->old->parts[index];
+    return part->is_table && c->result.causes[index] != NO_PART &&
+           (c->result.partners[index] != NO_PART || part->link_count > 0 ||
+            !idmap_find(new_tables, part->hash));
+}
+
+static void pass_to_far_users(Comparer *c, const IdMap *new_tables, uint32_t *next_changed)
+{
+    for (uint32_t i = c->old_count, next = NO_PART; i-- > 0;)
+        next_changed[i] = next = is_changed_table(c, new_tables, i) ? i : next;
+    for (size_t i = 0; i < c->old->header.reach_count; i++) {
+        Reach reach = c->old->reaches[i];
+        uint32_t table = next_changed[find_part(c, reach.low)];
+        if (table != NO_PART && c->old->parts[table].address <= reach.high)
+            pass_change(c, table, find_part(c, reach.user));
+    }
+}
+
+static void pass_changes_on(Comparer *c)
 {
     Users users = find_users(c);
-    uint32_t *causes = c->result.causes;
-    for (size_t next = 0; next < c->pending.len; next++) {
-        uint32_t index = c->pending.items[next];
-        const Part *part = &c->old->parts[index];
-        bool has_user = false;
-        for (uint32_t i = users.first[index]; i < users.first[index + 1]; i++) {
-            uint32_t user = users.users[i];
-            has_user |= user != index;
-            if (causes[user] == NO_PART) {
-                causes[user] = causes[index];
-                vec_push(c->arena, &c->pending, user);
-            }
-        }
-        if (part->is_root && part->kind != PART_IMPORT)
-            spread_from_root(c, c->old, index, causes[index]);
-        else if (part->kind == PART_EXPORT)
-            vec_push(c->arena, &c->result.exports, code_map_name(c->old, index));
-        else if (!has_user && needs_user(c, index))
-            spread(c, SPREAD_UNREACHED, code_map_name(c->old, causes[index]));
+    uint32_t *next_changed = new_table(c->arena, c->old_count);
+    IdMap new_tables = {0};
+    for (uint32_t i = 0; i < c->new_count; i++)
+        if (c->now->parts[i].is_table && !c->is_taken[i])
+            idmap_insert(c->arena, &new_tables, c->now->parts[i].hash, NULL);
+    for (size_t done = 0; done < c->pending.len;) {
+        while (done < c->pending.len)
+            pass_to_users(c, &users, c->pending.items[done++]);
+        pass_to_far_users(c, &new_tables, next_changed);
     }
 }
 
@@ -262,7 +311,7 @@ Comparison compare_maps(Arena *arena, const CodeMap *old, const CodeMap *now)
         pair(&c, i, i);
     c.pending.len = 0;
     find_changed(&c);
-    pass_to_users(&c);
+    pass_changes_on(&c);
     find_additions(&c);
     if (!keeps_unowned_data(&c))
         spread(&c, SPREAD_UNREACHED, (Str){0});

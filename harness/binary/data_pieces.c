@@ -47,6 +47,21 @@ static const Pointer *peek_pointer(const Cutter *c, uint32_t end)
                : NULL;
 }
 
+/* Constants that are only pooled belong to the instructions that read them. */
+static bool is_table(const Cutter *c, const Piece *piece)
+{
+    Str bytes = piece_bytes(piece);
+    if (piece->kind != PIECE_OBJECT || c->section->kind != SECTION_OBJECTS ||
+        c->builder->file.is_stripped || piece_is_of_class(piece))
+        return false;
+    if (piece->symbol || piece->pointer_count > 0)
+        return bytes.len > 0;
+    for (uint32_t i = 0; i < bytes.len; i++)
+        if (bytes.ptr[i] && !address_set_has(c->builder->read, piece->address + i))
+            return true;
+    return false;
+}
+
 static void add_piece(Cutter *c, uint32_t start, uint32_t end, PieceKind kind, const Symbol *symbol)
 {
     bool is_root = c->section->kind == SECTION_OTHER ||
@@ -63,6 +78,7 @@ static void add_piece(Cutter *c, uint32_t start, uint32_t end, PieceKind kind, c
                    .pointers = peek_pointer(c, end)};
     for (; peek_pointer(c, end); c->pointer++)
         piece.pointer_count++;
+    piece.is_table = is_table(c, &piece);
     vec_push(c->builder->arena, &c->builder->data, piece);
 }
 

@@ -13,7 +13,12 @@ typedef struct {
     uint32_t target;
     uint8_t use;        /* A PlaceUse. */
     uint8_t read_bytes; /* For PLACE_IS_READ; 0 for a branch. */
+    /* It goes to a call or to the caller before any loop could add to it. */
+    bool is_handed_on;
+    bool is_outside; /* It lies beside the file, and `target` is the file's nearer end. */
 } Reference;
+
+enum { PIECES_LONGEST_REACH = 1 << 20 };
 
 typedef enum {
     PIECE_FUNCTION,
@@ -27,8 +32,8 @@ typedef enum {
 typedef struct {
     uint32_t address, size;
     PieceKind kind;
-    bool may_be_probed, is_root;
-    bool is_fragment; /* A function's cold part, which is entered anywhere. */
+    bool may_be_probed, is_root, is_table; /* As in Part. */
+    bool is_fragment;                      /* A function's cold part, which is entered anywhere. */
     const Section *section;
     const Symbol *symbol; /* May be NULL. */
     const Frame *frame;   /* May be NULL. */
@@ -68,6 +73,7 @@ typedef struct {
     AddressSet read;       /* Bytes that an instruction names. Empty for a stripped file. */
     uint64_t unowned_hash; /* As in CodeMapHeader. */
     VEC(uint64_t) texts;   /* As in CodeMap. */
+    VEC(Reach) reaches;    /* As in CodeMap. */
 } MapBuilder;
 
 /* These fill in the fields of their names, in this order. The first returns NULL, or why the code
@@ -75,6 +81,16 @@ typedef struct {
 const char *pieces_find_code(MapBuilder *builder);
 void pieces_find_pointers(MapBuilder *builder);
 void pieces_find_data(MapBuilder *builder);
+void pieces_find_reaches(MapBuilder *builder);
+
+/* NULL if the address lies in none of them. */
+const Piece *pieces_at(Pieces pieces, uint64_t address);
+
+/* A C++ class's own data, such as its table of virtual functions. No code walks through that. */
+static inline bool piece_is_of_class(const Piece *piece)
+{
+    return piece->symbol && str_starts_with(piece->symbol->name, STR("_ZT"));
+}
 
 static inline bool piece_is_code(const Piece *piece)
 {

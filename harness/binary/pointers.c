@@ -35,6 +35,8 @@ static void mark_references(MapBuilder *builder)
     vec_each (piece, &builder->code)
         for (size_t i = 0; i < piece->reference_count; i++) {
             Reference reference = piece->references[i];
+            if (reference.is_outside)
+                continue;
             if (reference.use != PLACE_IS_READ)
                 address_set_add(builder->taken, reference.target);
             else if (builder->read.words)
@@ -56,10 +58,9 @@ static int compare_with_piece(const void *key, const void *item)
     return address < piece->address ? -1 : address - piece->address >= piece->size;
 }
 
-static const Piece *find_function(const MapBuilder *builder, uint64_t address)
+const Piece *pieces_at(Pieces pieces, uint64_t address)
 {
-    const Pieces *code = &builder->code;
-    return bsearch(&address, code->items, code->len, sizeof(Piece), compare_with_piece);
+    return bsearch(&address, pieces.items, pieces.len, sizeof(Piece), compare_with_piece);
 }
 
 /* A program that is linked for one address needs no relocations for its own pointers. */
@@ -70,7 +71,7 @@ static void find_absolute_pointers(MapBuilder *builder, const Section *section)
         uint64_t value = (uint64_t)decoder_field(section->bytes.ptr + at, WORD_BYTES);
         if (!elf_file_holds(&builder->file, value))
             continue;
-        const Piece *function = find_function(builder, value);
+        const Piece *function = pieces_at(builder->code, value);
         add_pointer(builder,
                     (Pointer){section->address + (uint32_t)at, (uint32_t)value, .bytes = WORD_BYTES,
                               .is_of_switch = function && (function->address != value ||
@@ -129,7 +130,7 @@ static bool is_of_switch(const MapBuilder *builder, const DistanceTable *table)
     for (uint32_t at = table->start;
          at + DISTANCE_BYTES <= table->limit && is_in_code(&builder->file, target_of(table, at));
          at += DISTANCE_BYTES) {
-        const Piece *function = find_function(builder, target_of(table, at));
+        const Piece *function = pieces_at(builder->code, target_of(table, at));
         if (function && (function->is_fragment || takes_address(function, table->start)))
             return true;
     }
@@ -144,7 +145,7 @@ static TargetRating rate_target(const MapBuilder *builder, const DistanceTable *
 {
     const ElfFile *file = &builder->file;
     if (is_in_code(file, target)) {
-        const Piece *function = find_function(builder, target);
+        const Piece *function = pieces_at(builder->code, target);
         return function && function->address == target ? TARGET_LIKELY : TARGET_NONE;
     }
     const Section *section = file->is_stripped ? NULL : elf_file_section_at(file, target);
@@ -202,7 +203,7 @@ static void extend_switch(MapBuilder *builder, DistanceTable *table, uint32_t en
         uint32_t entry = table->limit / DISTANCE_BYTES * DISTANCE_BYTES;
         DistanceTable next = {table->section, table->limit,
                               address_set_next(builder->taken, table->limit + 1, end)};
-        const Piece *function = find_function(builder, target_of(table, entry));
+        const Piece *function = pieces_at(builder->code, target_of(table, entry));
         if (!function || !takes_address(function, table->start) ||
             (entry == next.start && is_of_switch(builder, &next)))
             return;

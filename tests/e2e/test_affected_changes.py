@@ -106,6 +106,35 @@ class Rebuilds(AffectedTest):
         self.assertEqual(self.changed(source, "{7,", "{8,", "-O2", "-no-pie", "-fno-pic",
                                       compiler="clang-22"), "it!")
 
+    def check_far_table(self, address, *flags):
+        """`other` names the table itself, and `pick` finds its element 2 from `address`."""
+        source = ("const int before[2048] = {1}, row[] = {5, 6, 7}, after[2048] = {1};"
+                  "const int *volatile kept[] = {before, after};"
+                  "int other(long n) { return row[n]; } int pick(long);"
+                  f'__asm__(".text; .type pick, @function; pick: {address}; ret;"'
+                  '".size pick, . - pick");'
+                  'APART void it(int n) { printf("%d\\n", pick(n)); }')
+        self.assertEqual(self.changed(source, "6, 7}", "6, 8}", *flags), "it!")
+
+    def test_a_table_that_is_indexed_from_beyond_its_end(self):
+        self.check_far_table("sub $40, %rdi; mov row+160(,%rdi,4), %eax", "-no-pie", "-fno-pic")
+
+    def test_a_table_that_is_indexed_from_outside_the_file(self):
+        self.check_far_table("add $0x10000, %rdi; mov row-0x40000(,%rdi,4), %eax", "-no-pie",
+                             "-fno-pic")
+
+    def test_a_table_that_a_loop_addresses_from_far_before_it(self):
+        self.check_far_table("add $600, %rdi; lea row-2400(%rip), %rcx;"
+                             "1: mov (%rcx,%rdi,4), %eax; test %eax, %eax; jz 1b")
+
+    def test_a_table_that_is_addressed_from_just_where_an_earlier_one_starts(self):
+        source = ("const int one[64] = {1}, row[64] = {7, 8, 9};"
+                  "int other(long n) { return row[n] + one[n]; }"
+                  'APART int pick(long n) { return row[n - 64]; }'
+                  'APART void it(int n) { printf("%d\\n", pick(n + 64)); }')
+        self.assertEqual(self.changed(source, "8, 9}", "8, 1}", "-O2", "-no-pie", "-fno-pic",
+                                      compiler="clang-22"), "it!")
+
     def test_a_function_too_odd_for_a_probe_counts_for_its_callers(self):
         source = ('int odd(int); __asm__(".text; .type odd, @function; odd: xor %eax, %eax;'
                   '1: add $3, %eax; dec %edi; jnz 1b; ret; .size odd, . - odd");'
