@@ -1,7 +1,9 @@
 #include "harness/update/chain.h"
 
 #include "harness/generate/directive_line.h"
+#include "harness/text/word_diff.h"
 #include "harness/update/alignment.h"
+#include "harness/update/block.h"
 #include "harness/update/reword.h"
 #include "harness/update/sketch.h"
 
@@ -35,13 +37,52 @@ static bool has_row_for(const Chain *chain, Str line)
     return false;
 }
 
+/* The word that the line has in place of one word of `model`; empty if they differ otherwise. */
+static Str other_name(Str model, Str line)
+{
+    for (; model.len > 0; model = str_skip(model, 1), line = str_skip(line, 1)) {
+        Str word = str_take_while(&line, char_is_in_word);
+        Str own = str_take_while(&model, char_is_in_word);
+        if (!str_eq(own, word))
+            return own.len > 0 && str_eq(model, line) ? word : (Str){0};
+        if (!str_eq(str_head(model, 1), str_head(line, 1)))
+            break;
+    }
+    return (Str){0};
+}
+
+static bool has_word(Str text, Str wanted)
+{
+    for (; text.len > 0; text = str_skip(text, 1))
+        if (str_eq(str_take_while(&text, char_is_in_word), wanted))
+            return true;
+    return false;
+}
+
+/* In an unknown language, the next block starts with a line like that of the chain's LABEL. One
+ * whose name the block has mentioned is a part of it. */
+static void stop_at_line_like_label(Chain *chain)
+{
+    const Output *output = chain->rewrite->output;
+    const CheckEvent *label = block_label_of(chain->rewrite->result, chain->job.rows.items[0]);
+    Str model = label ? output->lines.items[output_line_at(output, label->match.ptr)] : (Str){0};
+    for (size_t at = 0; label && at < chain->job.lines.len; at++) {
+        Str line = chain->job.lines.items[at], name = other_name(model, line);
+        if (name.len > 0 && name.len < str_trim(line).len && !has_row_for(chain, line) &&
+            !has_word(str_between(str_end(model), line.ptr), name))
+            chain->job.lines.len = at;
+    }
+}
+
 /* A chain goes no further than a function's start that none of its rows was written for. */
 static void stop_at_next_function(Chain *chain)
 {
     const Output *output = chain->rewrite->output;
     OutputFunction function;
-    if (!output_function_around(output, chain->first_line - 1, &function))
+    if (!output_function_around(output, chain->first_line - 1, &function)) {
+        stop_at_line_like_label(chain);
         return;
+    }
     for (size_t at = function.end - MIN_OF(function.end, chain->first_line);
          at < chain->job.lines.len; at++)
         if (dialect_function_at(&output->dialect, output->written, chain->first_line + at,

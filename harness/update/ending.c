@@ -121,6 +121,23 @@ static bool continues_sentence(Str rest)
            (rest.len == 0 || char_is_in(rest.ptr[0], " .:"));
 }
 
+/* A number starts at its sign. */
+static const char *number_start(Str line, const char *at)
+{
+    if (at == str_end(line) || !char_is_digit(*at))
+        return at;
+    const char *start = at;
+    while (start > line.ptr &&
+           (char_is_digit(start[-1]) ||
+            (!char_is_in_word(start[-1]) && ending_is_within_word(line, start - 1))))
+        start--;
+    if (start > line.ptr && char_is_in_word(start[-1]))
+        return at;
+    bool has_sign = start > line.ptr && start[-1] == '-' &&
+                    (start - 1 == line.ptr || !char_is_in_word(start[-2]));
+    return start - has_sign;
+}
+
 /* Among directives that stop short of their lines' ends, this one did so on purpose. */
 static bool may_stop_short(const Rewrite *rewrite, const CheckDirective *directive, Str line,
                            const Fit *fit)
@@ -133,15 +150,16 @@ static bool may_stop_short(const Rewrite *rewrite, const CheckDirective *directi
 Str ending_extend(const Rewrite *rewrite, const CheckDirective *directive, Str line, const Fit *fit)
 {
     Str extent = rewrite_keeps_outer_blanks(rewrite) ? fit->extent : str_trim(fit->extent);
-    const char *start = extent.ptr, *end = str_end(extent);
+    const char *end = str_end(extent);
+    const char *start = fit->parts.items[0].is_piece ? extent.ptr : number_start(line, extent.ptr);
     const FitPart *last = vec_last(&fit->parts);
     bool is_new_sentence = fit->differences.len > 0 && !ending_swaps_one_word(fit) &&
                            continues_sentence(str_between(end, str_end(line)));
-    bool keeps_end =
-        last->is_kept && !is_new_sentence && (last->is_piece || !ending_is_within_word(line, end));
+    bool keeps_end = last->is_kept && !is_new_sentence &&
+                     (last->is_piece ? !fit->swaps_a_name : !ending_is_within_word(line, end));
     if (keeps_end && (last->is_piece || !is_within_operand(line, end) ||
                       may_stop_short(rewrite, directive, line, fit)))
-        return extent;
+        return str_between(start, end);
     if (directive->kind == CHECK_LABEL)
         return str_between(start, name_end(line, end));
     end = operand_end(line, start, end);

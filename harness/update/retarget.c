@@ -194,6 +194,15 @@ static bool is_named_nearby(const Search *s, const Fit *fit)
     return false;
 }
 
+/* Another name with other contents is another block. */
+static bool is_other_block(const Search *s, const Candidate *candidate, const Fit *fit)
+{
+    const FitDifference *name = fit->differences.items;
+    return s->failure->directive->kind == CHECK_LABEL && !candidate->successor_holds &&
+           ending_swaps_one_word(fit) && !str_contains(name->line, name->pattern) &&
+           !str_contains(name->pattern, name->line) && !is_named_nearby(s, fit);
+}
+
 static int by_place(const void *a, const void *b)
 {
     return ORDER_OF(((const Candidate *)a)->line.ptr, ((const Candidate *)b)->line.ptr);
@@ -295,7 +304,8 @@ static Candidates try_guesses(Search *s)
         }
         candidate.text = rewrite_text(rewrite->arena, &candidate.rewrite);
         try_candidate(s, &candidate);
-        if (candidate.successor_holds || !s->successor_held)
+        if ((candidate.successor_holds || !s->successor_held) &&
+            !is_other_block(s, &candidate, &rewording.fit))
             vec_push(rewrite->arena, &candidates, candidate);
     }
     return most_plausible(candidates);

@@ -153,6 +153,12 @@ static void no_edit_ends_within_an_operand_or_a_number(void **state)
 {
     assert_str(outcome("CHECK: sum\nCHECK-NEXT: total 2\n", "sum of all\ntotal 1,000 bytes\n"),
                "CHECK: sum\nCHECK-NEXT: total 1,000 bytes\n");
+    assert_str(outcome("CHECK: 12 apples\n", "-7 apples\n"), "CHECK: -7 apples\n");
+    assert_str(outcome("CHECK: 5 red apples\n", "1.25 red pears\n"), "CHECK: 1.25 red pears\n");
+    assert_str(outcome("CHECK: %[[A:.*]] = get\nCHECK-NEXT: ret %[[A]]\n",
+                       "%a = get\n%b:2 = split %a\nret %b#1\n"),
+               "CHECK: %[[A:.*]] = get\nCHECK-NEXT: %[[B:.*]]:2 = split %[[A]]\n"
+               "CHECK-NEXT: ret %[[B]]#1\n");
     assert_str(outcome("CHECK: add v0, v1\n", "sub v0, v1.4s\n"), "CHECK: sub v0, v1.4s\n");
     assert_str(outcome("CHECK: and cc, s\n", "xor cc, s[0:1]\n"), "CHECK: xor cc, s[0:1]\n");
     assert_str(outcome("CHECK-LABEL: define @f\n", "define @g.cold.1(i32 %x)\n"),
@@ -205,6 +211,8 @@ static void a_line_of_the_same_kind_is_not_the_same_line(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(outcome(cases[i][0], cases[i][1]), "1: CHECK resembles nothing");
+    assert_contains(outcome("CHECK-LABEL: foo:\nCHECK-NEXT: add\n", "baz:\n mul\n"),
+                    "1: CHECK-LABEL resembles nothing");
     assert_str(outcome("CHECK: saved: 'b1'\n", "frame:\nsaved:\n - point: 'b1'\n"),
                "1: CHECK is now spread over two lines");
 }
@@ -218,6 +226,10 @@ static void a_chain_stays_out_of_the_next_block(void **state)
     assert_str(outcome("CHECK: f:\nCHECK-NEXT: nop\nCHECK-NEXT: mov r0, 7\n",
                        ".text\nf:\n nop\ng:\n mov r0, 7\n"),
                "CHECK: f:\nCHECK-NEXT: nop\n");
+    const char *block = "CHECK-LABEL: f:\nCHECK-NEXT: add\nCHECK-NEXT: ret\n";
+    assert_str(outcome(block, "f:\n add\n trap\ng:\n ret\n"),
+               "CHECK-LABEL: f:\nCHECK-NEXT: add\nCHECK-NEXT: trap\n");
+    assert_contains(outcome(block, "f:\n add\n jump g\ng:\n ret\n"), "CHECK-NEXT: g:\n");
 }
 
 static Str random_line(uint64_t *seed, size_t serial)
