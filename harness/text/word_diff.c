@@ -77,3 +77,13 @@ bool word_diff_is_slight(Str old_line, WordChanges changes)
         kept -= change->sides[0].len;
     return changes.len == 1 || 2 * kept >= old_line.len;
 }
+
+const char *word_find(Str text, Str word)
+{
+    for (; text.len > 0 && word.len > 0; text = str_skip(text, 1)) {
+        Str found = str_take_while(&text, char_is_in_word);
+        if (str_eq(found, word))
+            return found.ptr;
+    }
+    return NULL;
+}

@@ -22,4 +22,7 @@ typedef VEC(WordChange) WordChanges;
 WordChanges word_diff(Arena *arena, Str old_line, Str new_line);
 /* Whether the changes leave so much of the old line that the new one is a form of it. */
 bool word_diff_is_slight(Str old_line, WordChanges changes);
+
+/* Where the text first has this word, and not as a part of another; NULL if nowhere. */
+const char *word_find(Str text, Str word);
 #endif

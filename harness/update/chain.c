@@ -4,6 +4,7 @@
 #include "harness/text/word_diff.h"
 #include "harness/update/alignment.h"
 #include "harness/update/block.h"
+#include "harness/update/ending.h"
 #include "harness/update/reword.h"
 #include "harness/update/sketch.h"
 
@@ -51,14 +52,6 @@ static Str other_name(Str model, Str line)
     return (Str){0};
 }
 
-static bool has_word(Str text, Str wanted)
-{
-    for (; text.len > 0; text = str_skip(text, 1))
-        if (str_eq(str_take_while(&text, char_is_in_word), wanted))
-            return true;
-    return false;
-}
-
 /* In an unknown language, the next block starts with a line like that of the chain's LABEL. One
  * whose name the block has mentioned is a part of it. */
 static void stop_at_line_like_label(Chain *chain)
@@ -69,7 +62,7 @@ static void stop_at_line_like_label(Chain *chain)
     for (size_t at = 0; label && at < chain->job.lines.len; at++) {
         Str line = chain->job.lines.items[at], name = other_name(model, line);
         if (name.len > 0 && name.len < str_trim(line).len && !has_row_for(chain, line) &&
-            !has_word(str_between(str_end(model), line.ptr), name))
+            !word_find(str_between(str_end(model), line.ptr), name))
             chain->job.lines.len = at;
     }
 }
@@ -189,6 +182,15 @@ static bool falls_short(const Chain *chain, const CheckDirective *row, Str match
            (char_is_digit(*str_end(match)) && char_is_digit(row->text.ptr[row->text.len - 1]));
 }
 
+/* Among whole lines that have changed, a scrap such as ")" has found its line by chance. */
+static bool is_scrap(const Chain *chain, const CheckDirective *row, Str match, size_t at)
+{
+    const Rewrite *rewrite = chain->rewrite;
+    Str line = str_trim(output_checked(rewrite->output, chain->first_line + at));
+    return rewrite->changed_words > 1 && match.ptr > line.ptr && 2 * match.len < line.len &&
+           !has_same(chain, row) && fit_is_plain_text(row) && ending_follows_whole_line(rewrite);
+}
+
 static bool holds(const Chain *chain, const CheckDirective *row, Str line)
 {
     const Rewrite *rewrite = chain->rewrite;
@@ -205,12 +207,14 @@ static bool pair_row(Chain *chain, const CheckDirective *row, size_t at)
     if (row->kind == CHECK_EMPTY)
         return true;
     CheckEvent event = check_try(rewrite->arena, rewrite->result, row, line, true);
-    if (event.outcome == EVENT_MATCHED && !falls_short(chain, row, event.match, at)) {
+    bool is_by_chance = event.outcome == EVENT_MATCHED && is_scrap(chain, row, event.match, at);
+    if (event.outcome == EVENT_MATCHED && !is_by_chance &&
+        !falls_short(chain, row, event.match, at)) {
         names_note_match(rewrite->names, &event);
         return true;
     }
     Rewording rewording =
-        rewrite->is_generated && !has_same(chain, row)
+        is_by_chance || (rewrite->is_generated && !has_same(chain, row))
             ? reword_fit(rewrite, row, output_checked(rewrite->output, chain->first_line + at),
                          true)
             : reword_fit(rewrite, row, line, false);

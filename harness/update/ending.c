@@ -4,7 +4,7 @@
 #include "harness/text/word_diff.h"
 #include "harness/update/alignment.h"
 
-enum { NEIGHBOURS_BELOW = 3, DIGITS_OF_A_THOUSAND = 3 };
+enum { NEIGHBOURS_BELOW = 3, DIGITS_OF_A_THOUSAND = 3, MANY_DIFFERENCES = 3 };
 
 static bool is_one_word(Str text)
 {
@@ -33,15 +33,27 @@ static bool leaves_open(const Rewrite *rewrite, Str match, bool either_end)
            (either_end && match.ptr > line.ptr);
 }
 
-bool ending_is_left_open_above(const Rewrite *rewrite, bool either_end)
+/* NULL if only labels have matched. */
+static const CheckEvent *match_above(const Rewrite *rewrite)
 {
     const CheckResult *result = rewrite->result;
     for (size_t i = result->events.len; i-- > 0;) {
         const CheckEvent *event = &result->events.items[i];
         if (event->outcome == EVENT_MATCHED && event->directive->kind != CHECK_LABEL)
-            return leaves_open(rewrite, event->match, either_end);
+            return event;
     }
-    return false;
+    return NULL;
+}
+
+bool ending_is_left_open_above(const Rewrite *rewrite, bool either_end)
+{
+    const CheckEvent *above = match_above(rewrite);
+    return above && leaves_open(rewrite, above->match, either_end);
+}
+
+bool ending_follows_whole_line(const Rewrite *rewrite)
+{
+    return match_above(rewrite) && !ending_is_left_open_above(rewrite, true);
 }
 
 static bool is_left_open_below(const Rewrite *rewrite, const CheckDirective *directive, Str line)
@@ -147,15 +159,43 @@ static bool may_stop_short(const Rewrite *rewrite, const CheckDirective *directi
             is_left_open_below(rewrite, directive, line));
 }
 
+/* A first word that the line still has stays. Otherwise a new start goes with its neighbours. */
+static const char *find_start(const Rewrite *rewrite, const CheckDirective *directive, Str line,
+                              const Fit *fit, const char *start)
+{
+    const FitPart *first = fit->parts.items;
+    if (first->is_piece || directive->kind == CHECK_SAME)
+        return start;
+    if (!first->is_kept) {
+        const char *same = word_find(str_between(line.ptr, start), first->pattern);
+        if (same)
+            return same;
+        if (!ending_swaps_one_word(fit) && ending_follows_whole_line(rewrite))
+            return MIN_OF(start, str_trim_left(line).ptr);
+    }
+    return number_start(line, start);
+}
+
+/* After several changes, signs that happen to agree do not show where the pattern should end. */
+static bool has_new_end(const Rewrite *rewrite, Str line, const Fit *fit)
+{
+    if (fit->differences.len == 0 || ending_swaps_one_word(fit))
+        return false;
+    const FitPart *part = vec_last(&fit->parts);
+    while (part > fit->parts.items && part->is_kept && !part->is_piece && !has_word(part->pattern))
+        part--;
+    return !part->is_kept ||
+           continues_sentence(str_between(str_end(str_trim(fit->extent)), str_end(line))) ||
+           (fit->differences.len >= MANY_DIFFERENCES && ending_follows_whole_line(rewrite));
+}
+
 Str ending_extend(const Rewrite *rewrite, const CheckDirective *directive, Str line, const Fit *fit)
 {
     Str extent = rewrite_keeps_outer_blanks(rewrite) ? fit->extent : str_trim(fit->extent);
+    const char *start = find_start(rewrite, directive, line, fit, extent.ptr);
     const char *end = str_end(extent);
-    const char *start = fit->parts.items[0].is_piece ? extent.ptr : number_start(line, extent.ptr);
     const FitPart *last = vec_last(&fit->parts);
-    bool is_new_sentence = fit->differences.len > 0 && !ending_swaps_one_word(fit) &&
-                           continues_sentence(str_between(end, str_end(line)));
-    bool keeps_end = last->is_kept && !is_new_sentence &&
+    bool keeps_end = last->is_kept && !has_new_end(rewrite, line, fit) &&
                      (last->is_piece ? !fit->swaps_a_name : !ending_is_within_word(line, end));
     if (keeps_end && (last->is_piece || !is_within_operand(line, end) ||
                       may_stop_short(rewrite, directive, line, fit)))

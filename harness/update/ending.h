@@ -18,6 +18,9 @@ Str ending_anchor(const Rewrite *rewrite, const CheckDirective *directive, Str c
  * or, with `either_end`, the start. */
 bool ending_is_left_open_above(const Rewrite *rewrite, bool either_end);
 
+/* Whether there is such a directive, and it checks its line from end to end. */
+bool ending_follows_whole_line(const Rewrite *rewrite);
+
 bool ending_is_within_word(Str line, const char *at);
 
 /* Whether the fit's only difference is one word in place of another. */

@@ -172,6 +172,23 @@ static void no_edit_ends_within_an_operand_or_a_number(void **state)
         "CHECK: load(ptr {{.*}}, mask)\n");
 }
 
+static void a_pattern_does_not_shrink_to_the_signs_that_still_agree(void **state)
+{
+    assert_str(outcome("CHECK: x = %t { i8 1, i32 0 }\n", "x = { i8, i32 } { i8 1, i32 0, 7 }\n"),
+               "CHECK: x = { i8, i32 } { i8 1, i32 0, 7 }\n");
+    assert_str(outcome("CHECK: f(ptr old kept)\n", "f(ptr kept new(none))\n"),
+               "CHECK: f(ptr kept new(none))\n");
+    assert_str(outcome("CHECK: error: no room\n", "error: <unknown>:0:0: no room\n"),
+               "CHECK: error: <unknown>:0:0: no room\n");
+    assert_str(outcome("CHECK: a\nCHECK-NEXT: v_mov_b32 v0, 0\n", "a\ns_set_i64 s[2:3], 0\n"),
+               "CHECK: a\nCHECK-NEXT: s_set_i64 s[2:3], 0\n");
+    assert_str(
+        outcome("CHECK: a\nCHECK-NEXT: callee,\nCHECK-NEXT: (\nCHECK-NEXT: p0\nCHECK-NEXT: );\n"
+                "CHECK-NEXT: z\n",
+                "a\nstore [p0], r1\njump f, (p0);\nz\n"),
+        "CHECK: a\nCHECK-NEXT: store [p0], r1\nCHECK-NEXT: jump f, (p0);\nCHECK-NEXT: z\n");
+}
+
 static void a_shorter_pattern_no_longer_accepts_the_old_line(void **state)
 {
     assert_str(outcome("CHECK: a\nCHECK-NEXT: c 2{{$}}\n", "a\nb 1\nc 2\n"),
@@ -332,6 +349,7 @@ int main(void)
         UNIT(among_partial_checks_a_swapped_word_ends_with_its_operand),
         UNIT(no_edit_ends_within_an_operand_or_a_number),
         UNIT(a_line_of_the_same_kind_is_not_the_same_line),
+        UNIT(a_pattern_does_not_shrink_to_the_signs_that_still_agree),
         UNIT(a_shorter_pattern_no_longer_accepts_the_old_line),
         UNIT(a_directive_stays_with_its_subject),
         UNIT(a_chain_stays_out_of_the_next_block),
