@@ -29,7 +29,6 @@ FunctionRecord function_records_take(FunctionRecords *records, Arena *scratch,
         return (FunctionRecord){contexts_take(records->contexts, scratch, name)};
     }
     const SampleRecord *own = sample_lookup_function(&records->lookup, function->own_name);
-    /* The copy stays as it is, even if a recursive function gives back parts of it. */
     IdEntry *entry = idmap_find(&records->merged, key_of(records, function, own));
     Merged *merged = entry ? entry->value : NULL;
     if (!merged)
@@ -46,29 +45,97 @@ static void note_parts(Arena *arena, IdMap *parts, const SampleRecord *record)
         note_parts(arena, parts, inlinee->record);
 }
 
-static Merged *merged_new(Arena *arena, const SampleRecord *own, SampleName name)
+static size_t index_of_inlinee(const SampleRecord *caller, const SampleRecord *inlinee)
 {
-    Merged *merged = NEW(arena, Merged);
-    merged->record = NEW(arena, SampleRecord);
-    merged->record->name = own ? own->name : name;
-    if (own) {
-        sample_record_merge(arena, merged->record, own, 1);
-        note_parts(arena, &merged->original_parts, merged->record);
-    }
-    return merged;
+    size_t index = 0;
+    while (caller->inlinees.items[index].record != inlinee)
+        index++;
+    return index;
 }
 
-void function_records_give_back(FunctionRecords *records, const ModuleFunction *callee,
-                                const SampleRecord *inlinee)
+/* `from` may be a part of `into`, and then gains inlinees while it is read. As in LLVM, those that
+ * sort later are still added, and whatever receives a given-back record counts as given back. */
+static void merge(FunctionRecords *records, SampleRecord *into, const SampleRecord *from)
 {
-    bool is_first;
-    idmap_insert(records->arena, &records->given_back, (uintptr_t)inlinee, &is_first);
-    if (!is_first || inlinee->attributes & SAMPLE_COPIED_INTO_BASE)
+    Arena *arena = records->arena;
+    SampleRecord own = *from;
+    own.inlinees.len = 0;
+    if (sample_record_merge(arena, into, &own, 1) == SAMPLE_MERGE_HASH_MISMATCH)
         return;
-    const SampleRecord *own = sample_lookup_function(&records->lookup, callee->own_name);
-    IdEntry *entry =
-        idmap_insert(records->arena, &records->merged, key_of(records, callee, own), NULL);
-    if (!entry->value)
-        entry->value = merged_new(records->arena, own, inlinee->name);
-    sample_record_merge(records->arena, ((Merged *)entry->value)->record, inlinee, 1);
+    if (idmap_find(&records->given_back, (uintptr_t)from))
+        idmap_insert(arena, &records->given_back, (uintptr_t)into, NULL);
+    for (size_t i = 0; i < from->inlinees.len; i++) {
+        size_t read = from->inlinees.len, known = into->inlinees.len;
+        SampleInlinee part = from->inlinees.items[i];
+        SampleRecord *sum = sample_add_inlinee(arena, into, part.site, part.record->name);
+        if (into->inlinees.len > known)
+            sum->attributes = part.record->attributes;
+        merge(records, sum, part.record);
+        if (from->inlinees.len > read) {
+            sample_record_settle((SampleRecord *)from);
+            i = index_of_inlinee(from, part.record);
+        }
+    }
+}
+
+static SampleRecord *copy_of(FunctionRecords *records, const SampleRecord *record)
+{
+    SampleRecord *copy = NEW(records->arena, SampleRecord);
+    copy->name = record->name;
+    merge(records, copy, record);
+    return copy;
+}
+
+static SampleRecord *merged_record(FunctionRecords *records, const ModuleFunction *function,
+                                   SampleName name)
+{
+    Arena *arena = records->arena;
+    const SampleRecord *own = sample_lookup_function(&records->lookup, function->own_name);
+    IdEntry *entry = idmap_insert(arena, &records->merged, key_of(records, function, own), NULL);
+    if (!entry->value) {
+        Merged *merged = entry->value = NEW(arena, Merged);
+        merged->record = copy_of(records, own ? own : &(SampleRecord){.name = name});
+        if (own)
+            note_parts(arena, &merged->original_parts, merged->record);
+    }
+    return ((Merged *)entry->value)->record;
+}
+
+static void pair_parts(Arena *arena, IdMap *copies, const SampleRecord *record, SampleRecord *copy)
+{
+    idmap_insert(arena, copies, (uintptr_t)record, NULL)->value = copy;
+    vec_each (part, &record->inlinees)
+        pair_parts(arena, copies, part->record,
+                   sample_find_inlinee(copy, part->site, part->record->name));
+}
+
+static bool has_call_of(Leftovers leftovers, const IrFunction *function)
+{
+    vec_each (leftover, &leftovers) {
+        if (leftover->callee->ir == function)
+            return true;
+    }
+    return false;
+}
+
+/* A function that calls itself adds to its own record, and so to the inlinees that it gives back
+ * after that. This happens in a copy, as the profile is shared. */
+void function_records_give_back(FunctionRecords *records, Arena *scratch, const IrFunction *caller,
+                                const SampleRecord *root, Leftovers leftovers)
+{
+    IdMap copies = {0};
+    SampleRecord *own = has_call_of(leftovers, caller) ? copy_of(records, root) : NULL;
+    if (own)
+        pair_parts(scratch, &copies, root, own);
+    vec_each (leftover, &leftovers) {
+        const SampleRecord *inlinee =
+            own ? idmap_get(&copies, (uintptr_t)leftover->record) : leftover->record;
+        bool is_first;
+        idmap_insert(records->arena, &records->given_back, (uintptr_t)inlinee, &is_first);
+        if (!is_first || inlinee->attributes & SAMPLE_COPIED_INTO_BASE)
+            continue;
+        bool is_own = leftover->callee->ir == caller;
+        merge(records, is_own ? own : merged_record(records, leftover->callee, inlinee->name),
+              inlinee);
+    }
 }

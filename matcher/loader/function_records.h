@@ -26,7 +26,15 @@ FunctionRecords function_records_new(Arena *arena, SampleMatch *match);
 FunctionRecord function_records_take(FunctionRecords *records, Arena *scratch,
                                      const ModuleFunction *function);
 
-/* Adds an inlinee to the record of `callee`, unless it was added before. */
-void function_records_give_back(FunctionRecords *records, const ModuleFunction *callee,
-                                const SampleRecord *inlinee);
+/* The inlinee of a call that was not inlined. */
+typedef struct {
+    const ModuleFunction *callee;
+    const SampleRecord *record;
+} Leftover;
+typedef VEC(Leftover) Leftovers;
+
+/* Adds each inlinee to the record of its callee, in order, unless it was added before. They are
+ * parts of `root`, the record of `caller`. */
+void function_records_give_back(FunctionRecords *records, Arena *scratch, const IrFunction *caller,
+                                const SampleRecord *root, Leftovers leftovers);
 #endif

@@ -23,7 +23,8 @@ typedef struct {
     IrBody *body;
     CallRecords records;
     IrValues new_calls;   /* Those that inlining has brought, and that are not queued yet. */
-    Candidates remaining; /* Direct calls that were not inlined when they were tried. */
+    Candidates remaining; /* In the order in which they were met. Some were inlined later. */
+    IdMap met;            /* Block by block: a set of their calls. */
     size_t frames;
     uint32_t first_value; /* The number of the first instruction that inlining made. */
     Replay result;
@@ -245,21 +246,26 @@ static bool is_cheap_though_cold(ReplayState *state, IrValue *call)
            (cost.verdict != INLINE_NEVER && cost.cost <= state->policy->cold_threshold);
 }
 
-/* One hot call makes all the calls of its block hot. */
+/* One hot call makes all the calls of its block hot. Adds them from last to first. */
 static void choose_in_block(ReplayState *state, const IrBlock *block, Candidates *chosen)
 {
-    size_t first = state->remaining.len;
+    Candidates found = {0};
     bool has_hot_call = false;
     ir_each_instruction (instruction, block) {
-        const SampleRecord *record = call_records_inlinee(&state->records, instruction);
-        if (record)
-            vec_push(state->arena, &state->remaining, (Candidate){instruction, record, .share = 1});
-        has_hot_call |= record && is_hot(state, record);
+        Candidate candidate = {instruction, call_records_inlinee(&state->records, instruction),
+                               .share = 1};
+        if (!candidate.record)
+            continue;
+        bool is_new;
+        idmap_insert(state->arena, &state->met, (uintptr_t)instruction, &is_new);
+        if (is_new)
+            vec_push(state->arena, &state->remaining, candidate);
+        vec_push(state->arena, &found, candidate);
+        has_hot_call |= is_hot(state, candidate.record);
     }
-    for (size_t i = first; i < state->remaining.len; i++) {
-        Candidate candidate = state->remaining.items[i];
-        if (has_hot_call || is_cheap_though_cold(state, candidate.call))
-            vec_push(state->arena, chosen, candidate);
+    for (size_t i = found.len; i-- > 0;) {
+        if (has_hot_call || is_cheap_though_cold(state, found.items[i].call))
+            vec_push(state->arena, chosen, found.items[i]);
     }
 }
 
@@ -282,10 +288,11 @@ static void replay_by_blocks(ReplayState *state)
     size_t inlined_before;
     do {
         inlined_before = state->result.inlined.len;
-        chosen.len = state->remaining.len = state->new_calls.len = 0;
-        for (const IrBlock *block = state->body->blocks.last; block; block = block->previous)
+        chosen.len = state->new_calls.len = 0;
+        ir_each_block (block, &state->body->blocks)
             choose_in_block(state, block, &chosen);
-        vec_each (candidate, &chosen) {
+        while (chosen.len > 0) {
+            const Candidate *candidate = &chosen.items[--chosen.len];
             if (is_indirect(candidate->call))
                 try_hot_targets(state, *candidate);
             else if (has_replayable_callee(state, candidate->call))
@@ -305,14 +312,17 @@ static void hand_over(ReplayState *state)
         contexts_mark_replayed(replayer->records->contexts, &replayed);
         return;
     }
+    Leftovers leftovers = {0};
     vec_each (candidate, &state->remaining) {
-        const IrGlobal *callee = ir_callee(candidate->call);
+        const IrGlobal *callee = candidate->call->block ? ir_callee(candidate->call) : NULL;
         if (state->policy->merges_inlinees && callee && callee->function->is_definition &&
             call_records_entries(&state->records, candidate->record) > 0)
-            function_records_give_back(replayer->records,
-                                       &replayer->table->functions.items[callee->function->index],
-                                       candidate->record);
+            vec_push(state->arena, &leftovers,
+                     (Leftover){&replayer->table->functions.items[callee->function->index],
+                                candidate->record});
     }
+    function_records_give_back(replayer->records, state->arena, state->body->function->function,
+                               state->records.record.root, leftovers);
 }
 
 Replay replay_function(Arena *arena, Replayer *replayer, const IrFunction *function,
