@@ -83,7 +83,7 @@ define void @intrinsics(ptr %p, i64 %n) {
   %same = call ptr @llvm.launder.invariant.group.p0(ptr %p)
   store i32 2, ptr %same
   call i64 @llvm.expect.i64(i64 %n, i64 0)
-  call ptr @llvm.load.relative.i32(ptr null, i32 4)
+  call ptr @llvm.load.relative.i64(ptr null, i64 %n)
   call void @llvm.x86.sse2.pause()
   ret void
 }

@@ -9,7 +9,7 @@ target triple = "x86_64-unknown-linux-gnu"
 @mergeable = unnamed_addr constant i8 0
 @replaceable = weak constant i8 0
 @declared = external constant i8
-@second_name = alias i8, ptr @two
+@empty = external global [0 x i8]
 @text = private constant [4 x i8] c"abc\00", align 1
 @record = constant { i8, i16, ptr, [2 x float] } { i8 7, i16 258, ptr @one, [2 x float] [float 1.0, float 2.0] }
 @0 = constant i32 1065353216
@@ -25,6 +25,7 @@ define void @distances(i64 %n) {
   %r3 = inttoptr i64 %to to ptr ; is ptr %end
   add i64 %to, 1
   xor i64 %to, 1
+  or i64 %to, 0
   sub i64 %to, ptrtoint (ptr @two to i64)
   trunc i64 %to to i32
   ret void
@@ -36,15 +37,13 @@ define void @distances_inlined(i64 %n) {
 
 define void @no_expressions(i64 %n) {
   %address = ptrtoint ptr @one to i64
-  and i64 %address, 4096
+  and i64 %address, 1048576
   mul i64 %address, 3
   uitofp i64 %address to double
-  call i64 @llvm.ctpop.i64(i64 %address)
-  call i64 @llvm.umax.i64(i64 1, i64 %address)
   ret void
 }
 define void @no_expressions_inlined(i64 %n) {
-  call void @no_expressions(i64 %n) ; cost -10
+  call void @no_expressions(i64 %n) ; cost -20
   ret void
 }
 
@@ -54,6 +53,8 @@ define void @comparisons(i64 %n) {
   %r3 = icmp eq ptr @one, @two ; is i1 false
   %r4 = icmp ult ptr @one, getelementptr inbounds (i8, ptr @one, i64 4) ; is i1 true
   %r5 = icmp eq ptr inttoptr (i64 8 to ptr), null ; is i1 false
+  %r6 = icmp ult ptr null, inttoptr (i64 -1 to ptr) ; is i1 true
+  %r7 = icmp slt ptr null, inttoptr (i64 -1 to ptr) ; is i1 false
   ret void
 }
 define void @comparisons_inlined(i64 %n) {
@@ -66,16 +67,15 @@ define void @undecided(i64 %n) {
   icmp eq ptr null, @optional
   icmp eq ptr @one, @mergeable
   icmp eq ptr @replaceable, @one
-  icmp eq ptr @one, @second_name
+  icmp eq ptr @one, @empty
   icmp eq ptr @one, @mergeable_function
   icmp ult ptr @one, @two
   icmp eq ptr getelementptr (i8, ptr @one, i64 32), @two
   icmp eq ptr @two, getelementptr (i8, ptr @one, i64 32)
-  icmp eq ptr @one, inttoptr (i64 8 to ptr)
   ret void
 }
 define void @undecided_inlined(i64 %n) {
-  call void @undecided(i64 %n) ; cost 15
+  call void @undecided(i64 %n) ; cost 10
   ret void
 }
 
@@ -90,13 +90,14 @@ define void @loads(i64 %n) {
   %r8 = load ptr, ptr @nothing ; is ptr null
   load i64, ptr getelementptr (i8, ptr @record, i64 8)
   load i8, ptr getelementptr (i8, ptr @text, i64 4)
-  load <2 x i8>, ptr @text
+  %pair = load <2 x i8>, ptr @text
+  %r9 = extractelement <2 x i8> %pair, i32 1 ; is i8 98
   %r20 = load i64, ptr @record ; is i64 u0x01020007
   %r21 = load i8, ptr getelementptr (i8, ptr @record, i64 1) ; is i8 0
   ret void
 }
 define void @loads_inlined(i64 %n) {
-  call void @loads(i64 %n) ; cost 165
+  call void @loads(i64 %n) ; cost 185
   ret void
 }
 
@@ -112,21 +113,20 @@ define void @real_loads(i64 %n) {
   %same = icmp eq <2 x i8> %lanes, zeroinitializer
   %bits = bitcast <2 x i1> %same to i2
   %address = ptrtoint ptr @one to i64
-  icmp ugt i64 %address, 4096
   %set = icmp ne i64 %address, 0 ; is i1 true
   ret void
 }
 define void @real_loads_inlined(i64 %n) {
-  call void @real_loads(i64 %n) ; cost 5
+  call void @real_loads(i64 %n) ; cost 0
   ret void
 }
 
 define void @main(i64 %n) {
   call void @distances_inlined(i64 %n) ; cost -35
-  call void @no_expressions_inlined(i64 %n) ; cost -10
+  call void @no_expressions_inlined(i64 %n) ; cost -20
   call void @comparisons_inlined(i64 %n) ; cost -35
-  call void @undecided_inlined(i64 %n) ; cost 15
+  call void @undecided_inlined(i64 %n) ; cost 10
   call void @loads_inlined(i64 %n) ; cost -35
-  call void @real_loads_inlined(i64 %n) ; cost 0
+  call void @real_loads_inlined(i64 %n) ; cost -5
   ret void
 }

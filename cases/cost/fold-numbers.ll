@@ -129,8 +129,8 @@ define void @undefined(i8 %x) {
   ret void
 }
 define void @uncomputed(double %d) {
-  %wide = mul i256 3, 5
-  shl i256 %wide, 1
+  %wide = add i256 3, 5
+  xor i256 %wide, 1
   %long = fadd x86_fp80 0xK3FFF8000000000000000, 0xK3FFF8000000000000000
   fneg x86_fp80 %long
   add <2 x i8> <i8 1, i8 2>, splat (i8 3)

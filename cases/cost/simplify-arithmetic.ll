@@ -20,12 +20,13 @@ define void @sums(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   %to = ptrtoint ptr %field to i64
   %from = ptrtoint ptr %p to i64
   %r10 = sub i64 %to, %from ; is i64 12
+  add nuw i32 %x, -1
   add i32 %x, undef
   mul i32 poison, %x
   ret void
 }
 define void @sums_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
-  call void @sums(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 60
+  call void @sums(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 65
   ret void
 }
 
@@ -82,6 +83,7 @@ define void @packed_fields(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   %both = or i64 %low, %shifted
   %r1 = lshr i64 %both, 32 ; is i64 %high
   %r2 = and i64 %both, 4294967295 ; is i64 %low
+  %r3 = and i64 %both, -4294967296 ; is i64 %shifted
   and i64 %both, 8589934591
   and i64 %both, 2147483647
   lshr i64 %both, 31
@@ -95,7 +97,7 @@ define void @packed_fields(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   ret void
 }
 define void @packed_fields_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
-  call void @packed_fields(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 35
+  call void @packed_fields(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 50
   ret void
 }
 
@@ -147,7 +149,6 @@ define void @no_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   %up = shl nsw i32 %x, 4
   lshr i32 %up, 4
   and i32 %up, -32
-  or i32 %up, -16
   %far = shl i32 %x, %y
   and i32 %far, -2
   %down = lshr i32 %x, 28
@@ -160,7 +161,7 @@ define void @no_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   ret void
 }
 define void @no_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
-  call void @no_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 80
+  call void @no_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 75
   ret void
 }
 
@@ -172,10 +173,15 @@ define void @reals(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   fdiv double %d, 1.0
   fmul fast double %d, 0.0
   fadd double %d, 0x7FF8000000000000
+  fdiv double 0x7FF8000000000000, %d
+  fsub ninf double %d, 0x7FF0000000000000
+  fmul nnan double undef, %d
+  %negated = fneg double %d
+  fneg double %negated
   ret void
 }
 define void @reals_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
-  call void @reals(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -55
+  call void @reals(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -50
   ret void
 }
 
@@ -186,13 +192,14 @@ define void @no_real_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   fadd double %d, 1.0
   fmul double %d, 2.0
   frem double %d, 1.0
+  fmul nnan double %d, 0x7FF0000000000000
   fmul nsz double %d, 0.0
   fmul nnan double %d, 0.0
   fmul fast double %d, 3.0
   ret void
 }
 define void @no_real_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
-  call void @no_real_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -10
+  call void @no_real_identities(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -5
   ret void
 }
 
@@ -202,8 +209,8 @@ define void @main(i32 %x, i32 %y, i1 %c, ptr %p, double %d) {
   call void @shifts_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -35
   call void @packed_fields_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 5
   call void @bits_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -30
-  call void @no_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 80
-  call void @reals_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -55
-  call void @no_real_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -10
+  call void @no_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost 75
+  call void @reals_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -50
+  call void @no_real_identities_inlined(i32 %x, i32 %y, i1 %c, ptr %p, double %d) ; cost -5
   ret void
 }

@@ -143,17 +143,18 @@ define void @objects(i8 %x, i8 %y, i1 %c, ptr %p, ptr nonnull %q, ptr dereferenc
   %r1 = icmp eq ptr %inside, %second ; is i1 false
   %r2 = icmp ne ptr %first, @global ; is i1 true
   %r3 = icmp ult ptr %inside, %past ; is i1 true
+  %before = getelementptr i8, ptr %second, i64 -1
+  %r5 = icmp eq ptr %before, %first ; is i1 false
   %loose = getelementptr i8, ptr %p, i64 4
   %r4 = icmp eq ptr %loose, %p ; is i1 false
   icmp ult ptr %p, %loose
-  icmp slt ptr %inside, %past
   icmp ult ptr %first, %second
   icmp eq ptr %past, %second
   icmp eq ptr %second, %p
   ret void
 }
 define void @objects_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr nonnull %q, ptr dereferenceable(1) %r) {
-  call void @objects(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 55
+  call void @objects(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 70
   ret void
 }
 
@@ -260,7 +261,7 @@ define void @main(i8 %x, i8 %y, i1 %c, ptr %p, ptr nonnull %q, ptr dereferenceab
   call void @edges_of_ranges_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 60
   call void @not_zero_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 25
   call void @may_be_zero_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 20
-  call void @objects_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost -25
+  call void @objects_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost -30
   call void @conditions_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost -15
   call void @guards_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 30
   call void @phis_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost -30

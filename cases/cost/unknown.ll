@@ -16,11 +16,11 @@ define void @reorders_wide(<8 x i32> %v) {
   shufflevector <8 x i32> %v, <8 x i32> poison, <8 x i32> splat (i32 1)
   ret void
 }
-define void @lengthens(<2 x i32> %v) {
-  shufflevector <2 x i32> %v, <2 x i32> %v, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
+define void @lengthens(<2 x i64> %v) {
+  shufflevector <2 x i64> %v, <2 x i64> %v, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
   ret void
 }
-define void @spreads_load(ptr %p) {
+define void @spreads_load(ptr %p) "target-features"="+sse3" {
   %v = load <4 x float>, ptr %p
   shufflevector <4 x float> %v, <4 x float> poison, <4 x i32> zeroinitializer
   ret void
@@ -64,7 +64,7 @@ define void @selects_by_long(x86_fp80 %value, i32 %n) {
   ret void
 }
 define void @has_inlined_guess() {
-  call void @if_long_less(x86_fp80 0xK40008000000000000000) ; cost unknown
+  call void @if_long_less(x86_fp80 0xK4000C90FDAA22168C235) ; cost unknown
   ret void
 }
 define void @has_inlined_that() {
@@ -79,10 +79,10 @@ define void @apply(ptr %target) {
   ret void
 }
 
-define void @main(ptr %p, x86_fp80 %long, i32 %n) {
+define void @main(ptr %p, x86_fp80 %long, i32 %n) "target-features"="+sse3" {
   call void @foreign_intrinsic() ; cost unknown
   call void @reorders_wide(<8 x i32> poison) ; cost unknown
-  call void @lengthens(<2 x i32> poison) ; cost unknown
+  call void @lengthens(<2 x i64> poison) ; cost unknown
   call void @spreads_load(ptr %p) ; cost unknown
   %eight = load <8 x i32>, ptr %p
   call void @wide_mask(<8 x i32> %eight) ; cost unknown
@@ -92,7 +92,7 @@ define void @main(ptr %p, x86_fp80 %long, i32 %n) {
   call void @many_addresses(ptr %p, <2 x i64> poison) ; cost unknown
   call void @dictates() ; cost unknown
   call void @funclet() ; cost unknown
-  call void @selects_by_long(x86_fp80 0xK40008000000000000000, i32 %n) ; cost unknown
+  call void @selects_by_long(x86_fp80 0xK4000C90FDAA22168C235, i32 %n) ; cost unknown
   call void @has_inlined_that() ; cost unknown
   call void @apply(ptr @foreign_intrinsic) ; cost unknown
   call void @if_long_less(x86_fp80 %long) ; cost 5

@@ -21,6 +21,11 @@ define void @other_lanes(ptr %p, <4 x float> %v, i32 %n) {
 define void @wide_registers(ptr %p, <4 x float> %v, i32 %n) "target-features"="+avx" {
   %eight = load <8 x float>, ptr %p
   extractelement <8 x float> %eight, i32 4
+  fptosi <8 x float> %eight to <8 x i32>
+  fptosi <8 x float> %eight to <8 x i8>
+  fpext <8 x float> %eight to <8 x double>
+  %three = load <3 x float>, ptr %p
+  fptosi <3 x float> %three to <3 x i32>
   %sixteen = load <16 x float>, ptr %p
   extractelement <16 x float> %sixteen, i32 8
   ret void
@@ -28,6 +33,8 @@ define void @wide_registers(ptr %p, <4 x float> %v, i32 %n) "target-features"="+
 define void @in_place(ptr %p, <4 x float> %v, i32 %n) {
   shufflevector <4 x float> %v, <4 x float> poison, <4 x i32> <i32 0, i32 poison, i32 2, i32 3>
   shufflevector <4 x float> %v, <4 x float> poison, <2 x i32> <i32 0, i32 1>
+  shufflevector <4 x float> %v, <4 x float> %v, <4 x i32> <i32 4, i32 5, i32 6, i32 7>
+  shufflevector <4 x float> %v, <4 x float> poison, <1 x i32> zeroinitializer
   ret void
 }
 define void @moved(ptr %p, <4 x float> %v, i32 %n) {
@@ -35,6 +42,8 @@ define void @moved(ptr %p, <4 x float> %v, i32 %n) {
   shufflevector <4 x float> %v, <4 x float> poison, <4 x i32> zeroinitializer
   %loaded = load <4 x float>, ptr %p
   shufflevector <4 x float> %loaded, <4 x float> poison, <4 x i32> splat (i32 1)
+  shufflevector <4 x float> %loaded, <4 x float> poison, <4 x i32> zeroinitializer
+  shufflevector <4 x float> %v, <4 x float> poison, <2 x i32> <i32 2, i32 3>
   ret void
 }
 define void @casts(ptr %p, <4 x float> %v, i32 %n) {
@@ -58,9 +67,9 @@ define void @identities(ptr %p, <4 x float> %v, i32 %n) {
 define void @main(ptr %p, <4 x float> %v, i32 %n) "target-features"="+avx" {
   call void @first_lanes(ptr %p, <4 x float> %v, i32 %n) ; cost -40
   call void @other_lanes(ptr %p, <4 x float> %v, i32 %n) ; cost -20
-  call void @wide_registers(ptr %p, <4 x float> %v, i32 %n) ; cost -35
+  call void @wide_registers(ptr %p, <4 x float> %v, i32 %n) ; cost 60
   call void @in_place(ptr %p, <4 x float> %v, i32 %n) ; cost -45
-  call void @moved(ptr %p, <4 x float> %v, i32 %n) ; cost -25
+  call void @moved(ptr %p, <4 x float> %v, i32 %n) ; cost -15
   call void @casts(ptr %p, <4 x float> %v, i32 %n) ; cost 0
   call void @identities(ptr %p, <4 x float> %v, i32 %n) ; cost -35
   ret void

@@ -3,6 +3,7 @@
 #include "matcher/cost/analyzer.h"
 #include "matcher/cost/intrinsics.h"
 #include "matcher/cost/loops.h"
+#include "matcher/ir/edit.h"
 
 enum {
     LAST_CALL_BONUS = 15000,
@@ -129,12 +130,12 @@ static void take_only(Analyzer *analyzer, IrBlock *block, const IrBlock *success
     }
 }
 
-static void walk_blocks(Analyzer *analyzer)
+/* Gives the number of blocks that were reached. */
+static size_t walk_blocks(Analyzer *analyzer)
 {
-    ir_each_block (block, &analyzer->body->blocks) {
-        vec_each (target, &block->last->targets)
-            analyzer->blocks[(*target)->number].live_edges++;
-    }
+    ir_count_edges(&analyzer->body->blocks);
+    ir_each_block (block, &analyzer->body->blocks)
+        analyzer->blocks[block->number].live_edges = block->edges;
     IrBlocks queue = {0};
     vec_push(&analyzer->model->scratch, &queue, analyzer->body->blocks.first);
     for (size_t i = 0; i < queue.len && !analyzer->estimate.is_forbidden; i++) {
@@ -157,6 +158,7 @@ static void walk_blocks(Analyzer *analyzer)
             vec_push(&analyzer->model->scratch, &queue, *target);
         }
     }
+    return queue.len;
 }
 
 static bool mentions_itself_in_call(const IrBody *body)
@@ -186,11 +188,20 @@ static void analyze_body(Analyzer *analyzer, bool is_last_call)
     const IrBody *caller = analyzer->question.caller;
     analyzer->values = NEW_ARRAY(scratch, ValueState, analyzer->body->value_count);
     analyzer->blocks = NEW_ARRAY(scratch, BlockState, analyzer->body->block_count);
-    analyzer->estimate.unknown = analyzer->body->inexact;
+    if (analyzer->body->inexact.len > 0)
+        analyzer->estimate.unknown = analyzer->body->inexact;
     bind_arguments(analyzer);
     count_users(analyzer);
     mark_assumptions(analyzer);
-    walk_blocks(analyzer);
+    size_t reached = walk_blocks(analyzer);
+    /* A block whose address is taken forbids inlining if it is live, but which it is is not kept.
+     */
+    if (analyzer->question.callee->constant->has_block_address &&
+        !analyzer->estimate.is_forbidden) {
+        analyzer->estimate.is_forbidden = true;
+        if (reached < analyzer->body->block_count)
+            analyzer_note_unknown(analyzer, "the block of a", STR("blockaddress"));
+    }
     if (caller->function->traits & IR_MINIMIZE_SIZE)
         penalize_loops(analyzer);
     analyzer->estimate.is_forbidden |=
@@ -206,6 +217,8 @@ Estimate analysis_run(CostModel *model, Question question)
     estimate->cost = -cost_of_call_itself(model->code, question.call);
     if (is_last_call && !call_never_returns(question.call))
         estimate->cost -= LAST_CALL_BONUS;
+    if (cost_model_doubts_last_call(model, question.callee))
+        analyzer_note_unknown(&analyzer, "the number of uses of", question.callee->name);
     if (question.callee->traits & IR_COLD_CONVENTION)
         estimate->cost += COLD_CONVENTION_PENALTY;
     if (!question.callee->function->is_definition)

@@ -3,15 +3,11 @@
 #include "matcher/cost/fold.h"
 #include "matcher/cost/intrinsics.h"
 #include "matcher/cost/simplify.h"
+#include "matcher/cost/trial.h"
 #include "matcher/ir/edit.h"
 
 typedef struct {
-    size_t edges;         /* That lead to the block. */
-    IrBlock *predecessor; /* One of those that they come from. */
-    bool is_reached;
-} NewBlock;
-
-typedef struct {
+    CostModel *model;
     IrCode *code;
     Arena *scratch;
     IrBody *caller;
@@ -20,8 +16,7 @@ typedef struct {
     IrValue **values; /* By the number of the original; NULL for what is not copied. */
     IrBlock **blocks;
     IrBlockList copies;
-    uint32_t first_block; /* The least number of a copy. */
-    NewBlock *new_blocks;
+    bool has_branch_in_doubt;
 } Cloner;
 
 static IrValue *copy_of(const Cloner *cloner, IrValue *value)
@@ -33,9 +28,12 @@ static IrValue *copy_of(const Cloner *cloner, IrValue *value)
     return copy ? ir_current(copy) : ir_poison(cloner->code, value->type);
 }
 
-static NewBlock *state_of(const Cloner *cloner, const IrBlock *copy)
+static void note_inexact(const Cloner *cloner, const IrValue *instruction)
 {
-    return &cloner->new_blocks[copy->number - cloner->first_block];
+    if (cloner->caller->inexact.len == 0)
+        cloner->caller->inexact = str_format(
+            cloner->code->arena, "whether the instruction '%.*s' in '%.*s' is simplified",
+            STR_ARG(opcode_name(instruction->op)), STR_ARG(cloner->callee->function->name));
 }
 
 /* What the call promised of an argument holds where the callee passes that argument on. */
@@ -62,15 +60,9 @@ static IrValue *bind_operands(Cloner *cloner, IrValue *copy)
                                : fold_instruction(cloner->code, copy, copy->operands.items);
 }
 
-static IrBlock *decided_target(Cloner *cloner, const IrValue *end)
+static IrBlock *decided_target(const IrValue *end)
 {
-    if ((end->op != OP_BR && end->op != OP_SWITCH) || end->operands.len == 0)
-        return NULL;
-    const IrValue *condition = ir_operand(end, 0);
-    if (condition->kind == IR_OPAQUE && cloner->caller->inexact.len == 0)
-        cloner->caller->inexact = str_format(cloner->code->arena, "a constant condition in '%.*s'",
-                                             STR_ARG(cloner->callee->function->name));
-    return ir_taken_target(end, condition);
+    return end->operands.len > 0 ? ir_taken_target(end, ir_operand(end, 0)) : NULL;
 }
 
 static void make_jump(IrValue *end, IrBlock *target)
@@ -91,8 +83,10 @@ static IrBlock *copy_block(Cloner *cloner, const IrBlock *original)
         cloner->values[instruction->number] = constant ? constant : copy;
         if (!constant)
             ir_insert(block, NULL, copy);
+        else if (constant->kind == IR_OPAQUE && copy->op == OP_ICMP)
+            note_inexact(cloner, copy);
     }
-    IrBlock *only = decided_target(cloner, block->last);
+    IrBlock *only = decided_target(block->last);
     if (only)
         make_jump(block->last, only);
     return block;
@@ -139,25 +133,37 @@ static void link_phi(Cloner *cloner, IrValue *phi)
     phi->operands.len = phi->targets.len = kept;
 }
 
-static void count_edges(Cloner *cloner)
+/* Marks an instruction that stays here, if LLVM may find it to be a constant. */
+static void check_for_doubt(Cloner *cloner, IrValue *instruction)
 {
-    ir_each_block (block, &cloner->copies)
-        state_of(cloner, block)->edges = 0;
-    ir_each_block (block, &cloner->copies) {
-        vec_each (target, &block->last->targets) {
-            state_of(cloner, *target)->edges++;
-            state_of(cloner, *target)->predecessor = block;
+    if (instruction->op == OP_BR || instruction->op == OP_SWITCH) {
+        const IrValue *condition = instruction->operands.len ? ir_operand(instruction, 0) : NULL;
+        if (condition && (condition->kind == IR_OPAQUE || condition->flags & IR_IN_DOUBT)) {
+            cloner->has_branch_in_doubt = true;
+            note_inexact(cloner, instruction);
         }
+        return;
     }
+    TrialResult result = trial_run(cloner->model, instruction, guard_of_block(instruction->block));
+    if (result != TRIAL_STAYS)
+        note_inexact(cloner, instruction);
+    if (result == TRIAL_MAY_BE_CONSTANT ||
+        (!instruction_has_effects(instruction) && ir_has_operand_in_doubt(instruction)))
+        instruction->flags |= IR_IN_DOUBT;
 }
 
-static Guard guard_of(const Cloner *cloner, const IrBlock *block)
+/* Past a branch in doubt, any call may be dead, and any phi may have fewer values. */
+static void spread_doubt(const Cloner *cloner)
 {
-    const NewBlock *state = state_of(cloner, block);
-    const IrValue *branch = state->edges == 1 ? state->predecessor->last : NULL;
-    if (!branch || branch->op != OP_BR || branch->operands.len == 0)
-        return (Guard){0};
-    return (Guard){ir_operand(branch, 0), branch->targets.items[0] == block};
+    bool is_in_doubt = cloner->call->flags & IR_IN_DOUBT;
+    ir_each_block (block, &cloner->copies) {
+        ir_each_instruction (instruction, block) {
+            bool depends_on_branches = ir_is_call(instruction) || instruction->op == OP_PHI;
+            if (is_in_doubt && (depends_on_branches || ir_has_operand_in_doubt(instruction)))
+                instruction->flags |= IR_IN_DOUBT;
+        }
+        is_in_doubt |= cloner->has_branch_in_doubt;
+    }
 }
 
 /* As in LLVM, this is one pass, and what an instruction was computed from stays even if unused. */
@@ -167,12 +173,16 @@ static void simplify_copies(Cloner *cloner)
         for (IrValue *phi = block->first; phi->op == OP_PHI; phi = phi->next)
             link_phi(cloner, phi);
     }
-    count_edges(cloner);
+    ir_count_edges(&cloner->copies);
     ir_each_block (block, &cloner->copies) {
         ir_each_instruction (instruction, block) {
             IrValue *simple =
-                simplify_instruction(cloner->code, instruction, guard_of(cloner, block));
-            if (simple && !instruction_has_effects(instruction))
+                simplify_instruction(cloner->code, instruction, guard_of_block(block));
+            /* An operand in doubt may be poison, which decides no branch. */
+            if (!simple || instruction_has_effects(instruction) ||
+                (ir_is_constant(simple) && ir_has_operand_in_doubt(instruction)))
+                check_for_doubt(cloner, instruction);
+            else
                 ir_replace(cloner->code, instruction, simple);
         }
     }
@@ -230,7 +240,7 @@ static void fold_branch(Cloner *cloner, IrValue *end)
         return;
     if (end->op == OP_SWITCH)
         prune_cases(cloner, end);
-    IrBlock *only = decided_target(cloner, end);
+    IrBlock *only = decided_target(end);
     only = only ? only : only_target(end);
     if (!only) {
         if (end->op == OP_SWITCH && end->targets.len == 2)
@@ -248,17 +258,18 @@ static void fold_branch(Cloner *cloner, IrValue *end)
 
 static void remove_unreached(Cloner *cloner)
 {
+    IdMap reached = {0};
     IrBlocks pending = {0};
     vec_push(cloner->scratch, &pending, cloner->copies.first);
     while (pending.len > 0) {
         const IrBlock *block = pending.items[--pending.len];
-        NewBlock *state = state_of(cloner, block);
-        for (size_t i = 0; !state->is_reached && i < block->last->targets.len; i++)
+        bool is_new;
+        idmap_insert(cloner->scratch, &reached, block->number, &is_new);
+        for (size_t i = 0; is_new && i < block->last->targets.len; i++)
             vec_push(cloner->scratch, &pending, block->last->targets.items[i]);
-        state->is_reached = true;
     }
     ir_each_block (block, &cloner->copies) {
-        if (state_of(cloner, block)->is_reached)
+        if (idmap_find(&reached, block->number))
             continue;
         vec_each (target, &block->last->targets)
             ir_remove_edge(cloner->code, block, *target);
@@ -269,11 +280,11 @@ static void remove_unreached(Cloner *cloner)
 /* Joins each block to the one that it jumps to, if nothing else leads there. */
 static void join_blocks(Cloner *cloner)
 {
-    count_edges(cloner);
+    ir_count_edges(&cloner->copies);
     ir_each_block (block, &cloner->copies) {
         while (block->last->op == OP_BR && block->last->targets.len == 1) {
             IrBlock *next = block->last->targets.items[0];
-            if (state_of(cloner, next)->edges != 1)
+            if (next->edges != 1)
                 break;
             while (next->first->op == OP_PHI) {
                 IrValue *value = ir_incoming(next->first, block);
@@ -291,15 +302,14 @@ IrBlockList clone_body(CostModel *model, IrBody *caller, const IrValue *call,
 {
     const IrBody *callee = ir_callee(call)->body;
     Arena *scratch = &model->scratch;
-    Cloner cloner = {model->code,
+    Cloner cloner = {model,
+                     model->code,
                      scratch,
                      caller,
                      callee,
                      call,
                      .values = NEW_ARRAY(scratch, IrValue *, callee->value_count),
-                     .blocks = NEW_ARRAY(scratch, IrBlock *, callee->block_count),
-                     .first_block = caller->block_count,
-                     .new_blocks = NEW_ARRAY(scratch, NewBlock, callee->block_count)};
+                     .blocks = NEW_ARRAY(scratch, IrBlock *, callee->block_count)};
     for (size_t i = 0; i < callee->arguments.len; i++)
         cloner.values[i] = arguments[i];
     copy_live_blocks(&cloner);
@@ -308,5 +318,6 @@ IrBlockList clone_body(CostModel *model, IrBody *caller, const IrValue *call,
         fold_branch(&cloner, block->last);
     remove_unreached(&cloner);
     join_blocks(&cloner);
+    spread_doubt(&cloner);
     return cloner.copies;
 }

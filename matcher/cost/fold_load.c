@@ -38,10 +38,28 @@ static bool read_byte(IrCode *code, IrValue *value, uint64_t offset, uint8_t *by
     return true;
 }
 
+static IrValue *load_bytes(IrCode *code, const IrType *type, IrValue *whole, uint64_t offset);
+
+static IrValue *load_lanes(IrCode *code, const IrType *type, IrValue *whole, uint64_t offset)
+{
+    IrValues lanes = {0};
+    while (lanes.len < type->count) {
+        IrValue *lane =
+            load_bytes(code, type->element, whole, offset + lanes.len * type->element->size);
+        if (!lane)
+            return NULL;
+        vec_push(code->arena, &lanes, lane);
+    }
+    return ir_aggregate(code, type, lanes);
+}
+
 static IrValue *load_bytes(IrCode *code, const IrType *type, IrValue *whole, uint64_t offset)
 {
     if (type->kind == IR_TYPE_STRUCT || type->kind == IR_TYPE_ARRAY)
         return NULL;
+    if (type->kind == IR_TYPE_VECTOR && type->count <= IR_MAX_LANES &&
+        type->element->bits == 8 * type->element->size)
+        return load_lanes(code, type, whole, offset);
     if (type->bits == 0 || type->bits > IR_MAX_INTEGER_BITS)
         return ir_opaque(code, type, (Str){0});
     IrUnsigned bits = 0;

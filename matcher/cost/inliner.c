@@ -209,6 +209,7 @@ static IrValue *gather_returns(Inlining *inlining, IrBlock *rest)
         ir_add_jump(code, inlining->caller, block, rest);
     }
     IrValue *common = simplify_instruction(code, phi, (Guard){0});
+    phi->flags |= ir_has_operand_in_doubt(phi) ? IR_IN_DOUBT : 0;
     if (!common)
         ir_insert(rest, rest->first, phi);
     return common ? common : phi;
@@ -277,8 +278,7 @@ bool inliner_inline(CostModel *model, IrBody *caller, IrValue *call, Arena *aren
     Inlining inlining = {model, model->code, caller, callee->body, call};
     if (!caller->function->personality)
         caller->function->personality = callee->personality;
-    if (caller->inexact.len == 0)
-        caller->inexact = callee->body->inexact;
+    ir_note_inexact(caller, callee->body->inexact);
     caller->function->traits |= callee->traits & (IR_NO_JUMP_TABLES | IR_NULL_IS_VALID);
     IrValue **arguments = pass_arguments(&inlining);
     uint32_t first_number = caller->value_count;

@@ -20,10 +20,11 @@ static const struct {
      "smul.with.overflow umul.with.overflow sadd.sat uadd.sat ssub.sat usub.sat fabs fmuladd fma "
      "sqrt floor ceil trunc round roundeven rint nearbyint copysign minnum maxnum minimum maximum "
      "pow powi sin cos exp exp2 exp10 log log2 log10 ldexp frexp is.fpclass fptosi.sat fptoui.sat "
-     "vector.reduce tan asin acos atan atan2 sinh cosh tanh sincos"},
-    {INTRINSIC_ONLY_READS, "expect eh.typeid.for ptrmask load.relative frameaddress returnaddress "
+     "vector.reduce tan asin acos atan atan2 sinh cosh tanh sincos ptrmask load.relative "
+     "masked.load"},
+    {INTRINSIC_ONLY_READS, "expect eh.typeid.for frameaddress returnaddress "
                            "type.test public.type.test donothing lround llround lrint llrint modf "
-                           "masked.load masked.gather thread.pointer"},
+                           "masked.gather thread.pointer"},
 };
 
 Intrinsic intrinsic_of(const IrGlobal *function)

@@ -6,7 +6,7 @@
 enum {
     INTRINSIC_FREE = 1 << 0,       /* Leaves no machine code. */
     INTRINSIC_ONLY_READS = 1 << 1, /* Or only tells the optimiser something. */
-    INTRINSIC_FOLDS = 1 << 2,      /* Gives a constant for constant arguments. */
+    INTRINSIC_FOLDS = 1 << 2,      /* May give a constant for constant arguments. */
 };
 
 typedef struct {

@@ -8,8 +8,10 @@
 typedef struct {
     IrCode *code;
     Target target;
-    int64_t *uses; /* Of each of the module's constants, by its index. */
-    Arena scratch; /* Lasts for one analysis or one inlining. */
+    int64_t *uses;          /* Of each of the module's constants, by its index. */
+    int64_t *uses_in_doubt; /* The same way: how many LLVM may have more or less. */
+    Arena scratch;          /* Lasts for one analysis or one inlining. */
+    Arena trial_scratch;
 } CostModel;
 
 /* Errors in the text of a function go to `diag` when it is first needed. */
@@ -21,4 +23,10 @@ void cost_model_count_uses(CostModel *model, const IrValue *instruction, int cha
 
 /* Whether the function would be dead without this call. */
 bool cost_model_is_last_call(const CostModel *model, const IrValue *call, const IrGlobal *callee);
+
+/* Whether LLVM may answer that otherwise. */
+bool cost_model_doubts_last_call(const CostModel *model, const IrGlobal *callee);
+
+/* Notes that LLVM may have decided otherwise about a call in `caller`, and why. */
+void cost_model_doubt_call(CostModel *model, IrBody *caller, IrValue *call, Str reason);
 #endif

@@ -102,6 +102,17 @@ static bool price_object_size(Analyzer *analyzer, const IrValue *call)
     return analyzer_becomes(analyzer, call, ir_integer(code, call->type, size));
 }
 
+/* For a call that was not folded here. LLVM folds a few of x86's intrinsics too. */
+static bool may_fold(const Analyzer *analyzer, const IrValue *call, Intrinsic intrinsic)
+{
+    for (size_t i = 0; i < ir_argument_count(call); i++) {
+        if (!analyzer_constant(analyzer, ir_operand(call, i)))
+            return false;
+    }
+    return intrinsic.properties & INTRINSIC_FOLDS ||
+           (!intrinsic.is_known && str_contains(intrinsic.name, STR("cvt")));
+}
+
 static bool price_intrinsic(Analyzer *analyzer, IrValue *call, const IrGlobal *function,
                             Intrinsic intrinsic)
 {
@@ -115,6 +126,8 @@ static bool price_intrinsic(Analyzer *analyzer, IrValue *call, const IrGlobal *f
         return price_object_size(analyzer, call);
     if (analyzer_folds(analyzer, call))
         return true;
+    if (may_fold(analyzer, call, intrinsic))
+        analyzer_note_unknown(analyzer, "the value of", function->name);
     if (has_argument && str_ends_with(name, STR(".invariant.group")))
         analyzer->values[call->number].slot = analyzer_state(analyzer, ir_operand(call, 0)).slot;
     if (str_is(name, "load.relative"))
@@ -134,6 +147,8 @@ static bool price_intrinsic(Analyzer *analyzer, IrValue *call, const IrGlobal *f
 bool price_call(Analyzer *analyzer, IrValue *call)
 {
     analyzer->has_unique_call |= call->op == OP_CALL && ir_call_traits(call) & IR_NO_DUPLICATE;
+    if (ir_call_traits(call) & IR_DICTATES_COST)
+        analyzer_note_unknown(analyzer, "the attributes of a", opcode_name(call->op));
     const IrValue *callee = analyzer_constant(analyzer, ir_operand(call, ir_argument_count(call)));
     IrGlobal *function = callee ? ir_function_for_call(call, callee) : NULL;
     Intrinsic intrinsic = intrinsic_of(function);

@@ -2,6 +2,7 @@
 #include "matcher/cost/analyzer.h"
 #include "matcher/cost/fold.h"
 #include "matcher/cost/simplify.h"
+#include "matcher/cost/trial.h"
 #include "matcher/ir/edit.h"
 
 static ValueState *own_state(Analyzer *analyzer, const IrValue *instruction)
@@ -168,11 +169,13 @@ static bool ask_target(Analyzer *analyzer, const IrValue *instruction)
     return price == PRICE_FREE;
 }
 
-static void add_float_library_call(Analyzer *analyzer, const IrType *type)
+static void add_float_library_call(Analyzer *analyzer, const IrValue *instruction)
 {
-    if (target_needs_float_library(analyzer->model->target, analyzer->question.callee->function,
-                                   type))
-        analyzer->estimate.cost += CALL_PENALTY;
+    Price price = target_price_float_library(
+        analyzer->model->target, analyzer->question.callee->function, instruction->type);
+    if (price == PRICE_UNKNOWN)
+        analyzer_note_unknown(analyzer, "the instruction", opcode_name(instruction->op));
+    analyzer->estimate.cost += price == PRICE_PAID ? CALL_PENALTY : 0;
 }
 
 static bool price_cast(Analyzer *analyzer, const IrValue *cast)
@@ -188,7 +191,7 @@ static bool price_cast(Analyzer *analyzer, const IrValue *cast)
     }
     analyzer_escape(analyzer, source);
     if (cast->op >= OP_FPTRUNC && cast->op <= OP_SITOFP)
-        add_float_library_call(analyzer, cast->type);
+        add_float_library_call(analyzer, cast);
     return ask_target(analyzer, cast);
 }
 
@@ -215,8 +218,12 @@ static bool is_not_null_here(const Analyzer *analyzer, const IrValue *pointer)
 
 static bool price_comparison(Analyzer *analyzer, const IrValue *comparison)
 {
-    if (analyzer_folds(analyzer, comparison))
+    if (analyzer_folds(analyzer, comparison)) {
+        if (own_state(analyzer, comparison)->constant->kind == IR_OPAQUE &&
+            comparison->op == OP_ICMP)
+            analyzer_note_unknown(analyzer, "the constants of an", opcode_name(comparison->op));
         return true;
+    }
     if (comparison->op == OP_FCMP)
         return false;
     if (folds_offsets(analyzer, comparison))
@@ -239,16 +246,22 @@ static bool price_binary(Analyzer *analyzer, const IrValue *operation)
 {
     if (operation->op == OP_SUB && folds_offsets(analyzer, operation))
         return true;
-    IrValue **operands = analyzer_operands(analyzer, operation);
-    IrValue *simple = simplify_binary(analyzer->model->code, operation->op, operation->flags,
-                                      operands[0], operands[1]);
+    /* Of the flags, LLVM heeds only those of floats here. */
+    IrValue bound = *operation;
+    bound.operands.items = analyzer_operands(analyzer, operation);
+    bound.flags = op_is_float_binary(bound.op) ? bound.flags : 0;
+    IrValue *simple = simplify_binary(analyzer->model->code, bound.op, bound.flags,
+                                      ir_operand(&bound, 0), ir_operand(&bound, 1));
     if (simple) {
         analyzer_becomes(analyzer, operation, ir_is_constant(simple) ? simple : NULL);
         return true;
     }
+    if (analyzer->estimate.unknown.len == 0 &&
+        trial_run(analyzer->model, &bound, (Guard){0}) != TRIAL_STAYS)
+        analyzer_note_unknown(analyzer, "whether LLVM simplifies a", opcode_name(bound.op));
     analyzer_escape_operands(analyzer, operation);
     if (operation->type->kind == IR_TYPE_FLOAT)
-        add_float_library_call(analyzer, operation->type);
+        add_float_library_call(analyzer, operation);
     return false;
 }
 
@@ -267,10 +280,11 @@ static bool price_select(Analyzer *analyzer, const IrValue *select)
     if (condition && condition->kind == IR_OPAQUE)
         analyzer_note_unknown(analyzer, "the constant condition of a", opcode_name(select->op));
     IrValue *if_true = analyzer_constant(analyzer, ir_operand(select, 1));
-    if (if_true && if_true == analyzer_constant(analyzer, ir_operand(select, 2)))
+    if (!condition && if_true && if_true == analyzer_constant(analyzer, ir_operand(select, 2)))
         return analyzer_becomes(analyzer, select, if_true);
     ValueState first = operand_state(analyzer, select, 1);
-    if (is_pointer && is_same_pointer(first.pointer, operand_state(analyzer, select, 2).pointer)) {
+    if (!condition && is_pointer &&
+        is_same_pointer(first.pointer, operand_state(analyzer, select, 2).pointer)) {
         inherit_pointer(analyzer, select, first);
         return true;
     }
@@ -355,6 +369,9 @@ bool price_instruction(Analyzer *analyzer, IrValue *instruction)
     case OP_FREEZE:
         return true;
     case OP_FNEG:
+        if (analyzer_folds(analyzer, instruction) || ir_is_op(ir_operand(instruction, 0), OP_FNEG))
+            return true;
+        break;
     case OP_INSERTVALUE:
         if (analyzer_folds(analyzer, instruction))
             return true;

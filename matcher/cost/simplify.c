@@ -29,10 +29,12 @@ static IrValue *simplify_phi(IrCode *code, IrValue *phi)
     return !undefined || can_stand_for(common, undefined) ? common : NULL;
 }
 
-/* A select between the two sides of its own test for equality always gives one of them. */
+/* A select between the two sides of its own test for equality always gives one of them. Equal
+ * pointers may still not stand for each other. */
 static IrValue *simplify_select_of_equals(const IrValue *test, IrValue *if_true, IrValue *if_false)
 {
-    if (other_operand(test, OP_ICMP, if_true) != if_false || !predicate_is_equality(test->flags))
+    if (other_operand(test, OP_ICMP, if_true) != if_false || !predicate_is_equality(test->flags) ||
+        ir_lane_type(if_true->type)->kind == IR_TYPE_POINTER)
         return NULL;
     return test->flags & IR_IF_EQUAL ? if_false : if_true;
 }
@@ -40,9 +42,15 @@ static IrValue *simplify_select_of_equals(const IrValue *test, IrValue *if_true,
 static IrValue *simplify_select(IrCode *code, IrValue *const *operands, Guard guard)
 {
     IrValue *condition = operands[0], *if_true = operands[1], *if_false = operands[2];
+    if (condition->kind == IR_POISON)
+        return ir_poison(code, if_true->type);
+    if (condition->kind == IR_UNDEF)
+        return ir_is_constant(if_false) ? if_false : if_true;
+    if (ir_is_integer(condition, 0))
+        return if_false;
     if (ir_is_integer(condition, 1) || if_true == if_false || if_false->kind == IR_POISON)
         return if_true;
-    if (ir_is_integer(condition, 0) || ir_is_undefined(condition) || if_true->kind == IR_POISON)
+    if (if_true->kind == IR_POISON)
         return if_false;
     if (if_true->type == condition->type && (if_true == condition || ir_is_integer(if_true, 1)) &&
         (if_false == condition || ir_is_integer(if_false, 0)))
@@ -169,6 +177,8 @@ IrValue *simplify_instruction(IrCode *code, IrValue *instruction, Guard guard)
         return instruction->operands.len == 3 && intrinsic_is(instruction, "smin smax umin umax")
                    ? simplify_extreme(instruction, operands[0], operands[1])
                    : NULL;
+    case OP_FNEG:
+        return ir_is_op(operands[0], OP_FNEG) ? ir_operand(operands[0], 0) : NULL;
     default:
         return NULL;
     }

@@ -10,6 +10,10 @@ typedef struct {
     bool holds;
 } Guard;
 
+/* On the way from the instruction that ends a block to `target`, and on the only way to a block. */
+Guard guard_of_edge(const IrValue *end, const IrBlock *target);
+Guard guard_of_block(const IrBlock *block);
+
 IrValue *simplify_instruction(IrCode *code, IrValue *instruction, Guard guard);
 
 /* `flags` are an instruction's. */

@@ -45,6 +45,8 @@ static IrValue *simplify_sum(Operation sum)
 {
     if (ir_is_integer(sum.right, 0))
         return sum.left;
+    if (sum.flags & IR_NO_UNSIGNED_WRAP && ir_is_integer(sum.right, -1))
+        return sum.right;
     IrValue *minuend = first_beside(sum.left, OP_SUB, 0, sum.right);
     return minuend ? minuend : first_beside(sum.right, OP_SUB, 0, sum.left);
 }
@@ -126,12 +128,16 @@ static PackedPair unpack(const IrValue *value)
     return (PackedPair){0};
 }
 
-static IrValue *mask_low_field(const IrValue *value, const IrValue *mask)
+static IrValue *mask_one_field(const IrValue *value, const IrValue *mask)
 {
     PackedPair pair = mask->kind == IR_INTEGER ? unpack(value) : (PackedPair){0};
-    bool is_low = pair.low && mask->integer >> pair.distance->integer == 0 &&
-                  (possible_bits(pair.low) & ~mask->integer) == 0;
-    return is_low ? pair.low : NULL;
+    if (!pair.low)
+        return NULL;
+    IrUnsigned low = possible_bits(pair.low);
+    IrUnsigned high = possible_bits(ir_operand(pair.shifted, 0)) << pair.distance->integer &
+                      ir_all_ones(mask->type->bits);
+    IrUnsigned kept = mask->integer & (low | high);
+    return kept == low ? pair.low : kept == high ? pair.shifted : NULL;
 }
 
 static IrValue *simplify_shift(Operation shift)
@@ -185,7 +191,7 @@ static IrValue *simplify_and_or(Operation logic)
         return right;
     if (is_complement(left, right) || is_complement(right, left))
         return is_and ? zero(logic) : ir_integer(logic.code, left->type, ~(IrUnsigned)0);
-    IrValue *result = is_and ? mask_low_field(left, right) : NULL;
+    IrValue *result = is_and ? mask_one_field(left, right) : NULL;
     result = result ? result : simplify_conditions(logic, left, right);
     return result ? result : simplify_conditions(logic, right, left);
 }
@@ -197,13 +203,24 @@ static IrValue *simplify_xor(Operation logic)
     return logic.left == logic.right ? zero(logic) : NULL;
 }
 
+/* What a NaN or an infinity among the operands makes of the result, or NULL. */
+static IrValue *spread_special(Operation operation, IrValue *operand)
+{
+    const IrValue *number = ir_common_lane(operation.code, operand);
+    if (number->kind != IR_REAL || isfinite(number->real))
+        return NULL;
+    if (operation.flags & (isnan(number->real) ? IR_NO_NANS : IR_NO_INFINITIES))
+        return ir_poison(operation.code, operand->type);
+    return isnan(number->real) ? operand : NULL;
+}
+
 static IrValue *simplify_reals(Operation operation)
 {
-    IrValue *right = operation.right;
-    if (right->kind != IR_REAL)
-        return NULL;
-    if (isnan(right->real))
-        return right;
+    const IrValue *right = ir_common_lane(operation.code, operation.right);
+    IrValue *special = spread_special(operation, operation.left);
+    special = special ? special : spread_special(operation, operation.right);
+    if (special || right->kind != IR_REAL)
+        return special;
     IrOp op = operation.op;
     bool ignores_sign = operation.flags & IR_NO_SIGNED_ZEROS;
     if (op == OP_FMUL && right->real == 0 && ignores_sign && operation.flags & IR_NO_NANS)
@@ -275,12 +292,18 @@ static IrValue *simplify(Operation operation)
 {
     IrOp op = operation.op;
     IrValue *left = operation.left, *right = operation.right, *result = NULL;
-    if ((ir_is_constant(left) && ir_is_constant(right)) || ir_is_undefined(left) ||
-        ir_is_undefined(right))
+    bool are_constants = ir_is_constant(left) && ir_is_constant(right);
+    if (!are_constants && operation.flags & (IR_NO_NANS | IR_NO_INFINITIES) &&
+        (ir_is_undefined(left) || ir_is_undefined(right)))
+        return ir_poison(operation.code, left->type);
+    if (!are_constants && op_is_shift(op) && operation.flags && left->kind == IR_UNDEF)
+        return left;
+    if (are_constants || ir_is_undefined(left) || ir_is_undefined(right))
         result = fold_binary(operation.code, op, left, right);
     if (result || left->type != right->type)
         return result;
-    if (ir_is_constant(left) && (is_associative(op) || op == OP_FADD || op == OP_FMUL)) {
+    if (ir_is_constant(left) && right->kind != IR_INTEGER &&
+        (is_associative(op) || op == OP_FADD || op == OP_FMUL)) {
         operation.left = right;
         operation.right = left;
     }
@@ -291,7 +314,8 @@ static IrValue *simplify(Operation operation)
         result = reassociate(operation, left, right);
     if (!result && is_associative(op))
         result = reassociate(operation, right, left);
-    return result ? result : try_each_choice(operation);
+    return result || op == OP_ADD || op == OP_SUB || op == OP_XOR ? result
+                                                                  : try_each_choice(operation);
 }
 
 IrValue *simplify_binary(IrCode *code, IrOp op, unsigned flags, IrValue *left, IrValue *right)

@@ -24,6 +24,18 @@ static Comparison comparison_of(const IrValue *instruction)
                           ir_operand(instruction, 1));
 }
 
+Guard guard_of_edge(const IrValue *end, const IrBlock *target)
+{
+    if (!end || end->op != OP_BR || end->operands.len == 0)
+        return (Guard){0};
+    return (Guard){ir_operand(end, 0), end->targets.items[0] == target};
+}
+
+Guard guard_of_block(const IrBlock *block)
+{
+    return guard_of_edge(block->edges == 1 ? block->entered_by : NULL, block);
+}
+
 /* The outcomes of `asked` that are possible while `known` holds. */
 static unsigned outcomes_given(Comparison asked, Comparison known)
 {
@@ -82,10 +94,14 @@ static bool is_own_storage(const IrValue *base)
     return ir_is_op(base, OP_ALLOCA) || (base->kind == IR_ARGUMENT && base->parameter->copied_type);
 }
 
-static bool lies_within(BasedPointer pointer)
+/* For two objects that cannot overlap, whether the offsets are too close to bridge them. */
+static bool stay_apart(BasedPointer left, BasedPointer right)
 {
-    const IrType *type = object_type(pointer.base);
-    return type && (uint64_t)pointer.offset < type->size;
+    const IrType *first = object_type(left.base), *second = object_type(right.base);
+    if (!first || !second || first->size == 0 || second->size == 0)
+        return false;
+    uint64_t distance = (uint64_t)left.offset - (uint64_t)right.offset;
+    return distance < first->size || -distance < second->size;
 }
 
 static unsigned pointer_outcomes(IrCode *code, Comparison comparison)
@@ -95,7 +111,7 @@ static unsigned pointer_outcomes(IrCode *code, Comparison comparison)
     BasedPointer right = pointer_base(code, comparison.right, !is_equality);
     if (left.base == right.base && !(comparison.predicate & IR_SIGNED))
         return OUTCOME_OF(left.offset, right.offset);
-    bool are_apart = left.base != right.base && lies_within(left) && lies_within(right) &&
+    bool are_apart = left.base != right.base && stay_apart(left, right) &&
                      (is_own_storage(left.base) || is_own_storage(right.base));
     return are_apart && is_equality ? IR_IF_UNEQUAL : IR_IF_ORDERED;
 }

@@ -1,6 +1,6 @@
 #include "matcher/cost/target.h"
 
-#include "base/text.h"
+#include "matcher/cost/processor.h"
 #include "matcher/ir/constants.h"
 
 Target target_of(const IrModule *module)
@@ -13,50 +13,6 @@ Target target_of(const IrModule *module)
         return (Target){TARGET_UNKNOWN};
     return (Target){TARGET_X86_64, str_contains(triple, STR("-apple-")),
                     STR("e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64")};
-}
-
-static Str attribute_value(const IrFunction *function, Str key)
-{
-    Str value = {0};
-    ir_function_attribute(function, key, &value);
-    return value;
-}
-
-/* `feature` starts with a plus. */
-static bool has_feature(const IrFunction *function, Str feature)
-{
-    bool has = false;
-    for (Str rest = attribute_value(function, STR("target-features")); rest.len > 0;) {
-        Str listed = str_take_until(&rest, ',');
-        if (str_eq(str_skip(listed, 1), str_skip(feature, 1)))
-            has = str_eq(listed, feature);
-    }
-    return has;
-}
-
-static bool uses_soft_float(const IrFunction *function)
-{
-    return str_is(attribute_value(function, STR("use-soft-float")), "true");
-}
-
-bool target_features_allow(Target target, const IrFunction *caller, const IrFunction *callee)
-{
-    Str needed = attribute_value(callee, STR("target-features"));
-    bool are_same = str_eq(needed, attribute_value(caller, STR("target-features")));
-    if (target.kind == TARGET_NONE)
-        return are_same && str_eq(attribute_value(caller, STR("target-cpu")),
-                                  attribute_value(callee, STR("target-cpu")));
-    if (uses_soft_float(callee) && !uses_soft_float(caller))
-        return false;
-    /* clang lists every feature of the chosen processor. Every x86-64 has these. */
-    const char *always = "+cmov +cx8 +sse +sse2 +x87";
-    while (!are_same && needed.len > 0) {
-        Str feature = str_take_until(&needed, ',');
-        if (str_starts_with(feature, STR("+")) && !has_feature(caller, feature) &&
-            !text_is_among(feature, always))
-            return false;
-    }
-    return true;
 }
 
 static Price free_if(bool is_free)
@@ -85,15 +41,28 @@ static bool fills_register(uint32_t bits)
     return bits == 8 || bits == 16 || bits == 32 || bits == 64;
 }
 
+static uint64_t vector_register_bytes(const IrFunction *function)
+{
+    return processor_has(function, STR("+avx")) ? 32 : 16;
+}
+
+/* Whether more features and attributes than are read here decide which registers hold it. */
+static bool has_unusual_lanes(const IrFunction *function, const IrType *vector)
+{
+    const IrType *lane = vector->element;
+    return vector->count == 1 || (lane->kind == IR_TYPE_FLOAT && !ir_is_float_or_double(lane)) ||
+           ((vector->size > 32 || lane->bits == 1) && processor_has(function, STR("+avx512f")));
+}
+
 /* Writing 32 bits clears the rest of a register, and a load can extend what it loads. */
-static Price price_x86_cast(const IrValue *cast)
+static Price price_x86_cast(const IrFunction *function, const IrValue *cast)
 {
     const IrValue *source = ir_operand(cast, 0);
     uint32_t from = source->type->bits, to = cast->type->bits;
     bool extends_load = ir_is_op(source, OP_LOAD) && fills_register(to);
     if (cast->type->kind == IR_TYPE_VECTOR) {
         bool is_to_mask = cast->op == OP_TRUNC && cast->type->element->bits == 1;
-        if (is_to_mask && source->type->size == 16)
+        if (is_to_mask && source->type->size == 16 && !has_unusual_lanes(function, cast->type))
             return PRICE_FREE;
         return is_to_mask || cast->type->count == 1 || cast->op >= OP_PTRTOINT ? PRICE_UNKNOWN
                                                                                : PRICE_PAID;
@@ -113,11 +82,6 @@ static Price price_x86_cast(const IrValue *cast)
     }
 }
 
-static uint64_t vector_register_bytes(const IrFunction *function)
-{
-    return has_feature(function, STR("+avx")) ? 32 : 16;
-}
-
 /* The first lane of a register is the scalar itself, for a float or for what is being loaded. */
 static Price price_x86_lane(const IrFunction *function, const IrValue *access)
 {
@@ -128,36 +92,43 @@ static Price price_x86_lane(const IrFunction *function, const IrValue *access)
     if (access->op == OP_INSERTELEMENT)
         is_at_hand =
             ir_is_undefined(vector) && (is_at_hand || ir_is_op(ir_operand(access, 1), OP_LOAD));
-    if (vector->type->count == 1 ||
-        (vector->type->size > 32 && has_feature(function, STR("+avx512f"))))
+    if (has_unusual_lanes(function, vector->type))
         return PRICE_UNKNOWN;
     return free_if(is_at_hand && index->kind == IR_INTEGER &&
                    index->integer * lane->size % vector_register_bytes(function) == 0);
 }
 
-/* Whether a shuffle leaves each lane that it takes in its place. */
-static bool keeps_lanes(const IrValue *shuffle)
+/* Whether a shuffle takes lanes of that operand alone, and leaves each in its place. */
+static bool keeps_lanes(const IrValue *shuffle, uint64_t operand)
 {
     const IrValue *mask = ir_operand(shuffle, 2);
+    uint64_t count = ir_operand(shuffle, 0)->type->count;
     for (size_t i = 0; i < mask->operands.len; i++) {
         const IrValue *lane = mask->operands.items[i];
-        if (!ir_is_undefined(lane) &&
-            (!ir_is_integer(lane, (IrSigned)i) || i >= ir_operand(shuffle, 0)->type->count))
+        if (!ir_is_undefined(lane) && (!ir_is_integer(lane, operand * count + i) || i >= count))
             return false;
     }
-    return mask->kind == IR_AGGREGATE;
+    return mask->kind == IR_AGGREGATE ||
+           (operand == 0 && mask->kind == IR_ZEROS && mask->type->count == 1);
 }
 
+/* Moving whole registers is free, and from SSE3 on a load may fill all lanes. */
 static Price price_shuffle(Target target, const IrFunction *function, const IrValue *shuffle)
 {
-    const IrValue *source = ir_operand(shuffle, 0);
+    const IrValue *source = ir_operand(shuffle, 0), *mask = ir_operand(shuffle, 2);
     bool keeps_length = source->type == shuffle->type;
-    if (keeps_lanes(shuffle) && (keeps_length || target.kind == TARGET_X86_64))
+    if (keeps_length && (keeps_lanes(shuffle, 0) || keeps_lanes(shuffle, 1)))
         return PRICE_FREE;
-    bool may_load_lanes = ir_is_op(source, OP_LOAD) && ir_is_zero(ir_operand(shuffle, 2));
-    return keeps_length && !may_load_lanes && source->type->size <= vector_register_bytes(function)
-               ? PRICE_PAID
-               : PRICE_UNKNOWN;
+    if (!keeps_length && (target.kind != TARGET_X86_64 || keeps_lanes(shuffle, 1)))
+        return PRICE_UNKNOWN;
+    if (keeps_lanes(shuffle, 0))
+        return PRICE_FREE;
+    bool may_load_lanes =
+        ir_is_op(source, OP_LOAD) && ir_is_zero(mask) && processor_has(function, STR("+sse3"));
+    return may_load_lanes || ir_is_undefined(mask) ||
+                   MAX_OF(source->type->size, shuffle->type->size) > vector_register_bytes(function)
+               ? PRICE_UNKNOWN
+               : PRICE_PAID;
 }
 
 Price target_price(Target target, const IrCode *code, const IrFunction *function,
@@ -170,7 +141,7 @@ Price target_price(Target target, const IrCode *code, const IrFunction *function
             return PRICE_UNKNOWN;
         if (is_free_on_any_target(code, instruction))
             return PRICE_FREE;
-        return is_x86 ? price_x86_cast(instruction) : PRICE_PAID;
+        return is_x86 ? price_x86_cast(function, instruction) : PRICE_PAID;
     }
     if (operand != IR_TYPE_VECTOR)
         return PRICE_UNKNOWN;
@@ -201,16 +172,23 @@ bool target_folds_address(Target target, const IrValue *base, IrOffset offset)
     return is_scale || scale == 3 || scale == 5 || scale == 9;
 }
 
-bool target_needs_float_library(Target target, const IrFunction *function, const IrType *type)
+Price target_price_float_library(Target target, const IrFunction *function, const IrType *type)
 {
     if (target.kind != TARGET_X86_64)
-        return false;
+        return PRICE_FREE;
     if (type->kind == IR_TYPE_FLOAT)
-        return type->bits == 128 || type->is_exotic || uses_soft_float(function);
-    return type->kind == IR_TYPE_VECTOR ? type->size != 16 : !fills_register(type->bits);
+        return free_if(type->bits != 128 && !type->is_exotic &&
+                       !processor_uses_soft_float(function));
+    if (type->kind != IR_TYPE_VECTOR)
+        return free_if(fills_register(type->bits));
+    if (has_unusual_lanes(function, type))
+        return PRICE_UNKNOWN;
+    return free_if(type->size >= 16 && type->size <= vector_register_bytes(function) &&
+                   type->size * 8 == type->count * type->element->bits &&
+                   fills_register(type->element->bits));
 }
 
-/* A few targets can be told separated by testing a bit of a mask for each. */
+/* A few targets can be told apart by testing a bit of a mask for each. */
 static bool suits_bit_tests(const IrValue *choice, IrUnsigned span)
 {
     enum { MOST_TARGETS = 3, MASK_BITS = 64 };

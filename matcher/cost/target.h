@@ -23,8 +23,8 @@ Price target_price(Target target, const IrCode *code, const IrFunction *function
 /* Whether an access can add `offset` to `base` by itself. */
 bool target_folds_address(Target target, const IrValue *base, IrOffset offset);
 
-/* Whether floating-point arithmetic that gives this type takes a call of the runtime library. */
-bool target_needs_float_library(Target target, const IrFunction *function, const IrType *type);
+/* Paid if floating-point arithmetic that gives this type takes a call of the runtime library. */
+Price target_price_float_library(Target target, const IrFunction *function, const IrType *type);
 
 typedef struct {
     uint64_t table_entries; /* 0 unless a jump table serves. */
@@ -33,7 +33,4 @@ typedef struct {
 
 /* `traits` are those of the function that the switch is in. */
 SwitchPlan target_plan_switch(Target target, const IrValue *choice, unsigned traits);
-
-/* Whether the caller may run all instructions that the callee may. */
-bool target_features_allow(Target target, const IrFunction *caller, const IrFunction *callee);
 #endif

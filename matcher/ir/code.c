@@ -19,6 +19,15 @@ IrGlobal *ir_callee(const IrValue *value)
     return ir_function_for_call(value, ir_operand(value, ir_argument_count(value)));
 }
 
+bool ir_has_operand_in_doubt(const IrValue *user)
+{
+    for (size_t i = 0; i < user->operands.len; i++) {
+        if (ir_operand(user, i)->flags & IR_IN_DOUBT)
+            return true;
+    }
+    return false;
+}
+
 unsigned ir_call_traits(const IrValue *call)
 {
     const IrGlobal *callee = ir_callee(call);
@@ -78,6 +87,8 @@ IrOffset ir_offset(const IrType *stepped, IrValue *const *operands, size_t count
         }
         type = inner;
     }
+    offset.constant = (uint64_t)ir_sign_extend(
+        offset.constant & ir_all_ones(operands[0]->type->bits), operands[0]->type->bits);
     offset.is_known = operands[0]->type->kind == IR_TYPE_POINTER;
     return offset;
 }

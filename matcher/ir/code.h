@@ -8,7 +8,7 @@
 
 typedef unsigned __int128 IrUnsigned;
 typedef __int128 IrSigned;
-enum { IR_MAX_INTEGER_BITS = 128 };
+enum { IR_MAX_INTEGER_BITS = 128, IR_MAX_LANES = 1024 }; /* Of constants that are computed. */
 
 typedef struct IrValue IrValue;
 typedef struct IrBlock IrBlock;
@@ -34,12 +34,21 @@ enum {
     IR_NO_JUMP_TABLES = 1 << 13,
     IR_COLD_CONVENTION = 1 << 14,
     IR_RESULT_NOT_NULL = 1 << 15,
+    IR_RESULT_FINITE = 1 << 16, /* Any `nofpclass`. */
+    IR_DICTATES_COST = 1 << 17, /* "function-inline-cost" and its kin. */
 };
+
+/* The integers from `low` up to before `high`, which may wrap around. */
+typedef struct {
+    IrUnsigned low, high;
+} IrRange;
 
 /* The attributes of a parameter or an argument. */
 typedef struct {
     bool is_not_null, is_dereferenceable, has_no_alias;
     bool is_defined;           /* noundef */
+    bool is_finite;            /* Any `nofpclass`. */
+    const IrRange *range;      /* May be NULL. */
     const IrType *copied_type; /* Of `byval`; otherwise NULL. */
     Str name;                  /* Of a parameter, with its "%"; may be empty. */
 } IrParameter;
@@ -58,13 +67,13 @@ typedef enum {
     IR_ARGUMENT,
     IR_INSTRUCTION,
     IR_ASSEMBLY, /* The callee of inline assembly. */
-    /* The constants. Equal ones are one object, except for aggregates. */
+    /* The constants. Equal ones are one object, except for strings and some opaque ones. */
     IR_INTEGER,
-    IR_REAL,    /* A float or a double. */
+    IR_REAL,    /* Of a type other than float and double: only a short number. */
     IR_ADDRESS, /* `offset` bytes past `global`, or past null. As an integer, it has a global. */
     IR_UNDEF,
     IR_POISON,
-    IR_ZEROS, /* Of an aggregate, a vector or a type whose values are not computed. */
+    IR_ZEROS, /* Of an aggregate, a vector or an integer that is too wide. */
     IR_BYTES,
     IR_AGGREGATE, /* Of its operands. */
     IR_OPAQUE,    /* A constant whose value is not computed. */
@@ -83,7 +92,7 @@ struct IrValue {
     union {
         IrUnsigned integer; /* With no bit set beyond the type's. */
         double real;
-        Str bytes;
+        Str bytes; /* Of an opaque constant: how it is written, or empty. */
         struct {
             IrGlobal *global;
             int64_t offset;
@@ -97,6 +106,7 @@ struct IrValue {
             /* What an alloca holds, a getelementptr steps over, or a call takes its callee for. */
             const IrType *operand_type;
             IrCallSite *call;
+            const IrRange *range; /* Of what a load or a call gives. May be NULL. */
         };
     };
 };
@@ -107,6 +117,9 @@ struct IrBlock {
     IrValue *first, *last;
     uint32_t number; /* Below its function's `block_count`. */
     uint32_t size;   /* How many instructions it has. */
+    /* As of the last `ir_count_edges`: how many lead here, and the instruction of one of them. */
+    uint32_t edges;
+    const IrValue *entered_by;
 };
 
 typedef struct {
@@ -136,6 +149,7 @@ struct IrGlobal {
     IrValue *initializer;
 
     unsigned traits;
+    const IrRange *result_range; /* May be NULL. */
     IrParameters parameters;
     const IrConstant *personality;
     IrBody *body; /* For `ir_code_body`. */
@@ -147,7 +161,8 @@ typedef struct {
     Diag *diag;
     IrTypeTable types;
     StrMap named_types, constants, intrinsics;
-    IdMap globals; /* By the index of their IrConstant. */
+    bool folds_freely; /* Also computes the intrinsics that LLVM may leave alone. */
+    IdMap globals;     /* By the index of their IrConstant. */
 } IrCode;
 
 #define ir_each_block(block, list) for (IrBlock *block = (list)->first; block; block = block->next)
@@ -189,8 +204,17 @@ static inline size_t ir_argument_count(const IrValue *call)
     return call->operands.len - 1;
 }
 
+/* Keeps the first reason that is not empty. */
+static inline void ir_note_inexact(IrBody *body, Str reason)
+{
+    if (body->inexact.len == 0)
+        body->inexact = reason;
+}
+
 /* The function that `callee` is, if it is one of the call's own type. */
 IrGlobal *ir_function_for_call(const IrValue *call, const IrValue *callee);
+
+bool ir_has_operand_in_doubt(const IrValue *user);
 
 /* NULL unless `value` is a direct call. */
 IrGlobal *ir_callee(const IrValue *value);

@@ -40,7 +40,11 @@ IrBlock *code_read_block_name(CodeParser *parser);
 /* Reads the words between an opcode, or a "define", and the type. Gives an instruction's flags, or
  * the traits of a call or function. */
 bool code_read_flags(CodeParser *parser, unsigned *flags);
-bool code_read_result_attributes(CodeParser *parser, unsigned *traits);
+bool code_read_result_attributes(CodeParser *parser, unsigned *traits, const IrRange **range);
+
+/* Reads the first range in the node that follows "!range". Leaves `range` alone if there is none.
+ */
+bool code_read_range_node(CodeParser *parser, NodeRef node, const IrRange **range);
 
 /* Reads the attributes between a parameter's type and its name or value. */
 bool code_read_parameter_attributes(CodeParser *parser, IrParameter *parameter);

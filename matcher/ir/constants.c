@@ -25,6 +25,8 @@ static IrValue *intern(IrCode *code, IrValueKind kind, const IrType *type, uint6
 
 IrValue *ir_integer(IrCode *code, const IrType *type, IrUnsigned value)
 {
+    if (type->kind == IR_TYPE_VECTOR)
+        return ir_splat(code, type, ir_integer(code, type->element, value));
     if (type->kind != IR_TYPE_INTEGER || type->bits > IR_MAX_INTEGER_BITS)
         return ir_opaque(code, type, (Str){0});
     value &= ir_all_ones(type->bits);
@@ -38,14 +40,21 @@ IrValue *ir_boolean(IrCode *code, bool value)
     return ir_integer(code, ir_integer_type(&code->types, 1), value);
 }
 
-static bool is_computed_real(const IrType *type)
+/* Whether each floating-point type holds the number exactly. */
+static bool is_short(double value)
 {
-    return type->kind == IR_TYPE_FLOAT && (type->bits == 32 || type->bits == 64);
+    enum { FEWEST_DIGITS = 8, LEAST_EXPONENT = -13, MOST_EXPONENT = 16 };
+    int exponent = 0;
+    double digits = ldexp(frexp(value, &exponent), FEWEST_DIGITS);
+    return !isfinite(value) ||
+           (digits == trunc(digits) && exponent >= LEAST_EXPONENT && exponent <= MOST_EXPONENT);
 }
 
 IrValue *ir_real(IrCode *code, const IrType *type, double value)
 {
-    if (!is_computed_real(type))
+    if (type->kind == IR_TYPE_VECTOR)
+        return ir_splat(code, type, ir_real(code, type->element, value));
+    if (type->kind != IR_TYPE_FLOAT || !(ir_is_float_or_double(type) || is_short(value)))
         return ir_opaque(code, type, (Str){0});
     value = type->bits == 32 ? (float)value : value;
     uint64_t bits;
@@ -70,7 +79,8 @@ IrValue *ir_zero(IrCode *code, const IrType *type)
     if (type->kind == IR_TYPE_POINTER ||
         (type->kind == IR_TYPE_INTEGER && type->bits <= IR_MAX_INTEGER_BITS))
         return ir_address(code, type, NULL, 0);
-    return is_computed_real(type) ? ir_real(code, type, 0) : intern(code, IR_ZEROS, type, 0, 0);
+    return type->kind == IR_TYPE_FLOAT ? ir_real(code, type, 0)
+                                       : intern(code, IR_ZEROS, type, 0, 0);
 }
 
 IrValue *ir_undef(IrCode *code, const IrType *type)
@@ -85,20 +95,38 @@ IrValue *ir_poison(IrCode *code, const IrType *type)
 
 IrValue *ir_opaque(IrCode *code, const IrType *type, Str text)
 {
-    return text.len ? intern(code, IR_OPAQUE, type, str_hash(text), text.len)
-                    : new_constant(code, IR_OPAQUE, type);
+    IrValue *constant = text.len ? intern(code, IR_OPAQUE, type, str_hash(text), text.len)
+                                 : new_constant(code, IR_OPAQUE, type);
+    constant->bytes = text;
+    return constant;
 }
 
 IrValue *ir_aggregate(IrCode *code, const IrType *type, IrValues elements)
 {
-    bool are_zero = true;
-    vec_each (element, &elements)
+    bool are_zero = true, are_undef = true, are_poison = true;
+    vec_each (element, &elements) {
         are_zero &= ir_is_zero(*element);
-    if (are_zero)
-        return ir_zero(code, type);
-    IrValue *aggregate = new_constant(code, IR_AGGREGATE, type);
+        are_undef &= (*element)->kind == IR_UNDEF;
+        are_poison &= (*element)->kind == IR_POISON;
+    }
+    if (are_zero || are_undef || are_poison)
+        return are_zero ? ir_zero(code, type) : intern(code, elements.items[0]->kind, type, 0, 0);
+    Str addresses = {(const char *)elements.items, elements.len * sizeof *elements.items};
+    IrValue *aggregate = intern(code, IR_AGGREGATE, type, str_hash(addresses), elements.len);
     aggregate->operands = elements;
     return aggregate;
+}
+
+IrValue *ir_splat(IrCode *code, const IrType *type, IrValue *lane)
+{
+    if (type->kind != IR_TYPE_VECTOR)
+        return lane;
+    if (type->count > IR_MAX_LANES)
+        return ir_opaque(code, type, (Str){0});
+    IrValues lanes = {0};
+    while (lanes.len < type->count)
+        vec_push(code->arena, &lanes, lane);
+    return ir_aggregate(code, type, lanes);
 }
 
 IrValue *ir_convert_address(IrCode *code, IrValue *constant, const IrType *type)
@@ -124,6 +152,17 @@ IrValue *ir_element(IrCode *code, IrValue *aggregate, uint64_t index)
     if (ir_is_undefined(aggregate))
         return intern(code, aggregate->kind, type, 0, 0);
     return ir_opaque(code, type, (Str){0});
+}
+
+IrValue *ir_common_lane(IrCode *code, IrValue *value)
+{
+    if (value->kind != IR_AGGREGATE && value->kind != IR_ZEROS)
+        return value;
+    vec_each (element, &value->operands) {
+        if (*element != value->operands.items[0])
+            return value;
+    }
+    return ir_lane(code, value, 0);
 }
 
 bool ir_is_zero(const IrValue *value)
@@ -152,4 +191,13 @@ bool ir_is_integer(const IrValue *value, IrSigned number)
     if (value->kind == IR_INTEGER)
         return value->integer == ((IrUnsigned)number & ir_all_ones(value->type->bits));
     return number == 0 && value->kind == IR_ZEROS;
+}
+
+bool ir_has_undefined_lane(const IrValue *value)
+{
+    for (size_t i = 0; value->kind == IR_AGGREGATE && i < value->operands.len; i++) {
+        if (ir_is_undefined(value->operands.items[i]))
+            return true;
+    }
+    return ir_is_undefined(value);
 }

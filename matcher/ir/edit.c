@@ -41,6 +41,7 @@ IrValue *ir_copy_instruction(IrCode *code, IrBody *body, const IrValue *original
     IrValue *copy = ir_new_instruction(code, body, original->op, original->type);
     copy->flags = original->flags;
     copy->operand_type = original->operand_type;
+    copy->range = original->range;
     copy->operands = original->operands;
     copy->targets = original->targets;
     unshare(code->arena, &copy->operands);
@@ -91,6 +92,18 @@ void ir_remove_block(IrBlockList *list, IrBlock *block)
 {
     *(block->previous ? &block->previous->next : &list->first) = block->next;
     *(block->next ? &block->next->previous : &list->last) = block->previous;
+}
+
+void ir_count_edges(const IrBlockList *list)
+{
+    ir_each_block (block, list)
+        block->edges = 0;
+    ir_each_block (block, list) {
+        vec_each (target, &block->last->targets) {
+            (*target)->edges++;
+            (*target)->entered_by = block->last;
+        }
+    }
 }
 
 void ir_add_jump(IrCode *code, IrBody *body, IrBlock *block, IrBlock *target)

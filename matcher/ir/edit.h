@@ -20,6 +20,8 @@ void ir_replace(IrCode *code, IrValue *instruction, IrValue *value);
 void ir_insert_block(IrBlockList *list, IrBlock *before, IrBlock *block);
 void ir_remove_block(IrBlockList *list, IrBlock *block);
 
+void ir_count_edges(const IrBlockList *list);
+
 /* Ends the block with a jump. */
 void ir_add_jump(IrCode *code, IrBody *body, IrBlock *block, IrBlock *target);
 void ir_add_incoming(IrCode *code, IrValue *phi, IrValue *value, IrBlock *from);

@@ -58,6 +58,11 @@ static bool skip_node(Parser *parser)
     return parser_skip_value(parser, NULL);
 }
 
+static void note_number_tuple(Parser *parser, uint32_t id, const char *text)
+{
+    idmap_insert(parser->arena, &parser->module->number_tuples, id, NULL)->value = (void *)text;
+}
+
 /* Indexes one node that fills its line. */
 static bool index_node_fast(Parser *parser, TextCursor *text)
 {
@@ -74,6 +79,8 @@ static bool index_node_fast(Parser *parser, TextCursor *text)
     if (!text->at || !cursor_take(text, STR("\n")))
         return false;
     add_node(parser, id, node);
+    if (str_starts_with(str_skip(parser->module->source.text, node.offset), STR("!{i")))
+        note_number_tuple(parser, id, metadata_cursor(parser, &node).at);
     return true;
 }
 
@@ -93,6 +100,8 @@ bool metadata_read_numbered(Parser *parser)
     if (find_node(parser, id))
         return parser_error(parser, name, "redefinition of metadata '%.*s'", STR_ARG(name));
     add_node(parser, id, (Node){.offset = offset_of(parser, parser->token.text.ptr)});
+    if (parser_at(parser, '!'))
+        note_number_tuple(parser, id, parser->token.text.ptr);
     return skip_node(parser);
 }
 

@@ -118,6 +118,7 @@ typedef struct {
     /* For reading a function's code later. */
     Str triple, data_layout; /* Empty if the module names none. */
     StrMap type_texts;       /* By name: what follows the word "type". */
+    IdMap number_tuples;     /* The text of each `!N` that may be a list of integers. */
     IdMap attribute_groups;  /* The IrAttributes of each "#N". */
 
     IrConstants initializers;  /* Of the variables, in text order. */

@@ -105,13 +105,14 @@ static const OpcodeFlag flags[] = {
     {NAME("exact"), IR_EXACT},
     {NAME("volatile"), IR_VOLATILE},
     {NAME("atomic"), IR_ATOMIC},
-    {NAME("fast"), IR_NO_NANS | IR_NO_SIGNED_ZEROS},
+    {NAME("fast"), IR_NO_NANS | IR_NO_INFINITIES | IR_NO_SIGNED_ZEROS},
+    {NAME("ninf"), IR_NO_INFINITIES},
     {NAME("nnan"), IR_NO_NANS},
     {NAME("nsz"), IR_NO_SIGNED_ZEROS},
     {NAME("inalloca"), IR_INALLOCA},
     {NAME("nusw")},
-    {NAME("nneg")},
-    {NAME("disjoint")},
+    {NAME("nneg"), IR_NOT_NEGATIVE},
+    {NAME("disjoint"), IR_DISJOINT},
     {NAME("samesign")},
 };
 

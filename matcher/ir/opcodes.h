@@ -56,6 +56,10 @@ static inline bool op_is_cast(IrOp op)
 {
     return op >= OP_TRUNC && op <= OP_BITCAST;
 }
+static inline bool op_picks_lanes(IrOp op)
+{
+    return op >= OP_EXTRACTELEMENT && op <= OP_SHUFFLEVECTOR;
+}
 
 typedef struct {
     Str name;
@@ -90,6 +94,11 @@ enum {
     IR_NOT_NULL = 1 << 14, /* A load with !nonnull. */
     IR_INALLOCA = 1 << 15,
     IR_OPERAND_BUNDLE = 1 << 16, /* A call with one that may stand for an effect. */
+    IR_NO_INFINITIES = 1 << 17,
+    IR_DISJOINT = 1 << 18,
+    IR_NOT_NEGATIVE = 1 << 19,
+    /* Never written. LLVM may have made a constant of this copy or, of a call, have dropped it. */
+    IR_IN_DOUBT = 1 << 20,
 };
 
 typedef struct {

@@ -21,6 +21,9 @@ static unsigned trait_of(const IrAttribute *attribute)
         return str_contains(attribute->value, STR("write")) ? 0 : IR_ONLY_READS;
     if (str_is(attribute->key, "no-jump-tables"))
         return str_is(attribute->value, "true") ? IR_NO_JUMP_TABLES : 0;
+    if (text_is_among(attribute->key,
+                      "function-inline-cost function-inline-cost-multiplier call-inline-cost"))
+        return IR_DICTATES_COST;
     for (size_t i = 0; i < COUNT_OF(traits); i++) {
         if (str_is(attribute->key, traits[i].key))
             return traits[i].trait;
@@ -57,15 +60,52 @@ bool code_read_flags(CodeParser *parser, unsigned *flags)
     return true;
 }
 
-bool code_read_result_attributes(CodeParser *parser, unsigned *traits)
+/* Reads "TYPE LOW, HIGH", in which the type may stand again. */
+static bool read_range(CodeParser *parser, const IrRange **range)
+{
+    Parser *text = &parser->text;
+    const IrType *type = code_read_type(parser);
+    const IrValue *low = type ? code_read_constant(parser, type) : NULL;
+    if (!low || !parser_expect(text, ',') || (type_name_at_start(text) && !code_read_type(parser)))
+        return false;
+    const IrValue *high = code_read_constant(parser, type);
+    if (high && low->kind == IR_INTEGER && high->kind == IR_INTEGER && low != high) {
+        IrRange *found = NEW(parser->code->arena, IrRange);
+        *found = (IrRange){low->integer, high->integer};
+        *range = found;
+    }
+    return high != NULL;
+}
+
+static bool read_range_attribute(CodeParser *parser, const IrRange **range)
+{
+    return parser_expect(&parser->text, '(') && read_range(parser, range) &&
+           parser_expect(&parser->text, ')');
+}
+
+bool code_read_range_node(CodeParser *parser, NodeRef node, const IrRange **range)
+{
+    const char *text =
+        node.is_in_place ? node.at : idmap_get(&parser->code->module->number_tuples, node.id);
+    if (!text)
+        return true;
+    CodeParser inner = code_parser_at(parser->code, text);
+    return !parser_accept(&inner.text, '!') ||
+           (parser_expect(&inner.text, '{') && read_range(&inner, range));
+}
+
+bool code_read_result_attributes(CodeParser *parser, unsigned *traits, const IrRange **range)
 {
     Parser *text = &parser->text;
     while (!type_name_at_start(text)) {
+        if (parser_at_word(text, "nofpclass"))
+            *traits |= IR_RESULT_FINITE;
         if (parser_at_word(text, "nonnull") || parser_at_word(text, "dereferenceable"))
             *traits |= IR_RESULT_NOT_NULL;
         if (parser_at_word(text, "coldcc"))
             *traits |= IR_COLD_CONVENTION;
-        if (!skip_before_type(text))
+        if (!(parser_accept_word(text, "range") ? read_range_attribute(parser, range)
+                                                : skip_before_type(text)))
             return false;
     }
     return true;
@@ -91,14 +131,17 @@ bool code_read_parameter_attributes(CodeParser *parser, IrParameter *parameter)
         parameter->is_dereferenceable |= parser_at_word(text, "dereferenceable");
         parameter->is_defined |= parser_at_word(text, "noundef");
         parameter->has_no_alias |= parser_at_word(text, "noalias");
-        if (!parser_accept_word(text, "byval")) {
-            if (!attribute_read(text, NULL))
-                return false;
-        } else if (!parser_expect(text, '(') ||
-                   !(parameter->copied_type = code_read_type(parser)) ||
-                   !parser_expect(text, ')')) {
+        parameter->is_finite |= parser_at_word(text, "nofpclass");
+        bool ok;
+        if (parser_accept_word(text, "range"))
+            ok = read_range_attribute(parser, &parameter->range);
+        else if (parser_accept_word(text, "byval"))
+            ok = parser_expect(text, '(') && (parameter->copied_type = code_read_type(parser)) &&
+                 parser_expect(text, ')');
+        else
+            ok = attribute_read(text, NULL);
+        if (!ok)
             return false;
-        }
     }
     return true;
 }

@@ -159,17 +159,6 @@ static bool check_locals(CodeParser *parser)
     return true;
 }
 
-static bool jumps_to_entry(const IrBody *body)
-{
-    ir_each_block (block, &body->blocks) {
-        vec_each (target, &block->last->targets) {
-            if (*target == body->blocks.first)
-                return true;
-        }
-    }
-    return false;
-}
-
 static bool read_body(CodeParser *parser)
 {
     Parser *text = &parser->text;
@@ -179,7 +168,9 @@ static bool read_body(CodeParser *parser)
         ok = parser_at_word(text, "uselistorder") ? body_skip_annotation(text) : read_block(parser);
     if (!ok || !check_locals(parser))
         return false;
-    return !jumps_to_entry(parser->body) ||
+    const IrBlockList *blocks = &parser->body->blocks;
+    ir_count_edges(blocks);
+    return !blocks->first || blocks->first->edges == 0 ||
            parser_error(text, brace, "the first block of a function cannot be jumped to");
 }
 

@@ -1,6 +1,8 @@
 #include "matcher/ir/code_parser.h"
 #include "matcher/ir/constants.h"
 
+#include <math.h>
+
 static IrValue *read_typed_constant(CodeParser *parser)
 {
     const IrType *type = code_read_type(parser);
@@ -78,14 +80,11 @@ static IrValue *read_conversion(CodeParser *parser, const IrType *type)
 
 static IrValue *read_splat(CodeParser *parser, const IrType *type)
 {
-    enum { MOST_LANES = 4096 };
     IrValue *lane = read_typed_constant(parser);
-    if (!lane || type->count == 0 || type->count > MOST_LANES)
-        return lane ? ir_opaque(parser->code, type, (Str){0}) : NULL;
-    IrValues lanes = {0};
-    while (lanes.len < type->count)
-        vec_push(parser->code->arena, &lanes, lane);
-    return ir_aggregate(parser->code, type, lanes);
+    if (!lane)
+        return NULL;
+    return type->kind == IR_TYPE_VECTOR ? ir_splat(parser->code, type, lane)
+                                        : ir_opaque(parser->code, type, (Str){0});
 }
 
 static IrValue *read_opaque(CodeParser *parser, const IrType *type)
@@ -130,12 +129,36 @@ static bool parse_integer(Str word, IrUnsigned *value)
     return word.len > 0;
 }
 
+/* Reads the bits of a half, bfloat, x86_fp80 or fp128, if a double holds the number. */
+static bool parse_other_format(char letter, Str digits, double *value)
+{
+    IrUnsigned bits = 0;
+    for (size_t i = 0; i < digits.len; i++)
+        bits = bits << 4 | char_digit_value(digits.ptr[i]);
+    if (letter == 'L') /* Its lower half is written first. */
+        bits = bits << 64 | bits >> 64;
+    int width = letter == 'L' ? 112 : letter == 'K' ? 63 : letter == 'H' ? 10 : 7;
+    IrUnsigned fraction = bits & ir_all_ones((uint32_t)width);
+    int most = letter == 'H' ? 31 : letter == 'R' ? 255 : 32767;
+    bits >>= width + (letter == 'K');
+    int exponent = (int)(bits & (unsigned)most);
+    IrUnsigned whole = fraction | (IrUnsigned)(exponent > 0) << width;
+    *value = exponent < most ? ldexp((double)whole, MAX_OF(exponent, 1) - most / 2 - width)
+             : fraction      ? NAN
+                             : INFINITY;
+    *value = bits > (unsigned)most ? -*value : *value;
+    return exponent == most || whole == 0 ||
+           ((IrUnsigned)(double)whole == whole && isnormal(*value));
+}
+
 /* In hexadecimal, even a float is written as the bits of a double. */
 static bool parse_real(Str word, double *value)
 {
     uint64_t bits;
     if (!str_consume(&word, STR("0x")))
         return str_to_double(word, value);
+    if (word.len > 0 && strchr("HRKL", *word.ptr))
+        return parse_other_format(*word.ptr, str_skip(word, 1), value);
     if (!str_to_u64_radix(word, 16, &bits))
         return false;
     memcpy(value, &bits, sizeof *value);
@@ -156,9 +179,10 @@ static IrValue *constant_of_word(IrCode *code, const IrType *type, Str word)
         return *word.ptr == 'u' ? ir_undef(code, type) : ir_poison(code, type);
     if (type->kind == IR_TYPE_INTEGER && parse_integer(word, &integer))
         return ir_integer(code, type, integer);
-    if (type->kind == IR_TYPE_FLOAT && parse_real(word, &real))
-        return ir_real(code, type, real);
-    return NULL;
+    if (type->kind != IR_TYPE_FLOAT || !parse_real(word, &real))
+        return NULL;
+    IrValue *constant = ir_real(code, type, real);
+    return constant->kind == IR_REAL ? constant : NULL;
 }
 
 IrValue *code_read_constant(CodeParser *parser, const IrType *type)

@@ -62,7 +62,7 @@ static bool read_parameters(CodeParser *parser, IrGlobal *function, IrType *type
 static bool read_function(CodeParser *parser, IrGlobal *global)
 {
     IrType type = {IR_TYPE_FUNCTION};
-    if (!code_read_result_attributes(parser, &global->traits) ||
+    if (!code_read_result_attributes(parser, &global->traits, &global->result_range) ||
         !(type.element = code_read_type(parser)))
         return false;
     parser_advance(&parser->text);

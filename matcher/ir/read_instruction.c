@@ -287,7 +287,7 @@ static bool read_call(CodeParser *parser, IrValue *call, bool *is_kept)
 {
     Parser *text = &parser->text;
     const IrType *written;
-    if (!code_read_result_attributes(parser, &call->call->traits) ||
+    if (!code_read_result_attributes(parser, &call->call->traits, &call->range) ||
         !(written = code_read_type(parser)))
         return false;
     Str name = text->token.text;
@@ -335,6 +335,17 @@ static bool read_bundle(Parser *text, IrValue *call)
     return parser_skip_value(text, NULL);
 }
 
+static bool read_attachment(CodeParser *parser, IrValue *value)
+{
+    Parser *text = &parser->text;
+    Str kind = text->token.text;
+    NodeRef node;
+    value->flags |= str_is(kind, "!nonnull") ? IR_NOT_NULL : 0;
+    parser_advance(text);
+    return metadata_read_ref(text, &node) &&
+           (!str_is(kind, "!range") || code_read_range_node(parser, node, &value->range));
+}
+
 /* Reads what is left: alignments, orderings, attachments, a call's attributes, and the successors
  * of the instructions that have no reader of their own. */
 static bool read_rest(CodeParser *parser, IrValue *value)
@@ -343,8 +354,7 @@ static bool read_rest(CodeParser *parser, IrValue *value)
     bool ok = true;
     while (ok && !body_at_boundary(text)) {
         if (parser_at(text, TOKEN_NODE_NAME)) {
-            value->flags |= str_is(text->token.text, "!nonnull") ? IR_NOT_NULL : 0;
-            ok = metadata_read_attachment(text, &(NodeRef){0});
+            ok = read_attachment(parser, value);
         } else if (op_ends_block(value->op) && parser_at_word(text, "label")) {
             ok = read_label(parser, value);
         } else if (value->op != OP_LANDINGPAD && (parser_at(text, '[') || parser_at(text, ']'))) {

@@ -52,6 +52,17 @@ const IrType *ir_pointer_type(IrTypeTable *table, uint32_t address_space);
 /* The type of one element of an array, vector or struct, or NULL if there is none such. */
 const IrType *ir_type_member(const IrType *type, uint64_t index);
 
+/* The type of a vector's lanes; any other type is its own. */
+static inline const IrType *ir_lane_type(const IrType *type)
+{
+    return type->kind == IR_TYPE_VECTOR ? type->element : type;
+}
+
+static inline bool ir_is_float_or_double(const IrType *type)
+{
+    return type->kind == IR_TYPE_FLOAT && (type->bits == 32 || type->bits == 64);
+}
+
 /* Whether the layout lists integers of this width as fitting a register. */
 static inline bool ir_is_native_integer(const IrTypeTable *table, uint32_t bits)
 {

@@ -14,18 +14,13 @@ static void print_frame(const IrLocation *frame, Buf *out)
         buf_printf(out, ".%" PRIu32, discriminator);
 }
 
-static bool lacks_cost(const InlinedCall *inlined)
-{
-    return inlined->cost.verdict == INLINE_AT_UNKNOWN_COST && !inlined->is_preinlined;
-}
-
 static void print_cost(const InlinedCall *inlined, Buf *out)
 {
     if (inlined->is_preinlined)
         buf_add_c(out, " with (cost=always): preinliner");
     else if (inlined->cost.verdict == INLINE_ALWAYS)
         buf_add_c(out, " with (cost=always): always inline attribute");
-    else if (!lacks_cost(inlined))
+    else if (inlined->cost.verdict == INLINE_AT_COST)
         buf_printf(out, " with (cost=%d, threshold=%d)", inlined->cost.cost, inlined->threshold);
 }
 
@@ -48,17 +43,25 @@ static void print_remark(const InlinedCall *inlined, const IrFunction *caller, B
     }
 }
 
+static void warn_once(Str unknown, bool *has_warned, Buf *out)
+{
+    if (unknown.len == 0 || *has_warned)
+        return;
+    buf_printf(out,
+               "warning: the inline cost model does not know %.*s; such calls are decided on an "
+               "estimate and shown without a cost, and LLVM may decide otherwise\n",
+               STR_ARG(unknown));
+    *has_warned = true;
+}
+
 void remarks_print(const Replay *replay, const IrFunction *caller, bool *has_warned, Buf *out)
 {
     vec_each (inlined, &replay->inlined) {
-        if (lacks_cost(inlined) && !*has_warned)
-            buf_printf(out,
-                       "warning: the inline cost model does not know %.*s; a remark without a cost "
-                       "rests on an estimate, and LLVM may decide otherwise\n",
-                       STR_ARG(inlined->cost.unknown));
-        *has_warned |= lacks_cost(inlined);
+        if (!inlined->is_preinlined || inlined->cost.may_be_far_off)
+            warn_once(inlined->cost.unknown, has_warned, out);
         print_remark(inlined, caller, out);
     }
+    warn_once(replay->unknown, has_warned, out);
     if (replay->is_cut_short)
         buf_printf(
             out,

@@ -69,6 +69,19 @@ static InlineCost cost_of(ReplayState *state, IrValue *call, bool allow_recursiv
     return cost_of_inlining(&state->replayer->model, state->body, call, allow_recursive);
 }
 
+/* If LLVM may decide otherwise, all that follows from the decision is in doubt too. */
+static bool note_decision(ReplayState *state, IrValue *call, InlineCost cost, double threshold,
+                          bool is_inlined)
+{
+    enum { WIDEST_ERROR = 1000 }; /* That an estimate is trusted to have. */
+    if (cost.unknown.len > 0 &&
+        (!is_inlined || cost.may_be_far_off || (double)cost.cost + WIDEST_ERROR >= threshold))
+        cost_model_doubt_call(&state->replayer->model, state->body, call, cost.unknown);
+    if (!is_inlined && state->result.unknown.len == 0)
+        state->result.unknown = cost.unknown;
+    return is_inlined;
+}
+
 static bool decide(ReplayState *state, Candidate candidate, InlinedCall *decision)
 {
     const InlinePolicy *policy = state->policy;
@@ -81,11 +94,14 @@ static bool decide(ReplayState *state, Candidate candidate, InlinedCall *decisio
                       candidate.record, cost_of(state, candidate.call, policy->allows_recursive),
                       (int)fmax(fmin(threshold, INT32_MAX), INT32_MIN)};
     if (decision->cost.verdict == INLINE_NEVER || decision->cost.verdict == INLINE_ALWAYS)
-        return decision->cost.verdict == INLINE_ALWAYS;
+        return note_decision(state, candidate.call, decision->cost, INFINITY,
+                             decision->cost.verdict == INLINE_ALWAYS);
     /* Once others are merged into a record, its marks no longer count. */
     decision->is_preinlined = policy->trusts_preinliner && !state->records.record.original_parts &&
                               candidate.record->attributes & SAMPLE_SHOULD_BE_INLINED;
-    return decision->is_preinlined || decision->cost.cost < decision->threshold;
+    threshold = decision->is_preinlined ? INFINITY : (double)decision->threshold;
+    return note_decision(state, candidate.call, decision->cost, threshold,
+                         decision->cost.cost < threshold);
 }
 
 static void count_growth(ReplayState *state, const IrLocation *location)
@@ -242,8 +258,10 @@ static bool is_cheap_though_cold(ReplayState *state, IrValue *call)
     if (!state->policy->inlines_cold || !has_replayable_callee(state, call))
         return false;
     InlineCost cost = cost_of(state, call, false);
+    double threshold = state->policy->cold_threshold;
     return cost.verdict == INLINE_ALWAYS ||
-           (cost.verdict != INLINE_NEVER && cost.cost <= state->policy->cold_threshold);
+           note_decision(state, call, cost, threshold,
+                         cost.verdict != INLINE_NEVER && cost.cost <= threshold);
 }
 
 /* One hot call makes all the calls of its block hot. Adds them from last to first. */

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     VEC(InlinedCall) inlined; /* In the order in which LLVM inlines them. */
+    Str unknown; /* What the model did not know about the first call that it left on an estimate. */
     bool is_cut_short;
 } Replay;
 
