@@ -169,6 +169,16 @@ static bool loads_scratch_register(Str code, Instruction instruction)
     return (*at & ~7) == MOV && SCRATCH_REGISTERS >> ((*at & 7) + (rex & REX_B ? 8 : 0)) & 1;
 }
 
+/* Whether it adds or subtracts two 64-bit operands, of which neither is a number. */
+static bool may_move_address(Str instruction)
+{
+    enum { REX_W = 0x48, ADD = 0x01, SUB = 0x29, DIRECTION = 2 };
+    if (instruction.len < 2 || (instruction.ptr[0] & ~7) != REX_W)
+        return false;
+    int opcode = instruction.ptr[1] & ~DIRECTION;
+    return opcode == ADD || opcode == SUB;
+}
+
 static bool hands_on(const Scanner *s, size_t at, Instruction instruction)
 {
     Str code = piece_bytes(s->piece);
@@ -177,6 +187,8 @@ static bool hands_on(const Scanner *s, size_t at, Instruction instruction)
     for (int i = 0; i < MAX_STEPS_TO_CALL && instruction.flow == FLOW_NEXT; i++) {
         at += instruction.length;
         instruction = decoder_read(&s->workspace->decoder, str_skip(code, at));
+        if (may_move_address(str_head(str_skip(code, at), instruction.length)))
+            return false;
     }
     if (instruction.flow != FLOW_JUMP)
         return instruction.flow == FLOW_CALL || instruction.flow == FLOW_RETURN;

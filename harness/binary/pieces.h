@@ -13,7 +13,7 @@ typedef struct {
     uint32_t target;
     uint8_t use;        /* A PlaceUse. */
     uint8_t read_bytes; /* For PLACE_IS_READ; 0 for a branch. */
-    /* It goes to a call or to the caller before any loop could add to it. */
+    /* It goes as it is to a call or to the caller, with no loop on the way. */
     bool is_handed_on;
     bool is_outside; /* It lies beside the file, and `target` is the file's nearer end. */
 } Reference;

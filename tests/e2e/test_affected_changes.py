@@ -127,6 +127,10 @@ class Rebuilds(AffectedTest):
         self.check_far_table("add $600, %rdi; lea row-2400(%rip), %rcx;"
                              "1: mov (%rcx,%rdi,4), %eax; test %eax, %eax; jz 1b")
 
+    def test_a_table_that_is_reached_by_subtracting_from_beyond_its_end(self):
+        self.check_far_table("lea row+208(%rip), %rax; imul $100, %rdi; sub %rdi, %rax;"
+                             "mov (%rax), %eax")
+
     def test_a_table_that_is_addressed_from_just_where_an_earlier_one_starts(self):
         source = ("const int one[64] = {1}, row[64] = {7, 8, 9};"
                   "int other(long n) { return row[n] + one[n]; }"

@@ -92,8 +92,8 @@ class Tools(ScratchTest):
         key = (early, flags)
         if key not in self.built:
             self.built[key] = self.store / str(len(self.built))
-            subprocess.run(["cc", "-w", "-O1", "-pthread", f"-DEARLY={early}", *flags, "-xc", "-", "-o",
-                            self.built[key]], input=TOOL, text=True, check=True,
+            subprocess.run(["cc", "-w", "-O1", "-pthread", f"-DEARLY={early}", *flags, "-xc", "-",
+                            "-o", self.built[key]], input=TOOL, text=True, check=True,
                            capture_output=True)
         (self.folder / "bin").mkdir(exist_ok=True)
         shutil.copy(self.built[key], self.folder / "bin" / name)
