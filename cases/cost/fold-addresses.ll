@@ -23,6 +23,7 @@ define void @distances(i64 %n) {
   %field = getelementptr { i8, i32 }, ptr null, i64 0, i32 1
   %r2 = ptrtoint ptr %field to i64 ; is i64 4
   %r3 = inttoptr i64 %to to ptr ; is ptr %end
+  %r4 = getelementptr i32, ptr @one, i64 undef ; is ptr @one
   add i64 %to, 1
   xor i64 %to, 1
   or i64 %to, 0
@@ -79,6 +80,11 @@ define void @undecided_inlined(i64 %n) {
   ret void
 }
 
+define void @uncomputed_index(i64 %n) {
+  icmp eq ptr getelementptr (i8, ptr @one, i64 ptrtoint (ptr @two to i64)), @one
+  ret void
+}
+
 define void @loads(i64 %n) {
   %r1 = load i8, ptr getelementptr (i8, ptr @text, i64 1) ; is i8 98
   %r2 = load i16, ptr getelementptr (i8, ptr @text, i64 1) ; is i16 u0x6362
@@ -126,6 +132,7 @@ define void @main(i64 %n) {
   call void @no_expressions_inlined(i64 %n) ; cost -20
   call void @comparisons_inlined(i64 %n) ; cost -35
   call void @undecided_inlined(i64 %n) ; cost 10
+  call void @uncomputed_index(i64 %n) ; cost -30
   call void @loads_inlined(i64 %n) ; cost -35
   call void @real_loads_inlined(i64 %n) ; cost -5
   ret void

@@ -26,19 +26,23 @@ define void @reals(half %h, x86_fp80 %l) {
   %r2 = call double @llvm.pow.f64(double 2.0, double 5.0) ; is double 32.0
   %r3 = call double @llvm.log.f64(double 1.0) ; is double 0.0
   %r4 = call float @llvm.sin.f32(float 0.0) ; is float 0.0
-  %r5 = call float @llvm.fmuladd.f32(float 2.0, float 3.0, float 4.0) ; is float 10.0
-  %r6 = call double @llvm.fma.f64(double 0x3FF0000000400000, double 3.0, double -3.0) ; is double 0x3E28000000000000
-  %r7 = call double @llvm.rint.f64(double 2.5) ; is double 2.0
-  %r8 = call double @llvm.copysign.f64(double 2.0, double -1.0) ; is double -2.0
-  %r9 = call double @llvm.minnum.f64(double 2.0, double 1.0) ; is double 1.0
-  %r10 = call double @llvm.maxnum.f64(double 0x7FF8000000000000, double 1.0) ; is double 1.0
+  %r5 = call double @llvm.exp2.f64(double 3.0) ; is double 8.0
+  %r6 = call double @llvm.atan.f64(double 0.0) ; is double 0.0
+  %r7 = call double @llvm.sinh.f64(double 0.0) ; is double 0.0
+  %r8 = call double @llvm.cosh.f64(double 0.0) ; is double 1.0
+  %r9 = call float @llvm.fmuladd.f32(float 2.0, float 3.0, float 4.0) ; is float 10.0
+  %r10 = call double @llvm.fma.f64(double 0x3FF0000000400000, double 3.0, double -3.0) ; is double 0x3E28000000000000
+  %r11 = call double @llvm.rint.f64(double 2.5) ; is double 2.0
+  %r12 = call double @llvm.copysign.f64(double 2.0, double -1.0) ; is double -2.0
+  %r13 = call double @llvm.minnum.f64(double 2.0, double 1.0) ; is double 1.0
+  %r14 = call double @llvm.maxnum.f64(double 0x7FF8000000000000, double 1.0) ; is double 1.0
   %zero = call double @llvm.minimum.f64(double -0.0, double 0.0)
-  %r11 = bitcast double %zero to i64 ; is i64 u0x8000000000000000
-  %r12 = call i1 @llvm.is.fpclass.f64(double 0x7FF8000000000000, i32 2) ; is i1 true
-  %r13 = call i1 @llvm.is.fpclass.f64(double 0xFFF0000000000000, i32 4) ; is i1 true
-  %r14 = call i1 @llvm.is.fpclass.f64(double 0.0, i32 64) ; is i1 true
-  %r15 = call i1 @llvm.is.fpclass.f32(float 0x3800000000000000, i32 128) ; is i1 true
-  %r16 = call i1 @llvm.is.fpclass.f32(float 0x3810000000000000, i32 256) ; is i1 true
+  %r15 = bitcast double %zero to i64 ; is i64 u0x8000000000000000
+  %r16 = call i1 @llvm.is.fpclass.f64(double 0x7FF8000000000000, i32 2) ; is i1 true
+  %r17 = call i1 @llvm.is.fpclass.f64(double 0xFFF0000000000000, i32 4) ; is i1 true
+  %r18 = call i1 @llvm.is.fpclass.f64(double 0.0, i32 64) ; is i1 true
+  %r19 = call i1 @llvm.is.fpclass.f32(float 0x3800000000000000, i32 128) ; is i1 true
+  %r20 = call i1 @llvm.is.fpclass.f32(float 0x3810000000000000, i32 256) ; is i1 true
   ret void
 }
 define void @reals_inlined(half %h, x86_fp80 %l) {

@@ -169,6 +169,8 @@ define void @conditions(i8 %x, i8 %y, i1 %c, ptr %p, ptr nonnull %q, ptr derefer
   %r4 = icmp eq i8 %chosen, 3 ; is i1 %c
   %r5 = icmp eq i8 %chosen, 4 ; is i1 false
   icmp eq i8 %chosen, 5
+  %r10 = icmp ult i8 2, %chosen ; is i1 true
+  icmp eq i8 %x, undef
   %small = icmp ult i8 %x, 5
   %medium = icmp ult i8 %x, 9
   %large = icmp ugt i8 %x, 8
@@ -180,7 +182,7 @@ define void @conditions(i8 %x, i8 %y, i1 %c, ptr %p, ptr nonnull %q, ptr derefer
   ret void
 }
 define void @conditions_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr nonnull %q, ptr dereferenceable(1) %r) {
-  call void @conditions(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 115
+  call void @conditions(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 140
   ret void
 }
 
@@ -191,6 +193,7 @@ entry:
 if_less:
   %r1 = icmp sgt i8 %y, %x ; is i1 true
   %r2 = icmp eq i8 %x, %y ; is i1 false
+  %r9 = icmp sle i8 %x, %y ; is i1 true
   icmp ult i8 %x, %y
   %r3 = select i1 %less, i8 %x, i8 %y ; is i8 %x
   br label %bounded
@@ -225,7 +228,7 @@ end:
   ret void
 }
 define void @guards_inlined(i8 %x, i8 %y, i1 %c, ptr %p, ptr nonnull %q, ptr dereferenceable(1) %r) {
-  call void @guards(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 195
+  call void @guards(i8 %x, i8 %y, i1 %c, ptr %p, ptr %q, ptr %r) ; cost 215
   ret void
 }
 

@@ -60,7 +60,7 @@ define void @wide_inlined(i32 %x, i32 range(i32 1, 9) %y, double nofpclass(nan i
 }
 
 define void @intrinsic(i32 %x, i32 range(i32 1, 9) %y, double nofpclass(nan inf) %d, ptr %p) {
-  call double @llvm.tan.f64(double 0.0)
+  call double @llvm.sqrt.f64(double -1.0)
   ret void
 }
 define void @intrinsic_inlined(i32 %x, i32 range(i32 1, 9) %y, double nofpclass(nan inf) %d, ptr %p) {

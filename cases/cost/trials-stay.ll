@@ -40,6 +40,13 @@ define void @rare_values_inlined(i32 %x, i32 %y, ptr %p, double %d) {
 }
 
 define void @shapes(i32 %x, i32 %y, ptr %p, double %d) {
+  %element = getelementptr inbounds i32, ptr %p, i32 %x
+  %to = ptrtoint ptr %element to i32
+  %from = ptrtoint ptr %p to i32
+  %bytes = sub i32 %to, %from
+  sdiv exact i32 %bytes, 4
+  %lane = insertelement <4 x i32> poison, i32 %x, i32 0
+  shufflevector <4 x i32> %lane, <4 x i32> poison, <4 x i32> zeroinitializer
   %byte = load i8, ptr %p
   %wide = zext i8 %byte to i32
   and i32 %wide, 255
@@ -52,7 +59,7 @@ define void @shapes(i32 %x, i32 %y, ptr %p, double %d) {
   ret void
 }
 define void @shapes_inlined(i32 %x, i32 %y, ptr %p, double %d) {
-  call void @shapes(i32 %x, i32 %y, ptr %p, double %d) ; cost -10
+  call void @shapes(i32 %x, i32 %y, ptr %p, double %d) ; cost 20
   ret void
 }
 
@@ -103,7 +110,7 @@ define void @promises_inlined(i32 %x, i32 %y, ptr %p, double %d) {
 
 define void @main(i32 %x, i32 %y, ptr %p, double %d) {
   call void @rare_values_inlined(i32 %x, i32 %y, ptr %p, double %d) ; cost 60
-  call void @shapes_inlined(i32 %x, i32 %y, ptr %p, double %d) ; cost -10
+  call void @shapes_inlined(i32 %x, i32 %y, ptr %p, double %d) ; cost 20
   call void @loops_inlined(i32 %x, i32 %y, ptr %p, double %d) ; cost -10
   call void @promises_inlined(i32 %x, i32 %y, ptr %p, double %d) ; cost 20
   ret void

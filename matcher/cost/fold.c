@@ -260,12 +260,11 @@ static IrValue *fold_element_address(IrCode *code, const IrValue *address, IrVal
 {
     IrValue *base = operands[0];
     IrOffset offset = ir_offset(address->operand_type, operands, address->operands.len);
-    for (size_t i = 0; i < address->operands.len; i++) {
-        if (operands[i]->kind == IR_POISON)
-            return ir_poison(code, address->type);
-    }
-    if (base->kind == IR_UNDEF)
-        return ir_undef(code, address->type);
+    bool moves = false;
+    for (size_t i = 1; i < address->operands.len; i++)
+        moves |= !ir_is_zero(operands[i]) && !ir_is_undefined(operands[i]);
+    if (base->type == address->type && (!moves || ir_is_undefined(base)))
+        return base;
     if (base->kind != IR_ADDRESS || !offset.is_known || offset.variable_count > 0)
         return opaque(code, address->type);
     return ir_address(code, address->type, base->global,

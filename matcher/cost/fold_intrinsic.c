@@ -132,8 +132,9 @@ static IrValue *fold_by_library(IrCode *code, const IrType *type, Str name, doub
     static const struct {
         const char *name;
         double (*compute)(double);
-    } functions[] = {{"sqrt", sqrt}, {"exp", exp},     {"log", log}, {"log2", log2},
-                     {"sin", sin},   {"log10", log10}, {"cos", cos}};
+    } functions[] = {{"sqrt", sqrt}, {"exp", exp},     {"log", log},  {"log2", log2},
+                     {"sin", sin},   {"log10", log10}, {"cos", cos},  {"exp2", exp2},
+                     {"atan", atan}, {"sinh", sinh},   {"cosh", cosh}};
     size_t i = 0;
     while (i < COUNT_OF(functions) && !str_is(name, functions[i].name))
         i++;

@@ -3,8 +3,8 @@
 #include "matcher/cost/facts.h"
 #include "matcher/cost/trial_graph.h"
 
-/* A round has no result if the guard fails or the instruction gives poison. */
-enum { MOST_RESULTS = 300, MOST_ROUNDS = 1500 };
+/* A trial that has shown nothing by then is given up. */
+enum { MOST_RESULTS = 300, MOST_WORK = 12000 };
 
 /* Returns whether any value of the result's type has equalled it in every round so far. */
 static bool compare_with_others(Trial *trial, IrValue *result, bool is_fast_math)
@@ -28,7 +28,7 @@ static TrialResult run_rounds(Trial *trial, TrialNode *condition, bool holds)
     for (size_t i = 0; i < trial->own_count; i++)
         is_fast_math |= (trial->nodes[i].source->flags & IR_NO_SIGNED_ZEROS) != 0;
     IrValue *previous = NULL;
-    for (unsigned results = 0; results < MOST_RESULTS && trial->chooser.round < MOST_ROUNDS;
+    for (unsigned results = 0; results < MOST_RESULTS && trial->work < MOST_WORK;
          trial->chooser.round++) {
         for (size_t i = 0; i < trial->count; i++)
             trial->nodes[i].value = NULL;

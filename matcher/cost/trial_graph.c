@@ -59,10 +59,12 @@ static void add_phi(Trial *trial, TrialNode *node, unsigned depth)
     node->kind = node->step ? TRIAL_COUNTER : TRIAL_CHOICE;
 }
 
+/* Only for a comparison does LLVM ask which pointer an integer was made of. */
 static bool is_hidden(const Trial *trial, const IrValue *value)
 {
     IrOp op = value->op;
-    return (trial->hides_bits && op_is_cast(op) && op != OP_PTRTOINT) ||
+    return (trial->hides_bits && op_is_cast(op)) ||
+           (op == OP_PTRTOINT && trial->nodes->source->op != OP_ICMP) ||
            (trial->hides_choices && (op == OP_SELECT || op == OP_PHI));
 }
 

@@ -41,6 +41,7 @@ typedef struct {
     size_t count;
     size_t own_count; /* The others only lead to the guard. */
     bool guard_is_related;
+    uint64_t work; /* How many numbers were computed or chosen. */
     /* What LLVM's rules for the instruction do not look into, and so counts as unknown. */
     bool hides_bits;    /* Casts, and what is shifted. */
     bool hides_choices; /* Selects and phis. */

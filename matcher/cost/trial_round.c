@@ -214,6 +214,7 @@ IrValue *trial_evaluate(Trial *trial, TrialNode *node)
     IrValue *source = node->source;
     if (node->value)
         return node->value;
+    trial->work += source->type->kind == IR_TYPE_VECTOR ? source->type->count : 1;
     if (node->kind == TRIAL_CONSTANT)
         node->value =
             source->kind == IR_ADDRESS && source->global ? place_global(trial, source) : source;

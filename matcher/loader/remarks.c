@@ -16,6 +16,8 @@ static void print_frame(const IrLocation *frame, Buf *out)
 
 static void print_cost(const InlinedCall *inlined, Buf *out)
 {
+    if (inlined->cost.may_be_far_off)
+        return;
     if (inlined->is_preinlined)
         buf_add_c(out, " with (cost=always): preinliner");
     else if (inlined->cost.verdict == INLINE_ALWAYS)
