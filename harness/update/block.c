@@ -87,7 +87,8 @@ static size_t first_code_line(const Output *output, const OutputFunction *functi
 
 static bool is_written_line_by_line(const Output *output, const Block *block)
 {
-    return !block->next && block->rows.len >= MIN_WRITTEN_ROWS && count_chained(block) > 0 &&
+    return !block->next && block->lines[block->rows.len - 1] >= block->function.body &&
+           block->rows.len >= MIN_WRITTEN_ROWS && count_chained(block) > 0 &&
            (row_is_chained(block->rows.items[0]) ||
             block->lines[0] <= first_code_line(output, &block->function));
 }

@@ -10,7 +10,7 @@
 
 #include <limits.h>
 
-enum { MAX_MOVED_LINES = 256, MIN_MOVED_RESEMBLANCE = 75 };
+enum { MAX_MOVED_LINES = 256, MAX_MOVE = 8, MIN_MOVED_RESEMBLANCE = 75 };
 
 typedef struct {
     Rewrite *rewrite;
@@ -137,6 +137,45 @@ static bool comment_is_above(const Rewrite *rewrite, const CheckDirective *row)
            str_consume(&above, str_trim(own.leader)) && !str_contains(above, STR(":"));
 }
 
+/* The first of the row's variables that a new row would not be given. */
+static Str unknown_use(const Rewrite *rewrite, const CheckDirective *row)
+{
+    for (size_t i = 0; i < row->piece_count; i++)
+        if (row->pieces[i].kind == PIECE_STRING_USE &&
+            !captures_style_of(&rewrite->names->captures, row, i).sigil)
+            return check_piece_text(row, i);
+    return (Str){0};
+}
+
+/* A row that has moved to this line would come back as plain text. */
+static bool spare_variables(Rewrite *rewrite, const CheckDirective *row, Str line)
+{
+    Str use = unknown_use(rewrite, row);
+    Fit fit = use.len > 0 ? reword_fit(rewrite, row, line, false).fit : (Fit){0};
+    return !fit.exists || fit.broken_piece.ptr || fit.resemblance < MIN_MOVED_RESEMBLANCE ||
+           rewrite_refuse(rewrite, row,
+                          str_format(rewrite->arena, "would lose its %.*s", STR_ARG(use)));
+}
+
+/* For a line that is inserted above `row`. */
+static bool spare_rows_below(Chain *chain, const CheckDirective *row, Str line)
+{
+    vec_each (other, &chain->job.rows)
+        if (*other > row && *other <= row + MAX_MOVE &&
+            !spare_variables(chain->rewrite, *other, line))
+            return false;
+    return true;
+}
+
+/* For a row that is removed above the line `first`. */
+static bool spare_row(Chain *chain, const CheckDirective *row, size_t first)
+{
+    for (size_t at = first; at < MIN_OF(first + MAX_MOVE, chain->job.lines.len); at++)
+        if (!spare_variables(chain->rewrite, row, chain->job.lines.items[at]))
+            return false;
+    return true;
+}
+
 /* Inserts the lines from `first` to before `own`, the row's, with blanks as the row has them. */
 static bool insert_lines(Chain *chain, const CheckDirective *row, size_t first, size_t own)
 {
@@ -149,7 +188,8 @@ static bool insert_lines(Chain *chain, const CheckDirective *row, size_t first, 
         if ((str_contains(line, STR("\t")) && !str_contains(row->written, STR("\t"))) ||
             (rewrite->is_generated && !rewrite_copies_spacing(rewrite)))
             insertion.line = output_checked(rewrite->output, chain->first_line + at);
-        if (!rewrite_insert(rewrite, &insertion))
+        if (!spare_rows_below(chain, row, chain->job.lines.items[at]) ||
+            !rewrite_insert(rewrite, &insertion))
             return false;
     }
     return true;
@@ -238,6 +278,8 @@ static bool follow(Chain *chain, const size_t *lines)
         const CheckDirective *directive = chain->job.rows.items[row];
         size_t at = lines[row];
         if (at == ROW_IS_GONE) {
+            if (!spare_row(chain, directive, first))
+                return chain->rewrite->edits.len > 0;
             remove_row(chain, directive);
             continue;
         }
@@ -285,7 +327,13 @@ bool chain_mend(Rewrite *rewrite, const CheckEvent *failure)
     read_chain(&chain, failure);
     NameScope scope = {failure->directive, chain.first_line - 1};
     rewrite_begin(rewrite, scope);
-    if (!follow(&chain, alignment_find(rewrite->arena, &chain.job))) {
+    const size_t *lines = alignment_find(rewrite->arena, &chain.job);
+    /* If two lines have become one, a like line further down is not the row's. */
+    bool is_joined = lines[0] != ROW_IS_GONE && lines[0] > 0 &&
+                     failure->directive->kind == CHECK_NEXT &&
+                     holds(&chain, failure->directive,
+                           str_head(failure->searched, str_find_byte(failure->searched, '\n')));
+    if (!is_joined && !follow(&chain, lines)) {
         rewrite_begin(rewrite, scope);
         return follow_first_row(&chain);
     }

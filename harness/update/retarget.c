@@ -4,6 +4,7 @@
 
 #include "harness/text/word_diff.h"
 #include "harness/update/alignment.h"
+#include "harness/update/drift.h"
 #include "harness/update/ending.h"
 #include "harness/update/reword.h"
 #include "harness/update/sketch.h"
@@ -13,7 +14,6 @@ enum {
     PINNING_ROWS = 3,
     PINNING_SCORE = 40,
     MIN_RESEMBLANCE = 40,
-    MANY_WORDS = 3,
     COST_MARGIN = 3, /* Fits this close differ only by the chance of a shared letter. */
     NEARBY_NAME_BONUS = 12,
     NEARBY_BYTES = 400,
@@ -106,12 +106,16 @@ static void guess_lines(Search *s)
     bool has_limit = s->successor && !row_is_chained(s->successor) && !is_unordered;
     Str rest = s->failure->searched, source_line = named_line(s->failure);
     bool starts_in_line = rest.ptr > result->input.ptr && rest.ptr[-1] != '\n';
+    /* If the chain holds from the first line on, the directive's own line is gone. */
+    unsigned pins_of_none =
+        count_pinning_rows(s, str_skip(rest, starts_in_line ? str_find_byte(rest, '\n') + 1 : 0));
     for (bool is_partial = starts_in_line; rest.len > 0; is_partial = false) {
         Str line = str_take_until(&rest, '\n');
         Sketch sketch = sketch_of_line(line);
         if (sketch.count == 0)
             continue;
         unsigned pins = count_pinning_rows(s, rest), likeness = sketch_likeness(&pattern, &sketch);
+        pins = pins_of_none == PINNING_ROWS ? 0 : pins;
         pins += source_line.len > 0 && str_eq(reword_line_number(line), source_line);
         Guess guess = {line, likeness + pins * PINNING_SCORE, pins > 0 && !is_partial};
         offer(&all, guess);
@@ -194,13 +198,14 @@ static bool is_named_nearby(const Search *s, const Fit *fit)
     return false;
 }
 
-/* Another name with other contents is another block. */
+/* Another name with other contents is another block, and so with a lone word and what follows. */
 static bool is_other_block(const Search *s, const Candidate *candidate, const Fit *fit)
 {
     const FitDifference *name = fit->differences.items;
-    return s->failure->directive->kind == CHECK_LABEL && !candidate->successor_holds &&
-           ending_swaps_one_word(fit) && !str_contains(name->line, name->pattern) &&
-           !str_contains(name->pattern, name->line) && !is_named_nearby(s, fit);
+    return (s->failure->directive->kind == CHECK_LABEL || drift_keeps_no_word(fit)) &&
+           !candidate->successor_holds && ending_swaps_one_word(fit) &&
+           !str_contains(name->line, name->pattern) && !str_contains(name->pattern, name->line) &&
+           !is_named_nearby(s, fit);
 }
 
 static int by_place(const void *a, const void *b)
@@ -221,14 +226,6 @@ static Candidates most_plausible(Candidates candidates)
     return candidates;
 }
 
-static bool keeps_a_word(const Fit *fit)
-{
-    vec_each (part, &fit->parts)
-        if (part->is_kept && !part->is_piece && char_is_alnum(part->pattern.ptr[0]))
-            return true;
-    return false;
-}
-
 /* Variables and signs alone, or with words that merely look alike, fit many lines of code. So do
  * the words of a line whose values are others. */
 static bool is_code_of_its_own(const Rewording *rewording)
@@ -240,27 +237,7 @@ static bool is_code_of_its_own(const Rewording *rewording)
     bool is_borne_out = rewording->directive->has_definitions ||
                         str_end(fit->extent) == str_end(str_trim(rewording->line));
     return fit->swaps_a_name ||
-           !(keeps_a_word(fit) || (ending_swaps_one_word(fit) && is_borne_out));
-}
-
-/* What is left is then only what lines of one kind have in common, such as an opcode. */
-static bool loses_most_words(const Fit *fit)
-{
-    size_t lost = 0, kept = 0;
-    vec_each (part, &fit->parts)
-        if (part->pattern.len > 0 && (part->is_piece || char_is_in_word(part->pattern.ptr[0])))
-            *(part->is_kept ? &kept : &lost) += 1;
-    return lost >= MANY_WORDS && lost > kept;
-}
-
-/* Whether the pattern says how a value is made, which another line makes. Numbers say nothing. */
-static bool leaves_its_value(const Search *s, const Rewording *rewording)
-{
-    Str text = rewording->directive->text, name = output_name_at(text);
-    Str subject = str_head(text, name.len + STR(" = ").len);
-    return name.len > 0 && !char_is_digit(name.ptr[1]) && str_ends_with(subject, STR(" = ")) &&
-           rewording->fit.differences.len > 1 && !str_contains(rewording->line, subject) &&
-           str_contains(s->failure->searched, subject);
+           (drift_keeps_no_word(fit) && !(ending_swaps_one_word(fit) && is_borne_out));
 }
 
 /* Being the only line left shows little: the directive's own may be gone. It is enough for a lone
@@ -268,13 +245,14 @@ static bool leaves_its_value(const Search *s, const Rewording *rewording)
 static bool is_plausible(const Search *s, const Guess *guess, const Rewording *rewording)
 {
     const Fit *fit = &rewording->fit;
-    if (!fit->exists || reword_changes_subject(rewording) || leaves_its_value(s, rewording))
+    if (!fit->exists || reword_changes_subject(rewording) ||
+        drift_leaves_its_value(rewording, s->failure->searched))
         return false;
     if (!guess->is_pinned && is_code_of_its_own(rewording))
         return false;
     bool is_similar = fit->resemblance >= MIN_RESEMBLANCE || fit->differences.len == 0 ||
                       (fit->shares_a_word && fit->differences.len == 1);
-    if (guess->is_pinned || (is_similar && !loses_most_words(fit)))
+    if (guess->is_pinned || (is_similar && !drift_is_lookalike(rewording, s->failure->searched)))
         return true;
     return guess->is_alone && (!str_contains(rewording->directive->text, STR(" ")) ||
                                !str_contains(str_trim(s->rewrite->result->input), STR("\n")));
@@ -317,10 +295,30 @@ static size_t line_number(const Search *s, const Candidate *candidate)
            1;
 }
 
-/* While the successor is stale too, the first of equal lines leaves it the others. */
+static Str first_word(Str text)
+{
+    while (text.len > 0 && !char_is_in_word(text.ptr[0]))
+        text = str_skip(text, 1);
+    return str_take_while(&text, char_is_in_word);
+}
+
+/* How many directives in a row, from this one on, start with the same word. */
+static size_t count_kin(const Search *s)
+{
+    const CheckDirective *own = s->failure->directive, *next = own;
+    size_t count = 1;
+    while (count < SHORTLIST && (next = row_after(s->rewrite->result->file, next)) &&
+           str_eq(first_word(next->text), first_word(own->text)))
+        count++;
+    return count;
+}
+
+/* While the successor is stale too, the first of equal lines leaves it the others, if there are
+ * directives for them all. */
 static const Candidate *choose(const Search *s, Candidates candidates)
 {
     const Candidate *best = candidates.items, *first = NULL;
+    size_t rivals = 0;
     vec_each (candidate, &candidates)
         if (candidate->holding > best->holding ||
             (candidate->holding == best->holding && candidate->cost < best->cost))
@@ -330,8 +328,11 @@ static const Candidate *choose(const Search *s, Candidates candidates)
             continue;
         if (!first)
             first = candidate;
-        if (first->successor_holds && !str_eq(candidate->text, first->text) &&
-            line_number(s, first) != line_number(s, candidate)) {
+        if (str_eq(candidate->text, first->text) ||
+            line_number(s, first) == line_number(s, candidate))
+            continue;
+        if (first->successor_holds ||
+            (s->successor && !row_is_chained(s->successor) && ++rivals == count_kin(s))) {
             rewrite_refuse(s->rewrite, s->failure->directive,
                            str_format(s->rewrite->arena, "could be meant for input line %zu or %zu",
                                       line_number(s, first), line_number(s, candidate)));

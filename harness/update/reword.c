@@ -2,7 +2,7 @@
 
 #include "harness/check/parts.h"
 #include "harness/text/word_diff.h"
-#include "harness/update/alignment.h"
+#include "harness/update/drift.h"
 #include "harness/update/ending.h"
 
 enum { MIN_RELATED_RESEMBLANCE = 25 };
@@ -295,31 +295,10 @@ static Str lost_piece(const Rewrite *rewrite, const Rewording *r)
     return (Str){0};
 }
 
-/* Whether the pattern is all of this line of the output and a part of the next. */
-static bool wraps_after(const Output *output, Str pattern, size_t line)
-{
-    Str first = str_trim(output->lines.items[line]), rest = pattern;
-    return first.len > 0 && line + 1 < output->lines.len && str_consume(&rest, first) &&
-           str_trim(rest).len > 0 && !ending_is_within_word(pattern, rest.ptr) &&
-           str_contains(output->lines.items[line + 1], str_trim(rest));
-}
-
-/* Either line would check only a half, unless a chain gains a row for the other. */
-static bool is_split(const Rewrite *rewrite, const Rewording *r)
-{
-    const CheckDirective *next = row_after(rewrite->result->file, r->directive);
-    size_t line = output_line_at(rewrite->output, r->line.ptr);
-    return r->fit.differences.len > 0 && !rewrite->names->scope.covers_function &&
-           ((line > 0 && !row_is_chained(r->directive) &&
-             wraps_after(rewrite->output, r->directive->text, line - 1)) ||
-            ((!next || !row_is_chained(next)) &&
-             wraps_after(rewrite->output, r->directive->text, line)));
-}
-
 bool reword(Rewrite *rewrite, const Rewording *r)
 {
     const CheckDirective *directive = r->directive;
-    if (is_split(rewrite, r))
+    if (drift_is_split(rewrite, r))
         return rewrite_refuse(rewrite, directive, STR("is now spread over two lines"));
     Str lost = lost_piece(rewrite, r);
     /* In a chain, an unrelated line means that one line went and another came. */
@@ -337,7 +316,8 @@ bool reword(Rewrite *rewrite, const Rewording *r)
         return rewrite_refuse(rewrite, directive,
                               str_format(rewrite->arena, "would lose its %.*s", STR_ARG(lost)));
     if (!r->fit.exists ||
-        (r->fit.differences.len > 0 && (str_trim(r->fit.extent).len == 0 || loses_every_word(r))))
+        (r->fit.differences.len > 0 &&
+         (str_trim(r->fit.extent).len == 0 || loses_every_word(r) || drift_is_due_to_wildcard(r))))
         return rewrite_refuse(rewrite, directive, STR("cannot be mended by changing its words"));
     Str covered = ending_extend(rewrite, directive, r->line, &r->fit);
     rewrite->changed_words += MAX_OF(r->fit.differences.len, 1);

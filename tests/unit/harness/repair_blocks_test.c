@@ -99,6 +99,15 @@ static void what_was_added_to_a_generated_block_is_not_lost(void **state)
                GENERATED "CHECK-LABEL: @f(\nCHECK-NEXT: [[P:%.*]] = alloca [[T:%.*]], align 8\n");
 }
 
+static void checks_of_a_functions_head_do_not_grow_into_its_body(void **state)
+{
+    assert_str(
+        outcome("CHECK-LABEL: name: f\nCHECK: regs:\nCHECK-NEXT: - { 0 }\nCHECK-NEXT: - { 1 }\n",
+                "name: f\nregs:\n - { 0, new }\n - { 1, new }\nframe:\nbody: |\n  bb.0:\n    "
+                "RET\n...\n"),
+        "CHECK-LABEL: name: f\nCHECK: regs:\nCHECK-NEXT: - { 0, new }\nCHECK-NEXT: - { 1, new }\n");
+}
+
 static void a_register_that_is_set_again_keeps_its_variable(void **state)
 {
     assert_str(outcome(GENERATED "CHECK-LABEL: name: f\nCHECK: [[A:%[0-9]+]]:r = DEF\n"
@@ -170,6 +179,7 @@ int main(void)
         UNIT(a_new_block_within_a_checked_function_is_checked),
         UNIT(a_generated_block_is_rewritten_in_its_own_style),
         UNIT(what_was_added_to_a_generated_block_is_not_lost),
+        UNIT(checks_of_a_functions_head_do_not_grow_into_its_body),
         UNIT(a_register_that_is_set_again_keeps_its_variable),
         UNIT(a_generated_list_is_aligned_as_a_whole),
         UNIT(a_rewritten_block_pins_every_operand),

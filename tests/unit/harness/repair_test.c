@@ -225,6 +225,11 @@ static void a_line_of_the_same_kind_is_not_the_same_line(void **state)
          "br label %loop\nbr i1 %done, label %exit, label %loop\nret\n"},
         {"CHECK: %p = offset %base, i64 %i, i32 1\n",
          "%q = offset %base, i64 %i\n%p = add bytes %q, 4\n"},
+        {"CHECK: max.f32 %f{{[0-9]}}, 0f00\n", "ld\nsetp.lt.f32 %p1, 0f00\nret\n"},
+        {"CHECK: OpPhi\nCHECK-NEXT: OpPhi\n", "OpLabel\nOpCast\nOpEqual\n"},
+        {"CHECK: .text\nCHECK-NEXT: a 1\nCHECK-NEXT: a 2\nCHECK-NEXT: a 3\nCHECK-NEXT: a 1\n"
+         "CHECK-NEXT: a 2\n",
+         "a 1\na 2\na 3\na 1\na 2\n"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(outcome(cases[i][0], cases[i][1]), "1: CHECK resembles nothing");
@@ -232,6 +237,27 @@ static void a_line_of_the_same_kind_is_not_the_same_line(void **state)
                     "1: CHECK-LABEL resembles nothing");
     assert_str(outcome("CHECK: saved: 'b1'\n", "frame:\nsaved:\n - point: 'b1'\n"),
                "1: CHECK is now spread over two lines");
+}
+
+static void what_a_directive_checked_does_not_slip_away(void **state)
+{
+    const char *cases[][3] = {
+        {"CHECK: a\nCHECK-NEXT: call jump f jump to g by jump\n",
+         "a\ncall jump f\ncall jump to g by jump\n", "spread over two lines"},
+        {"CHECK: f(old %{{.*}}, old %{{.*}})\n", "f(<1 x i64> %3, <1 x i64> %4)\n",
+         "cannot be mended"},
+        {"CHECK: %{{[0-9]}}: %{{[0-9]}} = PHI\n", "%25 = PHI\n", "cannot be mended"},
+        {"CHECK: #0 ={{.*}} \"fast-fp-div-math\"=1 {{.*}}\n", "#0 = a \"no-trap-math\"=1 b\n",
+         "cannot be mended"},
+        {"CHECK: name mul\nCHECK: name sub\n", "name a\nname b\nname c\n", "could be meant for"},
+        {"CHECK: call\nCHECK-NEXT: b,\n", "call b, (x)\nret\nalias b, a\n",
+         "rest of the line before"},
+        {"CHECK: get %rd[[A:[0-9]+]]\nCHECK-NEXT: one\nCHECK-NEXT: two\nCHECK-NEXT: three\n"
+         "CHECK-NEXT: store first+0, %rd[[A]]\nCHECK-NEXT: end\n",
+         "get %rd1\nstore first, %rd1\none\ntwo\nthree\nend\n", "would lose its [[A]]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(outcome(cases[i][0], cases[i][1]), cases[i][2]);
 }
 
 static void a_chain_stays_out_of_the_next_block(void **state)
@@ -352,6 +378,7 @@ int main(void)
         UNIT(a_pattern_does_not_shrink_to_the_signs_that_still_agree),
         UNIT(a_shorter_pattern_no_longer_accepts_the_old_line),
         UNIT(a_directive_stays_with_its_subject),
+        UNIT(what_a_directive_checked_does_not_slip_away),
         UNIT(a_chain_stays_out_of_the_next_block),
         UNIT(any_repair_holds_and_keeps_its_nots),
         UNIT(random_changes_give_the_chain_of_the_new_output),
