@@ -54,10 +54,10 @@ static Str other_name(Str model, Str line)
 
 /* In an unknown language, the next block starts with a line like that of the chain's LABEL. One
  * whose name the block has mentioned is a part of it. */
-static void stop_at_line_like_label(Chain *chain)
+static void stop_at_line_like_label(Chain *chain, const CheckDirective *row)
 {
     const Output *output = chain->rewrite->output;
-    const CheckEvent *label = block_label_of(chain->rewrite->result, chain->job.rows.items[0]);
+    const CheckEvent *label = block_label_of(chain->rewrite->result, row);
     Str model = label ? output->lines.items[output_line_at(output, label->match.ptr)] : (Str){0};
     for (size_t at = 0; label && at < chain->job.lines.len; at++) {
         Str line = chain->job.lines.items[at], name = other_name(model, line);
@@ -68,12 +68,12 @@ static void stop_at_line_like_label(Chain *chain)
 }
 
 /* A chain goes no further than a function's start that none of its rows was written for. */
-static void stop_at_next_function(Chain *chain)
+static void stop_at_next_function(Chain *chain, const CheckDirective *row)
 {
     const Output *output = chain->rewrite->output;
     OutputFunction function;
     if (!output_function_around(output, chain->first_line - 1, &function)) {
-        stop_at_line_like_label(chain);
+        stop_at_line_like_label(chain, row);
         return;
     }
     for (size_t at = function.end - MIN_OF(function.end, chain->first_line);
@@ -104,7 +104,7 @@ static void read_chain(Chain *chain, const CheckEvent *failure)
         vec_push(chain->rewrite->arena, &chain->job.rows, next);
     chain->job.has_all_rows = !next || !row_is_chained(next);
     read_lines(chain, failure);
-    stop_at_next_function(chain);
+    stop_at_next_function(chain, failure->directive);
     if (next && chain->job.has_all_rows)
         claim_lines(chain, next);
 }
