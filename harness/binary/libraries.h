@@ -16,7 +16,8 @@ typedef struct {
 /* Returns why they cannot be loaded; empty if they are. They stay for good. Call while no other
  * thread runs. */
 Str libraries_load(Arena *arena, Libraries *libraries);
-/* Zydis alone, for any thread. Returns NULL, or a handle for dlclose: what relit has loaded as a
- * run begins is a part of the cache's keys. */
+/* Zydis alone, for any thread. Returns NULL, or a handle to close: what relit has loaded as a run
+ * begins is a part of the cache's keys. */
 void *libraries_open_decoder(Arena *arena, Libraries *libraries);
+void libraries_close_decoder(void *handle);
 #endif

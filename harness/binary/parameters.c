@@ -4,8 +4,6 @@
 #include "harness/binary/probes.h"
 #include "harness/os/inspect.h"
 
-#include <dlfcn.h>
-
 enum { MAX_STEPS = 1 << 20, MAX_DEPTH = 64, PAGE_BYTES = 4096 };
 
 /* A set of the registers that still hold a parameter. */
@@ -222,7 +220,7 @@ bool parameters_may_be_read(pid_t process, FunctionAddresses functions)
                                       ZYDIS_STACK_WIDTH_64);
         vec_each (function, &functions)
             search_function(&search, *function, HELD_BOTH, 0);
-        dlclose(zydis);
+        libraries_close_decoder(zydis);
     }
     arena_free(&search.arena);
     return search.may_read;
