@@ -12,10 +12,11 @@ REPORTS = ["-o", "r.json", "--xunit-xml-output=r.xml", "--tap=r.tap", "--html=r.
 
 
 class Started(ScratchTest):
-    def start(self, *arguments):
+    def start(self, *arguments, on_hangup=signal.SIG_DFL):
         with open(self.folder / "shown", "w") as shown:
             run = subprocess.Popen([RELIT, *arguments], cwd=self.folder, env=environment(),
-                                   stdout=shown, stderr=shown, start_new_session=True)
+                                   stdout=shown, stderr=shown, start_new_session=True,
+                                   preexec_fn=lambda: signal.signal(signal.SIGHUP, on_hangup))
         self.addCleanup(run.wait)
         self.addCleanup(run.terminate)
         self.addCleanup(run.send_signal, signal.SIGCONT)
@@ -52,6 +53,15 @@ class Stopping(Started):
             self.assertEqual(run.wait(PATIENCE), 128 + number)
             self.assert_results_were_kept()
             self.assertIn("Skipped: 1", self.read("shown"))
+
+    def test_a_run_under_nohup_outlives_a_hangup(self):
+        self.write("waits/a.test", "RUN: touch %S/started\n"
+                                   "RUN: sh -c 'until test -e %S/go; do sleep 0.01; done'")
+        run = self.start("waits", on_hangup=signal.SIG_IGN)
+        wait_until((self.folder / "waits/started").exists)
+        run.send_signal(signal.SIGHUP)
+        self.write("waits/go", "")
+        self.assertEqual(run.wait(PATIENCE), 0)
 
     def test_max_failures(self):
         self.relit("-j2", "--max-failures=1", *REPORTS, ".", status=1)
