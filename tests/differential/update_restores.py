@@ -113,6 +113,8 @@ def main():
     chance = random.Random(options.seed)
     listed, _ = run("--no-execute", "--skip-test-time-recording", options.suite)
     tests = [test for test in listed if b"-NEXT:" in Path(test["file"]).read_bytes()]
+    if not all(Path(test["file"]).is_relative_to(options.suite.resolve()) for test in tests):
+        sys.exit(f"{options.suite}: its tests lie outside it, so it is not a scratch copy")
     chance.shuffle(tests)
     outcomes = Counter()
     for test in tests:
