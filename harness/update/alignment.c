@@ -16,6 +16,7 @@ enum {
     COST_FURTHER_INSERTION = 2,
     COST_REMOVAL = 190,
     COST_REMOVAL_AT_END = 260,
+    COST_OWN_LINE_LEFT = 100, /* On top of those, where the row spells out the very next line. */
     COST_IMPOSSIBLE = 1 << 28,
     RELATED_LIKENESS = 40,
 };
@@ -102,6 +103,8 @@ static void fill_cell(Table *table, size_t row, const Sketch *sketch, size_t at)
     uint32_t removal = job->keeps_every_row                            ? COST_IMPOSSIBLE
                        : row + 1 == job->rows.len && job->has_all_rows ? COST_REMOVAL_AT_END
                                                                        : COST_REMOVAL;
+    if (at < job->lines.len && str_eq(job->rows.items[row]->text, str_trim(job->lines.items[at])))
+        removal += COST_OWN_LINE_LEFT;
     Cell *cell = cell_at(table, row, at);
     *cell = (Cell){MIN_OF(cell_at(table, row + 1, at)->cost + removal, COST_IMPOSSIBLE),
                    COST_IMPOSSIBLE, MOVE_REMOVE};

@@ -93,6 +93,25 @@ static bool adopt(Rewrite *rewrite, const Rewrite *copy, bool has_succeeded)
     return has_succeeded && copy->edits.len > 0;
 }
 
+/* Whether one changed word is all that the file needs. Rewriting its block would change more. */
+static bool mend_only_word(const Mender *m, Rewrite *rewrite, const CheckEvent *failure)
+{
+    Block block;
+    Rewrite word = *rewrite;
+    if (m->repair->changed_prefixes.len > 0 || !mend_in_place(m, &word, failure) ||
+        word.changed_words > 1 ||
+        (block_find(&word, failure, &block) && block_has_new_part(&word, &block, failure)))
+        return false;
+    const CheckFile *old = m->job->file;
+    const CheckFile *file = check_parse(
+        word.arena, (Source){old->source.name, rewrite_text(word.arena, &word)}, &old->options);
+    return adopt(
+        rewrite, &word,
+        file->state == CHECK_FILE_OK &&
+            check_run(word.arena, file, m->job->input, (CheckRequest){RECORD_FAILURES})->verdict ==
+                CHECK_PASSED);
+}
+
 static bool mend_generated(Rewrite *rewrite, const CheckEvent *failure)
 {
     Block block;
@@ -117,7 +136,8 @@ static bool mend(const Mender *m, Rewrite *rewrite, const CheckEvent *failure)
             STR("is found too few times, and a lower count would be a weaker check"));
     bool is_label = directive->kind == CHECK_LABEL;
     if (rewrite->is_generated)
-        return (!is_label && mend_generated(rewrite, failure)) ||
+        return (!is_label &&
+                (mend_only_word(m, rewrite, failure) || mend_generated(rewrite, failure))) ||
                mend_in_place(m, rewrite, failure);
     Block block;
     Rewrite whole = *rewrite;

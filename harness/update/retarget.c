@@ -6,7 +6,7 @@
 #include "harness/update/alignment.h"
 #include "harness/update/drift.h"
 #include "harness/update/ending.h"
-#include "harness/update/reword.h"
+#include "harness/update/label.h"
 #include "harness/update/sketch.h"
 
 enum {
@@ -16,13 +16,12 @@ enum {
     MIN_RESEMBLANCE = 40,
     COST_MARGIN = 3, /* Fits this close differ only by the chance of a shared letter. */
     NEARBY_NAME_BONUS = 12,
-    NEARBY_BYTES = 400,
 };
 
 typedef struct {
     Str line;
     unsigned score;
-    bool is_pinned; /* By a NEXT that holds below it, or by the place in a source that it names. */
+    bool is_pinned; /* By a NEXT that holds below it, or by a place or a name in a source. */
     bool is_alone;  /* It is the only line that there is room for. */
 } Guess;
 
@@ -38,6 +37,7 @@ typedef struct {
     long cost;
     size_t holding;
     bool successor_holds, is_related;
+    bool block_holds; /* Nothing fails below the directive, as far as the next LABEL. */
 } Candidate;
 typedef VEC(Candidate) Candidates;
 
@@ -46,6 +46,7 @@ typedef struct {
     const CheckEvent *failure;
     const CheckDirective *successor; /* Of the directive's row. */
     bool successor_held;             /* Somewhere in the searched range. */
+    LabelRoom room;                  /* For a LABEL. */
     VEC(Guess) guesses;
 } Search;
 
@@ -131,6 +132,17 @@ static void guess_lines(Search *s)
     add_guesses(s, &all);
 }
 
+/* A function's new name need not resemble its old one. */
+static void guess_functions_beside(Search *s)
+{
+    const Rewrite *rewrite = s->rewrite;
+    Shortlist beside = {0};
+    for (size_t at = s->room.first; at < s->room.end && beside.len < SHORTLIST; at++)
+        if (label_is_beside_function(rewrite, s->failure->directive, at))
+            offer(&beside, (Guess){rewrite->output->lines.items[at], .is_pinned = true});
+    add_guesses(s, &beside);
+}
+
 /* The rest of the line, and the part of it before what the next SAME matches. */
 static void guess_parts_of_line(Search *s)
 {
@@ -163,6 +175,14 @@ static const CheckFile *without_nots(Arena *arena, const CheckFile *file)
     return copy;
 }
 
+static size_t next_label_line(const Search *s)
+{
+    vec_each (directive, &s->rewrite->result->file->directives)
+        if (directive > s->failure->directive && directive->kind == CHECK_LABEL)
+            return directive->line;
+    return SIZE_MAX;
+}
+
 static void try_candidate(const Search *s, Candidate *candidate)
 {
     const CheckResult *before = s->rewrite->result;
@@ -172,9 +192,12 @@ static void try_candidate(const Search *s, Candidate *candidate)
     if (file->state == CHECK_FILE_OK) {
         const CheckResult *result = check_run(&arena, without_nots(&arena, file), before->input,
                                               (CheckRequest){RECORD_MATCHES});
-        candidate->successor_holds = true;
+        size_t own = s->failure->directive->line, block_end = next_label_line(s);
+        candidate->successor_holds = candidate->block_holds = true;
         vec_each (event, &result->events) {
             bool has_failed = check_event_is_failure(event);
+            if (has_failed && event->directive->line > own && event->directive->line < block_end)
+                candidate->block_holds = false;
             candidate->holding += !has_failed;
             if (has_failed && s->successor && event->directive->line == s->successor->line)
                 candidate->successor_holds = false;
@@ -183,29 +206,15 @@ static void try_candidate(const Search *s, Candidate *candidate)
     arena_free(&arena);
 }
 
-/* A label's name is mostly that of the function that is defined beside it. */
-static bool is_named_nearby(const Search *s, const Fit *fit)
-{
-    Str source = s->rewrite->result->file->source.text;
-    size_t at = (size_t)(s->failure->directive->written.ptr - source.ptr);
-    Str rest = str_slice(source, at - MIN_OF(at, NEARBY_BYTES), at + NEARBY_BYTES);
-    for (; fit->differences.len == 1 && rest.len > 0; rest = str_skip(rest, 1)) {
-        Str word = str_take_while(&rest, char_is_in_word);
-        if (word.len > 0 && str_eq(word, fit->differences.items[0].line) &&
-            str_starts_with(rest, STR("(")))
-            return true;
-    }
-    return false;
-}
-
 /* Another name with other contents is another block, and so with a lone word and what follows. */
 static bool is_other_block(const Search *s, const Candidate *candidate, const Fit *fit)
 {
-    const FitDifference *name = fit->differences.items;
-    return (s->failure->directive->kind == CHECK_LABEL || drift_keeps_no_word(fit)) &&
-           !candidate->successor_holds && ending_swaps_one_word(fit) &&
-           !str_contains(name->line, name->pattern) && !str_contains(name->pattern, name->line) &&
-           !is_named_nearby(s, fit);
+    const CheckDirective *directive = s->failure->directive;
+    return (directive->kind == CHECK_LABEL
+                ? !candidate->block_holds
+                : drift_keeps_no_word(fit) && !candidate->successor_holds) &&
+           ending_swaps_one_word(fit) && !label_keeps_stem(fit) &&
+           !label_is_beside_name(s->rewrite, directive, fit);
 }
 
 static int by_place(const void *a, const void *b)
@@ -248,6 +257,9 @@ static bool is_plausible(const Search *s, const Guess *guess, const Rewording *r
     if (!fit->exists || reword_changes_subject(rewording) ||
         drift_leaves_its_value(rewording, s->failure->searched))
         return false;
+    if (rewording->directive->kind == CHECK_LABEL &&
+        !label_suits_line(s->rewrite, s->room, rewording))
+        return false;
     if (!guess->is_pinned && is_code_of_its_own(rewording))
         return false;
     bool is_similar = fit->resemblance >= MIN_RESEMBLANCE || fit->differences.len == 0 ||
@@ -273,7 +285,8 @@ static Candidates try_guesses(Search *s)
             continue;
         candidate.cost = rewording.fit.cost;
         candidate.is_related = !reword_is_unrelated(&rewording);
-        if (directive->kind == CHECK_LABEL && is_named_nearby(s, &rewording.fit))
+        if (directive->kind == CHECK_LABEL &&
+            label_is_beside_name(rewrite, directive, &rewording.fit))
             candidate.cost -= NEARBY_NAME_BONUS;
         if (!reword(&candidate.rewrite, &rewording) || candidate.rewrite.edits.len == 0) {
             if (!rewrite->refused && candidate.rewrite.refused)
@@ -345,6 +358,10 @@ static const Candidate *choose(const Search *s, Candidates candidates)
 bool retarget_mend(Rewrite *rewrite, const CheckEvent *failure)
 {
     Search search = {rewrite, failure, row_after(rewrite->result->file, failure->directive)};
+    if (failure->directive->kind == CHECK_LABEL) {
+        search.room = label_room(rewrite, failure);
+        guess_functions_beside(&search);
+    }
     if (failure->directive->kind == CHECK_SAME)
         guess_parts_of_line(&search);
     else

@@ -170,6 +170,59 @@ static void a_rewritten_block_pins_every_operand(void **state)
     }
 }
 
+#define ASSEMBLY(name) "\t.globl " name "\n" name ":\n\t.cfi_startproc\n# %bb.0:\n"
+#define FUNCTION_END(number) "\tret\n.Lfunc_end" number ":\n"
+#define BLOCK(name, opcode) \
+    "; CHECK-LABEL: " name ":\n; CHECK: # %bb.0:\n; CHECK-NEXT: " opcode "\n; CHECK-NEXT: ret\n"
+
+#define RENAMED(name) "; CHECK-LABEL: f1:\ndefine void @total() {\n; CHECK-LABEL: " name ":\n"
+
+static void a_label_follows_its_renamed_function(void **state)
+{
+    const char *output =
+        ASSEMBLY("f1") "\tadd\n" FUNCTION_END("0") ASSEMBLY("total") "\tmul\n" FUNCTION_END("1");
+    assert_str(outcome(BLOCK("f1", "add") "define void @total() {\n" BLOCK("f2", "sub"), output),
+               BLOCK("f1", "add") "define void @total() {\n" BLOCK("total", "mul"));
+    assert_str(outcome(RENAMED("func_mul") "; CHECK: mul\n", output),
+               RENAMED("total") "; CHECK: mul\n");
+}
+
+static void a_label_whose_function_is_gone_takes_no_other_line(void **state)
+{
+    const char *output =
+        ASSEMBLY("f1") "\tadd\n" FUNCTION_END("0") ASSEMBLY("f3") "\tmul\n" FUNCTION_END("1");
+    assert_contains(outcome(BLOCK("f1", "add") BLOCK("f2", "sub") BLOCK("f3", "mul"), output),
+                    "5: CHECK-LABEL resembles nothing");
+    assert_contains(outcome(BLOCK("f1", "add") BLOCK("f2", "sub"), output),
+                    "5: CHECK-LABEL resembles nothing");
+    assert_contains(outcome("CHECK-LABEL: @f(\nCHECK-NEXT: call\nCHECK-NEXT: ret\n"
+                            "CHECK-LABEL: @g(\nCHECK-NEXT: ret\n",
+                            "define void @f() {\n call void @h()\n ret void\n}\n"),
+                    "4: CHECK-LABEL resembles nothing");
+    assert_contains(outcome("CHECK-LABEL: 'f'\nCHECK-NEXT: cost 1 of add\nCHECK-NEXT: cost 0\n"
+                            "CHECK-LABEL: 'g'\nCHECK-NEXT: cost 0\n",
+                            "costs of 'f'\ncost 1 of add\ncost 0\n"),
+                    "4: CHECK-LABEL resembles nothing");
+}
+
+#define HEAD_WITHOUT_BRACE \
+    GENERATED "CHECK-LABEL: define i8 @f\nCHECK-SAME: (i8 [[A:%.*]])\nCHECK-NEXT: entry:\n"
+
+static void one_stale_word_leaves_the_rest_of_a_generated_block(void **state)
+{
+    assert_str(outcome(HEAD_WITHOUT_BRACE "CHECK-NEXT: ret i16 [[A]]\n",
+                       "define i8 @f(i8 %a) {\nentry:\n ret i8 %a\n}\n"),
+               HEAD_WITHOUT_BRACE "CHECK-NEXT: ret i8 [[A]]\n");
+}
+
+static void a_row_does_not_lose_its_line_to_a_scrap_below(void **state)
+{
+    assert_str(outcome("CHECK-LABEL: f:\nCHECK-NEXT: add x0\nCHECK-NEXT: stp x0, [sp]\n"
+                       "CHECK-NEXT: sp\n",
+                       "\t.text\nf:\n\tadd x0\n\tstp x0, [sp]\n\tret\n"),
+               "CHECK-LABEL: f:\nCHECK-NEXT: add x0\nCHECK-NEXT: stp x0, [sp]\nCHECK-NEXT: ret\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +236,10 @@ int main(void)
         UNIT(a_register_that_is_set_again_keeps_its_variable),
         UNIT(a_generated_list_is_aligned_as_a_whole),
         UNIT(a_rewritten_block_pins_every_operand),
+        UNIT(a_label_follows_its_renamed_function),
+        UNIT(a_label_whose_function_is_gone_takes_no_other_line),
+        UNIT(one_stale_word_leaves_the_rest_of_a_generated_block),
+        UNIT(a_row_does_not_lose_its_line_to_a_scrap_below),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
