@@ -99,6 +99,12 @@ Str str_take_line(Str *text)
     return line;
 }
 
+Str str_last_line(Str text)
+{
+    size_t last_break = str_find_last_byte(text, '\n');
+    return last_break == STR_NOT_FOUND ? text : str_skip(text, last_break + 1);
+}
+
 Str str_take_while(Str *text, bool (*accepts)(char))
 {
     Str taken = {text->ptr, 0};

@@ -132,6 +132,8 @@ static inline bool str_contains(Str text, Str needle)
     return str_find(text, needle) != STR_NOT_FOUND;
 }
 size_t str_count_byte(Str text, char byte);
+/* What follows the last LF, or all of the text if it has none. */
+Str str_last_line(Str text);
 
 /* These remove ASCII white space. */
 Str str_trim_left(Str text);

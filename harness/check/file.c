@@ -131,3 +131,8 @@ const CheckFile *check_parse(Arena *arena, Source source, const CheckOptions *op
         p.file->state = CHECK_FILE_INVALID;
     return p.file;
 }
+
+const CheckFile *check_parse_edited(Arena *arena, const CheckFile *file, Str text)
+{
+    return check_parse(arena, (Source){file->source.name, text}, &file->options);
+}

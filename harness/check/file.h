@@ -109,6 +109,8 @@ typedef struct {
 
 /* Never NULL: see `state`. Borrows the source's name and text and the options' lists. */
 const CheckFile *check_parse(Arena *arena, Source source, const CheckOptions *options);
+/* The same for a new text of the file, with its name and options. */
+const CheckFile *check_parse_edited(Arena *arena, const CheckFile *file, Str text);
 
 /* "CHECK-NEXT", "CHECK-COUNT", "CHECK{LITERAL}" or "implicit EOF", as FileCheck names it. */
 Str check_directive_name(Arena *arena, const CheckDirective *directive);

@@ -210,19 +210,13 @@ static CauseNames names_of(const Attempt *attempt, const CommandRecord *record)
     return (CauseNames){name_of(attempt, record), path_name(attempt->test->path)};
 }
 
-static Str last_line(Str output)
-{
-    output = str_trim_right(output);
-    return str_skip(output, str_find_last_byte(output, '\n') + 1);
-}
-
 /* Without an error to go by, only commands that were asked the same and said the same are alike. */
 static Cause cause_of_ending(ExplanationDraft *draft, const Attempt *attempt,
                              const CommandRecord *record, Str output)
 {
     Arena *arena = draft->text.arena;
     CauseNames names = names_of(attempt, record);
-    Str headline = draft->facts.headline, said = last_line(output);
+    Str headline = draft->facts.headline, said = str_last_line(str_trim_right(output));
     Str asked = attempt->shell.used_bash && record->line ? record->line->text
                                                          : str_join(arena, record->args, STR(" "));
     Cause detail = cause_of_message(arena, said.len > 0 ? said : asked, names);

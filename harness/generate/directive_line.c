@@ -9,7 +9,7 @@ DirectiveLine directive_line_at(Str text, const char *prefix)
 {
     text = str_skip_bom(text);
     Str before = str_between(text.ptr, prefix), after = str_between(prefix, str_end(text));
-    DirectiveLine line = {.leader = str_skip(before, str_find_last_byte(before, '\n') + 1)};
+    DirectiveLine line = {.leader = str_last_line(before)};
     Str pattern = str_take_line(&after);
     line.ending = str_between(str_end(pattern), after.ptr);
     line.whole = str_between(line.leader.ptr, after.ptr);

@@ -33,7 +33,7 @@ bool inert_lines_next(InertLines *lines, InertLine *line)
 Str keyword_line_leader(const Source *source, const KeywordLine *line)
 {
     Str before = str_between(source->text.ptr, line->at.ptr);
-    return str_trim(str_skip_bom(str_skip(before, str_find_last_byte(before, '\n') + 1)));
+    return str_trim(str_skip_bom(str_last_line(before)));
 }
 
 bool keyword_line_is_open(const KeywordLine *line)

@@ -51,7 +51,7 @@ static const char *start_of_preamble(Str before, Str name)
 {
     const char *start = str_end(before);
     for (size_t i = 0; i < MAX_PREAMBLE_LINES && str_consume_suffix(&before, STR("\n")); i++) {
-        Str line = str_skip(before, str_find_last_byte(before, '\n') + 1);
+        Str line = str_last_line(before);
         Str text = str_trim(line);
         before.len -= line.len;
         if (text.len > 0 && char_is_alpha(text.ptr[0]))

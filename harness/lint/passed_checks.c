@@ -138,7 +138,7 @@ Str passed_check_lines(const PassedCheck *call, Str slice)
     Str input = call->result->input;
     Str before = str_tail(str_between(input.ptr, slice.ptr), LINE_REACH);
     Str after = str_head(str_between(str_end(slice), str_end(input)), LINE_REACH);
-    return str_between(before.ptr + (str_find_last_byte(before, '\n') + 1),
+    return str_between(str_last_line(before).ptr,
                        str_end(str_head(after, str_find_byte(after, '\n'))));
 }
 

@@ -132,7 +132,7 @@ static bool comment_is_above(const Rewrite *rewrite, const CheckDirective *row)
     Str text = rewrite->result->file->source.text;
     DirectiveLine own = directive_line_at(text, check_directive_head(row).ptr);
     Str before = str_trim_right(str_between(text.ptr, own.whole.ptr));
-    Str above = str_trim(str_skip(before, str_find_last_byte(before, '\n') + 1));
+    Str above = str_trim(str_last_line(before));
     return row->line > row[-1].line + 1 && str_trim(own.leader).len > 0 &&
            str_consume(&above, str_trim(own.leader)) && !str_contains(above, STR(":"));
 }

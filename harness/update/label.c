@@ -60,9 +60,9 @@ static bool defines(Str line, Str name)
 
 static Str take_last_line(Str *text)
 {
-    size_t start = str_find_last_byte(*text, '\n') + 1;
-    Str line = str_skip(*text, start);
-    *text = str_head(*text, start - (start > 0));
+    Str line = str_last_line(*text);
+    text->len -= line.len;
+    str_consume_suffix(text, STR("\n"));
     return line;
 }
 
@@ -95,7 +95,7 @@ static bool is_beside(const Rewrite *rewrite, const CheckDirective *label, Str n
             is_defined_nearby(rewrite, label, str_skip(name, 1)));
 }
 
-bool label_is_beside_function(const Rewrite *rewrite, const CheckDirective *label, size_t line)
+static bool is_beside_function(const Rewrite *rewrite, const CheckDirective *label, size_t line)
 {
     const Output *output = rewrite->output;
     OutputFunction function;
@@ -115,11 +115,13 @@ LabelRoom label_room(const Rewrite *rewrite, const CheckEvent *failure)
     LabelRoom room = {above ? output_line_at(output, above->match.ptr) + 1 : 0};
     room.end = line_of_next_label(rewrite, failure->directive, room.first);
     bool has_below = room.end < output->lines.len;
-    room.names_function = (above || has_below) &&
-                          (!above || starts_function(output, room.first - 1)) &&
-                          (!has_below || starts_function(output, room.end));
-    for (size_t at = room.first; at < room.end && !room.names_function; at++)
-        room.names_function = label_is_beside_function(rewrite, failure->directive, at);
+    for (size_t at = room.first; at < room.end; at++)
+        if (is_beside_function(rewrite, failure->directive, at))
+            vec_push(rewrite->arena, &room.beside, output->lines.items[at]);
+    bool is_among_functions = (above || has_below) &&
+                              (!above || starts_function(output, room.first - 1)) &&
+                              (!has_below || starts_function(output, room.end));
+    room.names_function = is_among_functions || room.beside.len > 0;
     return room;
 }
 

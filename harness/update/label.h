@@ -6,14 +6,13 @@
 
 typedef struct {
     size_t first, end;   /* The lines of the output that the other LABELs leave to it. */
+    StrList beside;      /* Those that start a function whose name the test has beside the LABEL. */
     bool names_function; /* Its neighbours start functions, or the one beside it has no LABEL. */
 } LabelRoom;
 
 LabelRoom label_room(const Rewrite *rewrite, const CheckEvent *failure);
 
-/* Whether the line starts a function whose name the test has beside the LABEL. */
-bool label_is_beside_function(const Rewrite *rewrite, const CheckDirective *label, size_t line);
-/* The same for the one new word of a fit, in any language. */
+/* Whether the test defines the fit's one new word beside the LABEL, in any language. */
 bool label_is_beside_name(const Rewrite *rewrite, const CheckDirective *label, const Fit *fit);
 
 /* Whether the line is of the kind that the LABEL was written for. */

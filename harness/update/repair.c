@@ -102,14 +102,12 @@ static bool mend_only_word(const Mender *m, Rewrite *rewrite, const CheckEvent *
         word.changed_words > 1 ||
         (block_find(&word, failure, &block) && block_has_new_part(&word, &block, failure)))
         return false;
-    const CheckFile *old = m->job->file;
-    const CheckFile *file = check_parse(
-        word.arena, (Source){old->source.name, rewrite_text(word.arena, &word)}, &old->options);
-    return adopt(
-        rewrite, &word,
-        file->state == CHECK_FILE_OK &&
-            check_run(word.arena, file, m->job->input, (CheckRequest){RECORD_FAILURES})->verdict ==
-                CHECK_PASSED);
+    const CheckFile *file =
+        check_parse_edited(word.arena, m->job->file, rewrite_text(word.arena, &word));
+    CheckRequest request = {RECORD_FAILURES, .stop_at_failure = true};
+    return file->state == CHECK_FILE_OK &&
+           adopt(rewrite, &word,
+                 check_run(word.arena, file, m->job->input, request)->verdict == CHECK_PASSED);
 }
 
 static bool mend_generated(Rewrite *rewrite, const CheckEvent *failure)
@@ -134,14 +132,14 @@ static bool mend(const Mender *m, Rewrite *rewrite, const CheckEvent *failure)
         return rewrite_refuse(
             rewrite, directive,
             STR("is found too few times, and a lower count would be a weaker check"));
-    bool is_label = directive->kind == CHECK_LABEL;
+    if (directive->kind == CHECK_LABEL)
+        return mend_in_place(m, rewrite, failure);
     if (rewrite->is_generated)
-        return (!is_label &&
-                (mend_only_word(m, rewrite, failure) || mend_generated(rewrite, failure))) ||
+        return mend_only_word(m, rewrite, failure) || mend_generated(rewrite, failure) ||
                mend_in_place(m, rewrite, failure);
     Block block;
     Rewrite whole = *rewrite;
-    bool has_block = !is_label && block_find(rewrite, failure, &block);
+    bool has_block = block_find(rewrite, failure, &block);
     bool is_mended = mend_in_place(m, rewrite, failure);
     if (!has_block ||
         (is_mended && rewrite->changed_words <= 1 && !block_has_new_part(rewrite, &block, failure)))
@@ -197,8 +195,7 @@ static StepOutcome take_step(Mender *m, Arena *scratch, Arena *next)
 {
     const RepairJob *job = m->job;
     Repair *repair = m->repair;
-    const CheckFile *file =
-        check_parse(scratch, (Source){job->file->source.name, repair->text}, &job->file->options);
+    const CheckFile *file = check_parse_edited(scratch, job->file, repair->text);
     if (!check_file(m, file))
         return STEP_REFUSED;
     const CheckResult *result =

@@ -135,11 +135,9 @@ static void guess_lines(Search *s)
 /* A function's new name need not resemble its old one. */
 static void guess_functions_beside(Search *s)
 {
-    const Rewrite *rewrite = s->rewrite;
     Shortlist beside = {0};
-    for (size_t at = s->room.first; at < s->room.end && beside.len < SHORTLIST; at++)
-        if (label_is_beside_function(rewrite, s->failure->directive, at))
-            offer(&beside, (Guess){rewrite->output->lines.items[at], .is_pinned = true});
+    vec_each (line, &s->room.beside)
+        offer(&beside, (Guess){*line, .is_pinned = true});
     add_guesses(s, &beside);
 }
 
@@ -187,8 +185,7 @@ static void try_candidate(const Search *s, Candidate *candidate)
 {
     const CheckResult *before = s->rewrite->result;
     Arena arena = {0};
-    const CheckFile *file = check_parse(
-        &arena, (Source){before->file->source.name, candidate->text}, &before->file->options);
+    const CheckFile *file = check_parse_edited(&arena, before->file, candidate->text);
     if (file->state == CHECK_FILE_OK) {
         const CheckResult *result = check_run(&arena, without_nots(&arena, file), before->input,
                                               (CheckRequest){RECORD_MATCHES});

@@ -25,6 +25,14 @@ static void lines_end_in_lf_or_crlf_or_nothing(void **state)
     assert_int_equal(text.len, 0);
 }
 
+static void the_last_line_follows_the_last_break(void **state)
+{
+    assert_str(str_last_line(STR("a\nb\r\nc")), "c");
+    assert_str(str_last_line(STR("a")), "a");
+    assert_str(str_last_line(STR("a\n")), "");
+    assert_str(str_last_line((Str){0}), "");
+}
+
 static void paths_fold_without_asking_the_system(void **state)
 {
     assert_str(path_resolve(test_arena, STR("/a/b"), STR("../c//./d/")), "/a/c/d");
@@ -86,6 +94,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(numbers_must_fill_the_text_and_fit),
         UNIT(lines_end_in_lf_or_crlf_or_nothing),
+        UNIT(the_last_line_follows_the_last_break),
         UNIT(paths_fold_without_asking_the_system),
         UNIT(what_could_drive_a_terminal_is_escaped),
         UNIT(quoted_words_read_back_unchanged),
